@@ -1,0 +1,50 @@
+package temporal
+
+import (
+	"math"
+	"time"
+)
+
+// An Instant is a point in time, in microseconds since the Unix epoch, UTC.
+type Instant int64
+
+// The ends of time. An open interval runs until Forever.
+const (
+	Dawn    Instant = math.MinInt64
+	Forever Instant = math.MaxInt64
+)
+
+// At returns the instant of t.
+func At(t time.Time) Instant { return Instant(t.UnixMicro()) }
+
+// Time returns i in UTC. It has no meaning for Dawn and Forever.
+func (i Instant) Time() time.Time { return time.UnixMicro(int64(i)).UTC() }
+
+// Add returns the instant d after i.
+func (i Instant) Add(d time.Duration) Instant { return i + Instant(d.Microseconds()) }
+
+// String returns i in RFC 3339, with its microseconds if it has any.
+func (i Instant) String() string {
+	switch i {
+	case Dawn:
+		return "dawn"
+	case Forever:
+		return "forever"
+	}
+	return i.Time().Format(time.RFC3339Nano)
+}
+
+// An Interval is the half-open stretch of time [From, Until).
+type Interval struct{ From, Until Instant }
+
+// Contains reports whether t lies in v.
+func (v Interval) Contains(t Instant) bool { return v.From <= t && t < v.Until }
+
+// Empty reports whether no instant lies in v.
+func (v Interval) Empty() bool { return v.Until <= v.From }
+
+// Open reports whether v has no end.
+func (v Interval) Open() bool { return v.Until == Forever }
+
+// Overlaps reports whether some instant lies in both v and w.
+func (v Interval) Overlaps(w Interval) bool { return max(v.From, w.From) < min(v.Until, w.Until) }

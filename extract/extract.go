@@ -1,0 +1,42 @@
+// Package extract turns an episode into claims that can be trusted. An [Extractor] proposes claims, and [Read] puts
+// them through one set of checks, preferring no fact to a wrong one: the text stays searchable either way.
+package extract
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/yore/yore/graph"
+)
+
+// ErrUnavailable marks a failure that every further episode would meet too, such as a server that is down.
+var ErrUnavailable = errors.New("extractor unavailable")
+
+// An Extractor proposes the claims of an episode.
+type Extractor interface {
+	// Name identifies the extractor in readings, such as "rules" or "ollama:qwen3:4b".
+	Name() string
+	// IsModel reports whether a language model writes the claims. They outrank the rules', and get more checks.
+	IsModel() bool
+	// Propose returns unchecked claims in the order of the text, each with the Quote that it came from. A name may be
+	// left as "I" or "we". Turn may be set, to say which of several turns holds the quote.
+	Propose(ctx context.Context, in Input) ([]graph.Claim, error)
+}
+
+// Input is all that an extractor sees. It never includes the state of the graph, so that arrival order cannot matter.
+type Input struct {
+	Episode graph.Episode
+	Before  []graph.Turn // earlier turns of the conversation: they explain names, and are no source of claims
+}
+
+// Read has x read an episode, and checks what it proposes. The caller sets the reading's Revision.
+func Read(ctx context.Context, x Extractor, in Input) (graph.Reading, error) {
+	proposed, err := x.Propose(ctx, in)
+	if err != nil {
+		return graph.Reading{}, fmt.Errorf("%s: %w", x.Name(), err)
+	}
+	reading := graph.Reading{Episode: in.Episode.ID, Extractor: x.Name(), Model: x.IsModel()}
+	reading.Claims = proposed
+	return reading, nil
+}

@@ -1,0 +1,88 @@
+package query
+
+import (
+	"math"
+
+	"github.com/yore/yore/graph"
+)
+
+const (
+	bridgeHeads    = 3  // passages from which a bridge may start
+	bridgeEntities = 48 // entities tried for each
+	bridgeEdges    = 24 // an entity with this many edges is a hub, and bridges nothing
+	bridgeWeight   = 0.6
+	bridgeFloor    = 0.35 // what a passage earns for the shared entity alone, with no new word of the question
+)
+
+// bridge lifts passages that share an entity with one of the best passages, the more so if they hold the words of
+// the question that it lacks. It finds the second half of an answer whose first half names the link.
+func (s *search) bridge() error {
+	gains := map[graph.Ref]float64{}
+	for _, head := range s.passages.best(bridgeHeads) {
+		links, err := s.linkedTo(head.ref)
+		if err != nil {
+			return err
+		}
+		for ref, strength := range links {
+			if c := s.passages[ref]; c != nil && episodeOf(c.passage) != episodeOf(head.passage) {
+				news := s.question.coverage(c.terms&^head.terms) / max(1-s.question.coverage(head.terms), 0.25)
+				gains[ref] = max(gains[ref], head.score*head.score*strength*(bridgeFloor+news))
+			}
+		}
+	}
+	for ref, gain := range gains {
+		s.passages[ref].add(Bridge, bridgeWeight*gain)
+	}
+	return nil
+}
+
+// linkedTo loads the passages that have a fact about an entity of the given one, and returns how tight each link is.
+func (s *search) linkedTo(passage graph.Ref) (map[graph.Ref]float64, error) {
+	entities, own, err := s.entitiesOf(passage)
+	if err != nil {
+		return nil, err
+	}
+	edges, err := s.slice.Edges(graph.EdgeQuery{Entities: entities, PerEntity: bridgeEdges})
+	if err != nil {
+		return nil, err
+	}
+	degree, via := byEntity(edges), map[graph.Ref]graph.Key{}
+	var refs []graph.Ref
+	for _, edge := range edges {
+		if !own[edge.Fact] && len(degree[edge.Entity]) < bridgeEdges {
+			via[edge.Fact], refs = edge.Entity, append(refs, edge.Fact)
+		}
+	}
+	facts, err := s.slice.Facts(distinct(refs))
+	if err != nil {
+		return nil, err
+	}
+	reached := map[graph.Key][]graph.Ref{}
+	for i := range facts {
+		reached[via[facts[i].Ref]] = append(reached[via[facts[i].Ref]], origins(&facts[i])...)
+	}
+	links, linked := map[graph.Ref]float64{}, []graph.Ref{}
+	for _, passages := range reached {
+		passages = distinct(passages)
+		for _, ref := range passages {
+			links[ref] = max(links[ref], 1/math.Sqrt(float64(len(passages))))
+		}
+		linked = append(linked, passages...)
+	}
+	return links, s.loadPassages(linked)
+}
+
+// entitiesOf returns the entities and the facts that were read from a passage.
+func (s *search) entitiesOf(passage graph.Ref) ([]graph.Key, map[graph.Ref]bool, error) {
+	read, err := s.slice.FactsFrom([]graph.Ref{passage})
+	if err != nil {
+		return nil, nil, err
+	}
+	facts, err := s.slice.Facts(read[passage][:min(len(read[passage]), bridgeEntities/2)])
+	var entities []graph.Key
+	own := map[graph.Ref]bool{}
+	for _, f := range facts {
+		entities, own[f.Ref] = append(entities, f.SubjectKey, f.ObjectKey), true
+	}
+	return distinct(entities), own, err
+}

@@ -1,0 +1,127 @@
+package query
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/yore/yore/graph"
+)
+
+// A Channel is a reason for which a result has part of its score.
+type Channel string
+
+// The channels.
+const (
+	Keywords Channel = "keywords" // it has words of the question
+	Context  Channel = "context"  // its speaker, date, length, episode and the turns around it
+	Walk     Channel = "walk"     // it lies on a chain of facts from a name in the question
+	Bridge   Channel = "bridge"   // it shares an entity with one of the best passages
+	Facts    Channel = "facts"    // a fact that scored was read from it
+	Time     Channel = "time"     // it is outdated, or took the place of something that is
+)
+
+// A Share is what one channel added to a score.
+type Share struct {
+	Channel Channel `json:"channel"`
+	Score   float64 `json:"score"`
+}
+
+// A candidate is a fact or a passage that some channel has scored.
+type candidate struct {
+	ref    graph.Ref
+	score  float64
+	shares []Share
+
+	fact    *graph.Fact    // once loaded
+	passage *graph.Passage // once loaded
+	terms   termSet        // the question's terms that it holds
+	chain   *chain         // by which the walk reached the fact
+
+	outdated  bool
+	successor *graph.Fact
+}
+
+func (c *candidate) add(channel Channel, score float64) {
+	if score != 0 {
+		c.score += score
+		c.shares = append(c.shares, Share{channel, score})
+	}
+}
+
+// byScore puts the best first; of equals, the narrower scope, facts, and then the later written.
+func byScore(a, b *candidate) int {
+	if a.score != b.score {
+		return cmp.Compare(b.score, a.score)
+	}
+	return cmp.Or(
+		cmp.Compare(b.ref.Scope.Narrowness(), a.ref.Scope.Narrowness()),
+		cmp.Compare(a.ref.Scope, b.ref.Scope),
+		cmp.Compare(a.kind(), b.kind()),
+		cmp.Compare(b.ref.Num, a.ref.Num),
+	)
+}
+
+func (c *candidate) kind() string {
+	if c.fact != nil {
+		return KindFact
+	}
+	return KindPassage
+}
+
+// candidates are all of one kind.
+type candidates map[graph.Ref]*candidate
+
+// at returns the candidate for ref, adding it if need be.
+func (cs candidates) at(ref graph.Ref) *candidate {
+	c := cs[ref]
+	if c == nil {
+		c = &candidate{ref: ref}
+		cs[ref] = c
+	}
+	return c
+}
+
+func (cs candidates) best(n int) []*candidate {
+	return slices.SortedFunc(maps.Values(cs), byScore)[:min(n, len(cs))]
+}
+
+func refsOf(cs []*candidate) []graph.Ref {
+	refs := make([]graph.Ref, len(cs))
+	for i, c := range cs {
+		refs[i] = c.ref
+	}
+	return refs
+}
+
+// loadFacts keeps the shortlist of facts, and reads them.
+func (s *search) loadFacts() error {
+	facts, err := s.slice.Facts(refsOf(s.facts.best(s.shortlist())))
+	for i := range facts {
+		s.facts[facts[i].Ref].fact = &facts[i]
+	}
+	maps.DeleteFunc(s.facts, func(_ graph.Ref, c *candidate) bool { return c.fact == nil })
+	return err
+}
+
+// loadPassages reads those of refs that are in view and not read yet, as candidates.
+func (s *search) loadPassages(refs []graph.Ref) error {
+	refs = slices.DeleteFunc(distinct(refs), func(ref graph.Ref) bool { return s.passages[ref] != nil })
+	passages, err := s.slice.Passages(refs)
+	for i := range passages {
+		s.passages.at(passages[i].Ref).passage = &passages[i]
+	}
+	return err
+}
+
+// origins returns the passages that a fact was read from: the first, and the latest few.
+func origins(f *graph.Fact) []graph.Ref {
+	const latest = 4
+	var refs []graph.Ref
+	for i, source := range f.Sources {
+		if source.Claim.Passage != 0 && (i == 0 || i >= len(f.Sources)-latest) {
+			refs = append(refs, graph.Ref{Scope: f.Scope, Num: source.Claim.Passage})
+		}
+	}
+	return refs
+}

@@ -1,0 +1,194 @@
+package query_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/bolt"
+	"github.com/yore/yore/query"
+	"github.com/yore/yore/temporal"
+)
+
+func year(y int) time.Time { return time.Date(y, 1, 1, 0, 0, 0, 0, time.UTC) }
+
+func viewIn(y int) graph.View {
+	return graph.View{Scopes: []graph.Scope{graph.User}, AsOf: temporal.At(year(y)), KnownAt: temporal.Forever}
+}
+
+// said returns an episode with a text and facts written as "subject|predicate|object".
+func said(y int, text string, triples ...string) graph.Episode {
+	e := graph.Episode{Scope: graph.User, At: year(y), Text: text}
+	for _, triple := range triples {
+		part := strings.Split(triple, "|")
+		e.Facts = append(e.Facts, graph.Claim{Subject: part[0], Predicate: part[1], Object: part[2]})
+	}
+	return e
+}
+
+func memory(t *testing.T, episodes ...graph.Episode) *graph.Graph {
+	t.Helper()
+	g := graph.New(bolt.New(filepath.Join(t.TempDir(), "test.db")))
+	if _, err := g.Add(t.Context(), episodes); err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
+func recall(t *testing.T, g *graph.Graph, y int, req query.Request) []query.Result {
+	t.Helper()
+	results, err := query.Recall(t.Context(), g, viewIn(y), req)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return results
+}
+
+func texts(results []query.Result) []string {
+	var out []string
+	for _, r := range results {
+		out = append(out, r.Text)
+	}
+	return out
+}
+
+func company(t *testing.T) *graph.Graph {
+	var reviews []string
+	for n := range 300 {
+		reviews = append(reviews, fmt.Sprintf("Noor|reviewed|patch %d", n))
+	}
+	return memory(t,
+		said(2020, "", reviews...),
+		said(2020, "", "Noor|leads|Heron", "Heron|depends_on|Slate", "Slate|hosted_on|Basalt", "Tern|hosted_on|Flint"),
+		said(2020, "The cache is flushed in internal/cache/flush.go every night."),
+		said(2020, "Flush the internal cache, then flush the cache again and go."),
+	)
+}
+
+func TestRecallPutsTheAnswerFirst(t *testing.T) {
+	g := company(t)
+	chain := []string{"Heron depends on Slate", "Noor leads Heron", "Slate hosted on Basalt"}
+	for _, tt := range []struct {
+		req  query.Request
+		want []string // in alphabetical order
+	}{
+		{query.Request{Query: "Where is the dependency of the project Noor leads hosted?", Limit: 3}, chain},
+		{query.Request{Query: "Heron's", Hops: 2, Limit: 3}, chain},
+		{query.Request{Query: "Tern", Hops: 4}, []string{"Tern hosted on Flint"}},
+		{query.Request{Query: "internal/cache/flush.go", Limit: 1},
+			[]string{"The cache is flushed in internal/cache/flush.go every night."}},
+		{query.Request{Query: "cache", Kind: query.KindFact}, nil},
+		{query.Request{Query: "what do the penguins eat?"}, nil},
+		{query.Request{}, nil},
+	} {
+		if got := texts(recall(t, g, 2021, tt.req)); !slices.Equal(slices.Sorted(slices.Values(got)), tt.want) {
+			t.Errorf("%+v gives %q, want %q", tt.req, got, tt.want)
+		}
+	}
+}
+
+func TestAnAnswerIsFoundByTheQuestionBeforeIt(t *testing.T) {
+	e := said(2020, "")
+	e.Turns = []graph.Turn{
+		{Speaker: "Ada", Text: "Which instrument do you practise?"},
+		{Speaker: "Bo", Text: "Mostly the cello, on weekends."},
+	}
+	got := texts(recall(t, memory(t, e), 2021, query.Request{Query: "Which instrument does Bo practise?"}))
+	if !slices.Contains(got, e.Turns[1].Text) {
+		t.Errorf("got %q, want the reply", got)
+	}
+}
+
+func TestAnOutdatedPassageRanksBelowItsSuccessor(t *testing.T) {
+	g := memory(t,
+		said(2020, "Ada lives in Turin, in a flat above a noisy bakery by the river.", "Ada|lives_in|Turin"),
+		said(2022, "She has settled in Leeds.", "Ada|lives_in|Leeds"),
+	)
+	for _, kind := range []string{"", query.KindPassage} {
+		results := recall(t, g, 2023, query.Request{Query: "flat above the bakery", Kind: kind})
+		if len(results) != 2 || !strings.Contains(results[0].Text, "Leeds") ||
+			!results[1].Outdated || results[1].Successor.Object != "Leeds" {
+			t.Errorf("kind %q gives %+v", kind, results)
+		}
+	}
+	if then := recall(t, g, 2021, query.Request{Query: "flat above the bakery"}); len(then) != 1 || then[0].Outdated {
+		t.Errorf("before the move, got %+v", then)
+	}
+}
+
+func TestAFactAndItsPassageAreOneResult(t *testing.T) {
+	g := memory(t, said(2020, "Noor leads Heron.", "Noor|leads|Heron"))
+	if got := texts(recall(t, g, 2021, query.Request{Query: "Who leads Heron?"})); len(got) != 1 {
+		t.Errorf("got %q, want one result", got)
+	}
+}
+
+func TestExplanationsAddUp(t *testing.T) {
+	longest := 0
+	for _, r := range recall(t, company(t), 2021, query.Request{Query: "Heron cache", Hops: 2, Explain: true}) {
+		sum := 0.0
+		for _, share := range r.Explain.Shares {
+			sum += share.Score
+		}
+		if math.Abs(sum-r.Score) > 1e-9 {
+			t.Errorf("%q scores %v, but its shares are %v", r.Text, r.Score, r.Explain.Shares)
+		}
+		longest = max(longest, len(r.Explain.Path))
+	}
+	if longest != 2 {
+		t.Errorf("the longest path has %d facts, want 2", longest)
+	}
+}
+
+func TestTheBudgetHolds(t *testing.T) {
+	g := company(t)
+	for budget := 1; budget < 40; budget++ {
+		got := strings.Join(texts(recall(t, g, 2021, query.Request{Query: "cache patch", Budget: budget})), "")
+		if n := utf8.RuneCountInString(got); n == 0 || n > 4*budget {
+			t.Errorf("a budget of %d gives %d characters", budget, n)
+		}
+	}
+}
+
+func TestBadRequestsAreRefused(t *testing.T) {
+	g := company(t)
+	for _, req := range []query.Request{{Limit: -1}, {Budget: -1}, {Hops: query.MaxHops + 1}, {Kind: "note"}} {
+		if _, err := query.Recall(t.Context(), g, viewIn(2021), req); !errors.Is(err, graph.ErrInvalid) {
+			t.Errorf("%+v gives error %v", req, err)
+		}
+	}
+}
+
+func TestWalksGoEitherWay(t *testing.T) {
+	g, ctx, view := company(t), t.Context(), viewIn(2021)
+	objects := func(facts []graph.Fact, err error) string {
+		if err != nil {
+			t.Fatal(err)
+		}
+		var names []string
+		for _, f := range facts {
+			names = append(names, f.Object)
+		}
+		return strings.Join(names, " ")
+	}
+	for _, tt := range []struct{ got, want string }{
+		{objects(query.Neighbors(ctx, g, view, "basalt", 2)), "Basalt Slate"},
+		{objects(query.Neighbors(ctx, g, view, "nobody", 2)), ""},
+		{objects(query.Path(ctx, g, view, "Noor", "Basalt")), "Heron Slate Basalt"},
+		{objects(query.Path(ctx, g, view, "Basalt", "patch 7")), "Basalt Slate Heron patch 7"},
+		{objects(query.Path(ctx, g, view, "Noor", "Flint")), ""},
+		{objects(query.Path(ctx, g, view, "Noor", "noor")), ""},
+		{objects(query.Path(ctx, g, viewIn(2019), "Noor", "Heron")), ""},
+	} {
+		if tt.got != tt.want {
+			t.Errorf("got %q, want %q", tt.got, tt.want)
+		}
+	}
+}

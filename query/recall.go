@@ -1,0 +1,111 @@
+// Package query answers questions from a graph: [Recall] ranks passages and facts together, and [Neighbors] and
+// [Path] walk from a name.
+//
+// Recall is a row of stages over one set of candidates. Channels (keywords, the walk) each give candidates a share of
+// their score, scaled so that the shares can be summed; later stages reorder, collapse and pack. Every stage reads a
+// bounded part of the store, and only the final results are read from the log.
+package query
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/yore/yore/graph"
+)
+
+// The kinds of result.
+const (
+	KindFact    = "fact"
+	KindPassage = "passage"
+)
+
+// The defaults and limits of a request.
+const (
+	DefaultLimit  = 10
+	MaxLimit      = 1000
+	MaxHops       = 8
+	MaxQueryBytes = 16 << 10 // the rest of a longer query is not read
+)
+
+// A Request is a question and the shape of the answer wanted.
+type Request struct {
+	Query   string // words, never syntax
+	Limit   int    // most results; 0 for DefaultLimit
+	Budget  int    // most tokens of text, at four characters each; 0 for any number
+	Hops    int    // how far to walk; 0 for as far as the question's relations lead
+	Kind    string // KindFact, KindPassage, or "" for both
+	Explain bool   // say how each result earned its score
+}
+
+// Validate returns an error that wraps [graph.ErrInvalid] if r is out of range.
+func (r Request) Validate() error {
+	switch {
+	case r.Limit < 0 || r.Limit > MaxLimit:
+		return fmt.Errorf("%w: limit is %d; give 1 to %d", graph.ErrInvalid, r.Limit, MaxLimit)
+	case r.Budget < 0:
+		return fmt.Errorf("%w: budget is %d; give a positive number of tokens", graph.ErrInvalid, r.Budget)
+	case r.Hops < 0 || r.Hops > MaxHops:
+		return fmt.Errorf("%w: hops is %d; give 1 to %d", graph.ErrInvalid, r.Hops, MaxHops)
+	case r.Kind != "" && r.Kind != KindFact && r.Kind != KindPassage:
+		return fmt.Errorf("%w: kind is %q; give %s or %s", graph.ErrInvalid, r.Kind, KindFact, KindPassage)
+	}
+	return nil
+}
+
+// A search is the state of one recall.
+type search struct {
+	Request
+	slice    *graph.Slice
+	question *question
+
+	passages, facts candidates
+	ranked          []*candidate
+	results         []Result
+}
+
+// Recall returns what memory holds on a question, best first. The list is empty, and not nil, if nothing is relevant.
+func Recall(ctx context.Context, g *graph.Graph, view graph.View, req Request) ([]Result, error) {
+	if err := req.Validate(); err != nil {
+		return nil, err
+	}
+	req.Limit = cmp.Or(req.Limit, DefaultLimit)
+	req.Query = strings.ToValidUTF8(req.Query[:min(len(req.Query), MaxQueryBytes)], " ")
+	s := &search{Request: req, passages: candidates{}, facts: candidates{}, results: []Result{}}
+	err := g.Read(ctx, view, func(slice *graph.Slice) error {
+		s.slice = slice
+		return s.run(ctx)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return pack(s.results, req.Budget), nil
+}
+
+func (s *search) run(ctx context.Context) error {
+	for _, stage := range []func() error{
+		s.readQuestion,
+		s.matchKeywords,
+		s.walk,
+		s.loadFacts,
+		s.bridge,
+		s.lendToPassages,
+		s.markOutdated,
+		s.choose,
+		s.cite,
+	} {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := stage(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *search) wants(kind string) bool { return s.Kind == "" || s.Kind == kind }
+
+// shortlist is how many candidates of a kind are worth a closer look.
+func (s *search) shortlist() int { return 3*s.Limit + 10 }

@@ -1,0 +1,101 @@
+package query
+
+import (
+	"time"
+
+	"github.com/yore/yore/graph"
+)
+
+// A Result is a fact or a passage that answers a question.
+type Result struct {
+	ID      string         `json:"id"`
+	Kind    string         `json:"kind"` // KindFact or KindPassage
+	Text    string         `json:"text"`
+	Score   float64        `json:"score"` // comparable within one recall only
+	Scope   graph.Scope    `json:"scope"`
+	Sources []graph.Source `json:"sources"`
+	Fact    *graph.Fact    `json:"fact,omitempty"`
+
+	// These describe a passage.
+	At        time.Time   `json:"at,omitzero"`
+	Speaker   string      `json:"speaker,omitempty"`
+	Title     string      `json:"title,omitempty"`
+	Outdated  bool        `json:"outdated,omitempty"`  // a fact read from it has since been retired
+	Successor *graph.Fact `json:"successor,omitempty"` // what holds in that fact's place, if anything does
+
+	Explain *Explanation `json:"explain,omitempty"`
+}
+
+// An Explanation says how a result earned its score.
+type Explanation struct {
+	Shares []Share  `json:"shares"`         // they add up to the score
+	Path   []string `json:"path,omitempty"` // the facts walked from a name in the question, ending in this one
+}
+
+// cite reads the words and sources of the chosen candidates from the log, and makes them results.
+func (s *search) cite() error {
+	var facts []*graph.Fact
+	var passages []*graph.Passage
+	for _, c := range s.ranked {
+		if c.fact != nil {
+			facts = append(facts, c.fact)
+		} else {
+			passages = append(passages, c.passage)
+		}
+		if c.successor != nil {
+			facts = append(facts, c.successor)
+		}
+	}
+	if err := fill(distinct(facts), s.slice.Cite); err != nil {
+		return err
+	}
+	if err := fill(passages, s.slice.Quote); err != nil {
+		return err
+	}
+	for _, c := range s.ranked {
+		result := c.result()
+		if s.Explain {
+			var err error
+			if result.Explain, err = s.explain(c); err != nil {
+				return err
+			}
+		}
+		s.results = append(s.results, result)
+	}
+	return nil
+}
+
+// fill completes scattered values in one batch.
+func fill[T any](targets []*T, complete func([]T) error) error {
+	batch := make([]T, len(targets))
+	for i, target := range targets {
+		batch[i] = *target
+	}
+	err := complete(batch)
+	for i, target := range targets {
+		*target = batch[i]
+	}
+	return err
+}
+
+func (c *candidate) result() Result {
+	r := Result{Kind: c.kind(), Score: c.score, Scope: c.ref.Scope}
+	if f := c.fact; f != nil {
+		r.ID, r.Text, r.Sources, r.Fact = f.ID, f.Text(), append([]graph.Source{}, f.Sources...), f
+		return r
+	}
+	p := c.passage
+	r.ID, r.Text, r.Sources = p.ID, p.Text, []graph.Source{{Episode: p.Episode, Turn: p.Turn}}
+	r.At, r.Speaker, r.Title = p.At.Time(), p.Speaker, p.Title
+	r.Outdated, r.Successor = c.outdated, c.successor
+	return r
+}
+
+func (s *search) explain(c *candidate) (*Explanation, error) {
+	explanation := &Explanation{Shares: c.shares}
+	path, err := s.slice.Facts(c.chain.steps())
+	for _, f := range path {
+		explanation.Path = append(explanation.Path, f.Text())
+	}
+	return explanation, err
+}

@@ -1,0 +1,96 @@
+package query
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/yore/yore/graph"
+)
+
+const (
+	maxWordsRead = 96 // of a question, when looking for names
+	maxNameWords = 8
+
+	nestedNameWeight = 0.15 // "York" in "New York"
+	plainNameWeight  = 0.35 // a name without a capital or a digit may be an ordinary word
+)
+
+// A mention is a run of the question's words that may be a name.
+type mention struct {
+	name       string
+	start, end int // in words
+	key        graph.Key
+}
+
+// seeds returns a chain of no steps for each entity that the question names. Long and rare names weigh most.
+func (s *search) seeds() ([]*chain, error) {
+	mentions := findMentions(s.Query)
+	keys := make([]graph.Key, len(mentions))
+	for i := range mentions {
+		keys[i] = s.slice.Key(mentions[i].name)
+		mentions[i].key = keys[i]
+	}
+	edges, err := s.slice.Edges(graph.EdgeQuery{Entities: distinct(keys), PerPredicate: 1, PerEntity: 1})
+	if err != nil {
+		return nil, err
+	}
+	exists := byEntity(edges)
+	mentions = slices.DeleteFunc(mentions, func(m mention) bool { return exists[m.key] == nil })
+	var seeds []*chain
+	for _, m := range mentions {
+		terms := s.question.in(m.name)
+		weight := s.question.weight(terms)
+		if terms == 0 {
+			if !looksProper(m.name) || m.start == 0 && m.end == 1 && len(strings.Fields(s.Query)) > 1 {
+				continue // stop words, not a title made of them
+			}
+			weight = s.question.rarest
+		}
+		seeds = append(seeds, &chain{entity: m.key, used: terms, score: weight * m.credibility(mentions)})
+	}
+	return strongest(seeds), nil
+}
+
+func (m mention) credibility(others []mention) float64 {
+	weight := 1.0
+	if !looksProper(m.name) {
+		weight = plainNameWeight
+	}
+	for _, o := range others {
+		if o.key != m.key && o.start <= m.start && m.end <= o.end && o.end-o.start > m.end-m.start {
+			return weight * nestedNameWeight
+		}
+	}
+	return weight
+}
+
+func looksProper(name string) bool {
+	return strings.ContainsFunc(name, func(r rune) bool { return unicode.IsUpper(r) || unicode.IsDigit(r) })
+}
+
+// findMentions returns every short run of words, both as written and without the punctuation or possessive around it.
+func findMentions(query string) []mention {
+	words := strings.Fields(query)
+	words = words[:min(len(words), maxWordsRead)]
+	var mentions []mention
+	for start := range words {
+		for end := start + 1; end <= min(start+maxNameWords, len(words)); end++ {
+			for _, name := range spellings(strings.Join(words[start:end], " ")) {
+				if name != "" && len(name) <= graph.MaxNameBytes {
+					mentions = append(mentions, mention{name: name, start: start, end: end})
+				}
+			}
+		}
+	}
+	return mentions
+}
+
+func spellings(run string) []string {
+	const quotes, stops = "\"'`“”‘’", ",;:?？"
+	written := strings.TrimRight(strings.TrimLeft(run, quotes), quotes+stops)
+	owner := strings.TrimSuffix(strings.TrimSuffix(written, "'s"), "’s")
+	owner = strings.TrimRight(owner, quotes)
+	bare := strings.TrimRight(strings.TrimLeft(owner, quotes+"(["), quotes+stops+".!)]。")
+	return slices.Compact([]string{written, owner, bare})
+}

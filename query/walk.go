@@ -1,0 +1,198 @@
+package query
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/vocab"
+)
+
+// The bounds of a walk.
+const (
+	defaultHops       = 4
+	beamWidth         = 12 // chains carried on to the next hop
+	edgesPerPredicate = 12
+	edgesPerEntity    = 192
+)
+
+// Each step multiplies the score of its chain.
+const (
+	forwardStep  = 0.75
+	backwardStep = 0.5
+	askedStep    = 2.0 // the question has a word of the predicate's name
+	cuedStep     = 1.7 // or of a synonym
+	siblingStep  = 0.3 // straight back along the same predicate
+	fanPower     = 0.5 // damps a step that is one of many alike
+	crowdedFan   = 100 // stands for the size of a group that was cut short
+
+	walkWeight = 2.0 // of the best chain, if it accounts for the whole question
+)
+
+// A chain is a walk from a name in the question.
+type chain struct {
+	from   *chain // nil for a seed
+	edge   graph.Edge
+	entity graph.Key // where it has arrived
+	used   termSet   // the question's terms that it accounts for
+	score  float64
+}
+
+func (c *chain) visits(entity graph.Key) bool {
+	return c != nil && (c.entity == entity || c.from.visits(entity))
+}
+
+// steps returns the facts of c from its seed on.
+func (c *chain) steps() []graph.Ref {
+	if c == nil || c.from == nil {
+		return nil
+	}
+	return append(c.from.steps(), c.edge.Fact)
+}
+
+// walk is a beam search from the entities that the question names, which favours the relations that it asks about.
+func (s *search) walk() error {
+	beam, err := s.seeds()
+	if err != nil {
+		return err
+	}
+	relations := relations{question: s.question, seen: map[string]relation{}}
+	var chains []*chain
+	for hop := 0; hop < cmp.Or(s.Hops, defaultHops) && len(beam) > 0; hop++ {
+		longer, err := s.extend(beam, relations)
+		if err != nil {
+			return err
+		}
+		chains = append(chains, longer...)
+		if s.Hops == 0 {
+			longer = slices.DeleteFunc(longer, func(c *chain) bool { return c.used == s.question.all() })
+		}
+		beam = strongest(longer)
+	}
+	s.scoreChains(chains)
+	return nil
+}
+
+// extend returns every chain that is one step longer than a chain in the beam.
+func (s *search) extend(beam []*chain, relations relations) ([]*chain, error) {
+	query := graph.EdgeQuery{PerPredicate: edgesPerPredicate, PerEntity: edgesPerEntity}
+	for _, c := range beam {
+		query.Entities = append(query.Entities, c.entity)
+	}
+	edges, err := s.slice.Edges(query)
+	if err != nil {
+		return nil, err
+	}
+	fans, edgesOf := countFans(edges), byEntity(edges)
+	var longer []*chain
+	for _, c := range beam {
+		for _, edge := range edgesOf[c.entity] {
+			if !c.visits(edge.Other) {
+				longer = append(longer, c.step(edge, relations.of(edge.Predicate), fans[fanOf(edge)]))
+			}
+		}
+	}
+	return longer, nil
+}
+
+func (c *chain) step(edge graph.Edge, r relation, fan int) *chain {
+	factor := backwardStep
+	if edge.Outgoing {
+		factor = forwardStep
+	}
+	switch {
+	case r.named&^c.used != 0:
+		factor *= askedStep
+	case r.cued&^c.used != 0:
+		factor *= cuedStep
+	}
+	if c.from != nil && c.edge.Predicate == edge.Predicate && c.edge.Outgoing != edge.Outgoing {
+		factor *= siblingStep
+	}
+	// One relation answers to one word of the question, or to those of its own name.
+	used := r.named &^ c.used
+	if used == 0 {
+		used = r.cued &^ c.used
+		used &= -used
+	}
+	factor /= math.Pow(float64(fan), fanPower)
+	return &chain{from: c, edge: edge, entity: edge.Other, used: c.used | used, score: c.score * factor}
+}
+
+// scoreChains gives each fact the score of the best chain through it, so that a chain is returned whole.
+func (s *search) scoreChains(chains []*chain) {
+	if len(chains) == 0 {
+		return
+	}
+	slices.SortStableFunc(chains, byStrength)
+	scale := walkWeight * s.question.coverage(chains[0].used) / chains[0].score
+	for _, c := range chains[:min(len(chains), s.shortlist())] {
+		for link := c; link.from != nil; link = link.from {
+			if fact := s.facts.at(link.edge.Fact); fact.chain == nil {
+				fact.chain = link
+				fact.add(Walk, scale*c.score)
+			}
+		}
+	}
+}
+
+func byStrength(a, b *chain) int { return cmp.Compare(b.score, a.score) }
+
+// strongest returns a beam: the best chains, one for each entity reached.
+func strongest(chains []*chain) []*chain {
+	slices.SortStableFunc(chains, byStrength)
+	var beam []*chain
+	for _, c := range chains {
+		if len(beam) < beamWidth && !slices.ContainsFunc(beam, func(b *chain) bool { return b.entity == c.entity }) {
+			beam = append(beam, c)
+		}
+	}
+	return beam
+}
+
+func byEntity(edges []graph.Edge) map[graph.Key][]graph.Edge {
+	groups := map[graph.Key][]graph.Edge{}
+	for _, edge := range edges {
+		groups[edge.Entity] = append(groups[edge.Entity], edge)
+	}
+	return groups
+}
+
+// A fan is the edges of an entity that have one predicate and direction.
+type fan struct {
+	entity    graph.Key
+	predicate string
+	outgoing  bool
+}
+
+func fanOf(edge graph.Edge) fan { return fan{edge.Entity, edge.Predicate, edge.Outgoing} }
+
+func countFans(edges []graph.Edge) map[fan]int {
+	sizes := map[fan]int{}
+	for _, edge := range edges {
+		sizes[fanOf(edge)]++
+		if edge.Crowded {
+			sizes[fanOf(edge)] = crowdedFan
+		}
+	}
+	return sizes
+}
+
+// A relation is the terms of the question that refer to a predicate.
+type relation struct{ named, cued termSet }
+
+type relations struct {
+	question *question
+	seen     map[string]relation
+}
+
+func (rs relations) of(predicate string) relation {
+	r, ok := rs.seen[predicate]
+	if !ok {
+		r = relation{rs.question.in(predicate), rs.question.in(strings.Join(vocab.Cues(predicate), " "))}
+		rs.seen[predicate] = r
+	}
+	return r
+}

@@ -1,0 +1,55 @@
+package export
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+)
+
+// jsonEncoder writes {"facts": […], "nodes": […]}, an element a line. The nodes wait until the facts are written.
+type jsonEncoder struct {
+	out   *bufio.Writer
+	nodes []node
+	comma string // what goes before the next element
+}
+
+func beginJSON(out *bufio.Writer) encoder {
+	fmt.Fprint(out, `{"facts": [`)
+	return &jsonEncoder{out: out}
+}
+
+func (j *jsonEncoder) node(n node) error {
+	j.nodes = append(j.nodes, n)
+	return nil
+}
+
+func (j *jsonEncoder) edge(e edge) error {
+	fact, err := e.MarshalJSON()
+	if err != nil {
+		return fmt.Errorf("fact %s: %w", e.ID, err)
+	}
+	unclosed := fact[:len(fact)-1]
+	return j.element(fmt.Appendf(unclosed, `,"subject_node":%q,"object_node":%q}`, e.from, e.to))
+}
+
+func (j *jsonEncoder) finish() error {
+	fmt.Fprint(j.out, "\n], \"nodes\": [")
+	j.comma = ""
+	for _, n := range j.nodes {
+		encoded, err := json.Marshal(n)
+		if err != nil {
+			return err
+		}
+		if err := j.element(encoded); err != nil {
+			return err
+		}
+	}
+	_, err := fmt.Fprint(j.out, "\n]}\n")
+	return err
+}
+
+func (j *jsonEncoder) element(encoded []byte) error {
+	_, err := fmt.Fprintf(j.out, "%s\n  %s", j.comma, encoded)
+	j.comma = ","
+	return err
+}

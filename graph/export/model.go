@@ -1,0 +1,92 @@
+package export
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/temporal"
+)
+
+// A node is an entity, as the first fact about it names it. Its ID is safe to write in any format.
+type node struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	Type string `json:"type,omitempty"`
+}
+
+// An edge is a fact between two nodes.
+type edge struct {
+	graph.Fact
+	from, to string
+}
+
+// A datatype is named as in XML Schema.
+type datatype string
+
+const (
+	text     datatype = "string"
+	number   datatype = "double"
+	dateTime datatype = "dateTime"
+)
+
+// A property is something that an edge carries.
+type property struct {
+	name     string
+	datatype datatype
+	of       func(graph.Fact) string // "" if the fact has none
+}
+
+var properties = []property{
+	{"fact", text, func(f graph.Fact) string { return f.ID }},
+	{"predicate", text, func(f graph.Fact) string { return f.Predicate }},
+	{"status", text, func(f graph.Fact) string { return string(f.Status) }},
+	{"scope", text, func(f graph.Fact) string { return string(f.Scope) }},
+	{"context", text, func(f graph.Fact) string { return f.Context }},
+	{"role", text, func(f graph.Fact) string { return f.Role }},
+	{"valid_from", dateTime, func(f graph.Fact) string { return bound(f.Valid.From) }},
+	{"valid_until", dateTime, func(f graph.Fact) string { return bound(f.Valid.Until) }},
+	{"recorded_at", dateTime, func(f graph.Fact) string { return bound(f.Known.From) }},
+	{"superseded_by", text, func(f graph.Fact) string { return f.SupersededBy }},
+	{"confidence", number, func(f graph.Fact) string { return strconv.FormatFloat(f.Confidence, 'g', -1, 64) }},
+}
+
+// properties yields those that e has, with their values.
+func (e edge) properties() iter.Seq2[property, string] {
+	return func(yield func(property, string) bool) {
+		for _, p := range properties {
+			if value := p.of(e.Fact); value != "" && !yield(p, value) {
+				return
+			}
+		}
+	}
+}
+
+func isOpen(i temporal.Instant) bool { return i == temporal.Dawn || i == temporal.Forever }
+
+// bound returns "" for the open end of an interval.
+func bound(i temporal.Instant) string {
+	if isOpen(i) {
+		return ""
+	}
+	return i.String()
+}
+
+// visible replaces the characters that XML and Graphviz cannot hold: a control character with its picture (␛), and
+// the rest with U+FFFD. Tabs and newlines stay.
+func visible(s string) string {
+	const pictures = '␀'
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t' || r == '\n':
+			return r
+		case r < ' ':
+			return pictures + r
+		case unicode.IsControl(r) || r == 0xFFFE || r == 0xFFFF:
+			return unicode.ReplacementChar
+		}
+		return r
+	}, s)
+}

@@ -1,0 +1,85 @@
+package export
+
+import (
+	"bufio"
+	"fmt"
+	"net/url"
+	"strings"
+	"unicode"
+
+	"github.com/cayleygraph/quad"
+	"github.com/cayleygraph/quad/nquads"
+
+	"github.com/yore/yore/graph/names"
+)
+
+const (
+	rdfsLabel = quad.IRI("http://www.w3.org/2000/01/rdf-schema#label")
+	xsd       = "http://www.w3.org/2001/XMLSchema#"
+)
+
+// quadEncoder writes RDF to any of Cayley's quad writers. Each fact is a named graph of one triple, and the default
+// graph holds the facts' properties and the entities' names.
+type quadEncoder struct {
+	out      quad.WriteCloser
+	entities map[string]quad.IRI // by node id
+	taken    map[quad.IRI]bool
+}
+
+func beginNQuads(out *bufio.Writer) encoder {
+	return quadEncoder{out: nquads.NewWriter(out), entities: map[string]quad.IRI{}, taken: map[quad.IRI]bool{}}
+}
+
+func (q quadEncoder) node(n node) error {
+	entity := iri("entity", names.Fold(n.Name))
+	if q.taken[entity] { // one name, but two entities: it is merged with another in one scope only
+		entity += quad.IRI("/" + n.ID)
+	}
+	q.entities[n.ID], q.taken[entity] = entity, true
+
+	quads := []quad.Quad{{Subject: entity, Predicate: rdfsLabel, Object: literal(n.Name)}}
+	if n.Type != "" {
+		quads = append(quads, quad.Quad{Subject: entity, Predicate: iri("property", "type"), Object: literal(n.Type)})
+	}
+	_, err := q.out.WriteQuads(quads)
+	return err
+}
+
+func (q quadEncoder) edge(e edge) error {
+	fact := iri("fact", e.ID)
+	quads := []quad.Quad{
+		{Subject: q.entities[e.from], Predicate: iri("predicate", e.Predicate), Object: q.entities[e.to], Label: fact},
+	}
+	for p, value := range e.properties() {
+		var object quad.Value = literal(value)
+		if p.datatype != text {
+			object = quad.TypedString{Value: quad.String(value), Type: quad.IRI(xsd + p.datatype)}
+		}
+		quads = append(quads, quad.Quad{Subject: fact, Predicate: iri("property", p.name), Object: object})
+	}
+	_, err := q.out.WriteQuads(quads)
+	return err
+}
+
+func (q quadEncoder) finish() error { return q.out.Close() }
+
+func iri(kind, name string) quad.IRI {
+	return quad.IRI("urn:yore:" + kind + ":" + url.PathEscape(name))
+}
+
+// A literal is a quad.String that also escapes control characters, and all that some parsers take for a line's end.
+type literal string
+
+func (l literal) Native() any { return string(l) }
+
+func (l literal) String() string {
+	var b strings.Builder
+	for _, r := range quad.String(l).String() {
+		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) {
+			fmt.Fprintf(&b, `\u%04X`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}

@@ -21,7 +21,7 @@ type wallClock struct {
 // clockForms are the ways to write a time or an offset with a date.
 var clockForms = sync.OnceValue(func() []*regexp.Regexp {
 	const (
-		date     = `^(?P<date>.*?[\da-z])`
+		date     = `^(?P<date>.*?[\da-z)])`
 		gap      = `(?:t|_|,? +(?:at +)?)`
 		fraction = `(?:[.,](?P<fraction>\d+))?`
 		clock    = `(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)` + fraction + `)?`
@@ -33,6 +33,7 @@ var clockForms = sync.OnceValue(func() []*regexp.Regexp {
 	for _, pattern := range []string{
 		date + gap + clock + `(?: *` + half + `)?` + zone + `(?: [a-z]{3,4}| \(.*\))??$`,
 		date + ` +` + clock + zone + `(?P<year> \d{4})` + `(?: ` + offset + `)?$`, // as date(1) and git print it
+		`^` + clock + `(?: *` + half + `)?,? (?:on )?(?P<date>.*)$`,
 		date + gap + `(?P<hour>\d\d?) *` + half + zone + `$`,
 		`^(?P<date>[\d-]+)t(?P<hour>\d\d)(?P<minute>\d\d)?(?:(?P<second>\d\d)` + fraction + `)?` + zone + `$`,
 		`^(?P<date>\d{4}[\dqw-]*)(?:z|(?P<offset>[+-]\d\d:\d\d))$`,

@@ -54,6 +54,9 @@ func readRelative(s string, now time.Time) Date {
 			return Exactly(now.Add(-d))
 		}
 	}
+	if span, ahead := strings.CutPrefix(s, "in "); ahead {
+		s = span + " from now"
+	}
 	p := newProse(s, now)
 	p.toTheDay = true
 	if m := p.date(0, lead{licence: anyDate}); m.next == len(p.words) {
@@ -123,7 +126,7 @@ func readPeriod(s string) (Date, error) {
 // dateFields splits s at separators and leaves out the words that add nothing.
 func dateFields(s string) []string {
 	var fields []string
-	for field := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(" \t\u00a0,./-", r) }) {
+	for field := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(" \t\u00a0,./-()", r) }) {
 		if _, weekday := weekdayNamed(field, true); !weekday && field != "of" && field != "the" {
 			fields = append(fields, field)
 		}

@@ -104,6 +104,8 @@ func (p *prose) lead(i int) (lead, int) {
 	case "in", "during", "throughout", "circa":
 	case "on", "around":
 		l.licence = namedDates
+	case "at":
+		l.licence = plainDates
 	case "since":
 		l.cue = Since
 	case "from", "between", "starting", "beginning", "effective":
@@ -119,7 +121,9 @@ func (p *prose) lead(i int) (lead, int) {
 	default:
 		return lead{at: i}, i
 	}
-	if l.licence == anyDate && p.countsSomething(i) {
+	if p.isHabit(i) || p.previous(i) == "named" {
+		l.licence = plainDates
+	} else if l.licence == anyDate && p.countsSomething(i) {
 		l.licence = namedDates
 	}
 	return l, i + 1
@@ -241,10 +245,15 @@ func (p *prose) partOf(i int, l lead) match {
 		i = p.skip(i+1, "in")
 	case isOneOf(part, "start", "beginning", "middle", "end", "rest") && p.word(i+1) == "of":
 		i += 2
+	case isOneOf(part, "first", "second", "third", "fourth", "last") && p.word(i+2) == "of" &&
+		isOneOf(p.word(i+1), "week", "weekend", "half"):
+		i += 3
 	default:
 		return match{}
 	}
-	l.licence = max(l.licence, namedDates)
+	if l.licence = max(l.licence, namedDates); p.previous(i) == "of" {
+		l.licence = anyDate
+	}
 	m := p.simpleDate(i, l)
 	if i = p.skip(i, "the"); !m.found() && unitNamed(p.word(i)) != 0 && p.word(i+1) != "of" {
 		m = match{p.period(unitNamed(p.word(i)), 0), i + 1}

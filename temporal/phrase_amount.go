@@ -46,6 +46,11 @@ var countNames = []string{
 
 // countNamed returns the number that word stands for, or -1.
 func countNamed(word string) int {
+	if tens, ones, ok := strings.Cut(word, "-"); ok && strings.HasSuffix(tens, "ty") {
+		if t, o := countNamed(tens), slices.Index(countNames, ones); t > 0 && o > 0 {
+			return t + o
+		}
+	}
 	switch word {
 	case "a", "an":
 		return 1
@@ -160,7 +165,7 @@ func (p *prose) stretch(i int) (Phrase, int) {
 // reach the present: compare "we keep logs for 30 days" and "I lived there for three years".
 func (p *prose) isPerfect(i int) bool {
 	for j := i - 2; j >= max(0, i-clauseReach) && p.words[j].text != ""; j-- {
-		word, verb := strings.ReplaceAll(p.words[j].text, "’", "'"), p.words[j+1].text
+		word, verb := p.words[j].text, p.words[j+1].text
 		has := isOneOf(word, "have", "has", "haven't", "hasn't") || strings.HasSuffix(word, "'ve")
 		if verb == "been" && word != "had" || has && isParticiple(verb) {
 			return true

@@ -116,6 +116,9 @@ func (p *prose) mayBeAName(i int, l lead) bool {
 	if !isOneOf(p.word(i), "jan", "april", "may", "june", "august") || i != l.at+1 {
 		return false
 	}
+	if p.word(i+1) != "" && p.words[i+1].capital && p.word(i+2) == "" && len(p.word(i+1)) > 2 {
+		return true
+	}
 	if p.word(l.at) == "from" && isOneOf(p.word(i+1), "to", "until", "till", "through", "on", "onwards", "-") {
 		return false
 	}

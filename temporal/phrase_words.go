@@ -27,9 +27,6 @@ type proseWord struct {
 	comma      bool // one follows it
 }
 
-// How many words are searched for the tense or the topic of a phrase.
-const clauseReach = 16
-
 func newProse(text string, said time.Time) *prose {
 	p := &prose{said: said, words: make([]proseWord, 0, len(text)/5+1)}
 	start := 0
@@ -52,7 +49,7 @@ func (p *prose) addWord(run string, start int) {
 	start += len(run) - len(opened)
 	tail := opened[len(core):]
 	if core != "" {
-		text := strings.ReplaceAll(strings.ToLower(core), "–", "-")
+		text := strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(core), "–", "-"), "’", "'")
 		capital := 'A' <= core[0] && core[0] <= 'Z'
 		if rest, ok := strings.CutPrefix(text, "mid-"); ok && len(text) == len(core) {
 			p.words = append(p.words, proseWord{text: "mid", start: start, end: start + len("mid")})
@@ -102,94 +99,3 @@ func (p *prose) previous(i int) string {
 }
 
 func isOneOf(word string, set ...string) bool { return slices.Contains(set, word) }
-
-// A tense says on which side of the present to look for a date that has no year, or a weekday.
-type tense int8
-
-const (
-	tensePast   tense = -1
-	tenseNear   tense = 0 // on the nearer side
-	tenseFuture tense = 1
-)
-
-// tense reads the tense of a date from its cue and its clause.
-func (p *prose) tense(l lead) tense {
-	if p.lookBack || l.cue == Since {
-		return tensePast
-	}
-	if !l.after.IsZero() {
-		return tenseFuture
-	}
-	verb, found := p.clauseTense(l.at, -1)
-	if !found {
-		verb, found = p.clauseTense(l.at, +1)
-	}
-	switch {
-	case l.cue == Until && found && verb == tensePast:
-		return tenseNear // "was frozen until Friday" may be over or not
-	case l.cue == Until:
-		return tenseFuture
-	case found:
-		return verb
-	case p.word(l.at) == "by":
-		return tenseFuture
-	case l.cue == From:
-		return tenseNear
-	}
-	return tensePast
-}
-
-// clauseTense returns the tense of the first word that shows one, going from word i in the given direction.
-func (p *prose) clauseTense(i, step int) (tense, bool) {
-	for n := 1; n <= clauseReach; n++ {
-		j := i + n*step
-		if j < 0 || j >= len(p.words) || p.words[j].text == "" {
-			break
-		}
-		switch word := p.words[j].text; word {
-		case "will", "won't", "shall", "gonna", "going", "plan", "plans", "planning", "planned", "scheduled", "due",
-			"upcoming", "expires", "starts", "begins", "ends", "moving", "leaving", "starting", "hope", "hoping":
-			return tenseFuture, true
-		case "was", "were", "had", "did", "used", "lived", "worked", "ran", "went", "started", "began":
-			return tensePast, true
-		default:
-			if strings.HasSuffix(word, "'ll") || strings.HasSuffix(word, "’ll") {
-				return tenseFuture, true
-			}
-		}
-	}
-	return tenseNear, false
-}
-
-// countsSomething reports whether the cue at word i gives a value and not a time: "raised the limit from 2000".
-func (p *prose) countsSomething(i int) bool {
-	if !isOneOf(p.word(i), "from", "between", "through", "thru") {
-		return false
-	}
-	for j := i - 1; j >= max(0, i-clauseReach/3) && p.words[j].text != ""; j-- {
-		switch strings.TrimSuffix(p.words[j].text, "s") {
-		case "port", "limit", "timeout", "size", "count", "version", "id", "number", "value", "room", "ticket", "price",
-			"cap", "quota", "budget", "threshold", "line", "raised", "lowered", "increased", "decreased", "reduced",
-			"bumped", "upgraded", "downgraded", "changed", "grew", "dropped", "range", "ranged", "rose", "fell":
-			return true
-		}
-	}
-	return false
-}
-
-// isQuantity reports whether the number at word i counts the word after it: "in 2000 ms", "after 2048 requests".
-func (p *prose) isQuantity(i int) bool {
-	if p.words[i].comma || p.word(i+1) == "" {
-		return false
-	}
-	switch word := p.word(i + 1); word {
-	case "s", "sec", "min", "kb", "mb", "gb", "tb", "kib", "mib", "gib", "px", "m", "km", "kg", "hz", "mhz", "rpm",
-		"usd", "eur", "gbp", "people", "feet", "%", "ms", "rps", "qps":
-		return true
-	case "as", "was", "is", "has", "his", "its", "this", "plus", "thus", "us", "does", "thanks", "perhaps", "things",
-		"whereas", "unless", "across", "always", "onwards", "afterwards":
-		return false
-	default:
-		return !p.words[i+1].capital && strings.HasSuffix(word, "s") && !strings.ContainsAny(word, "'’")
-	}
-}

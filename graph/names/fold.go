@@ -121,7 +121,7 @@ func appendWords(out []byte, field string) []byte {
 		switch {
 		case len(rest) == len(field)-i || !endsWord(field[:i]) || !startsWord(rest):
 			out = append(out, field[i:next]...)
-		case takesArticle(string(out[:min(len(out), len("an "))]), rest):
+		case takesArticle(field[:i], rest) && startsName(out[:len(out)-i]):
 			out = append(out, '-') // the A of "A-list" is no article
 		default:
 			out = append(out, ' ')
@@ -130,6 +130,9 @@ func appendWords(out []byte, field string) []byte {
 	}
 	return out
 }
+
+// startsName reports whether the word after these words is the first that counts.
+func startsName(before []byte) bool { return len(before) == 0 || string(before) == "the " }
 
 func startsWord(s string) bool {
 	r, _ := utf8.DecodeRuneInString(s)

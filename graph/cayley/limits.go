@@ -56,7 +56,7 @@ func (l Limits) explain(f fault, detail string) error {
 	case badScript:
 		return fmt.Errorf("%w: %s", ErrScript, detail)
 	case overTime:
-		return fmt.Errorf("%w: it ran for more than %v; look for an endless loop, or start from fewer nodes",
+		return fmt.Errorf("%w: it ran for more than %v; look for an endless loop or recursion, or start from fewer nodes",
 			ErrLimit, l.Timeout)
 	case overMemory:
 		return fmt.Errorf("%w: it needed more than %s of memory; look for endless recursion, or collect fewer values",

@@ -37,6 +37,6 @@ func Read(ctx context.Context, x Extractor, in Input) (graph.Reading, error) {
 		return graph.Reading{}, fmt.Errorf("%s: %w", x.Name(), err)
 	}
 	reading := graph.Reading{Episode: in.Episode.ID, Extractor: x.Name(), Model: x.IsModel()}
-	reading.Claims = proposed
+	reading.Claims, reading.Rejected = newChecker(in, x.IsModel()).checkAll(proposed)
 	return reading, nil
 }

@@ -1,0 +1,96 @@
+package extract
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/vocab"
+)
+
+// A checker puts the claims of one episode through the checks. An error from a check is a reason for rejection.
+type checker struct {
+	in      Input
+	byModel bool
+	quotes  *quoteFinder
+	known   map[string]bool // every word that the extractor was shown; filled on first use
+}
+
+func newChecker(in Input, byModel bool) *checker {
+	return &checker{in: in, byModel: byModel, quotes: newQuoteFinder(in.Episode)}
+}
+
+func (k *checker) checkAll(proposed []graph.Claim) (kept []graph.Claim, rejected []graph.Rejection) {
+	type identity struct {
+		subject, predicate, object, context, quote, turn string
+		ended                                            bool
+	}
+	seen := map[identity]bool{}
+	for _, p := range proposed {
+		claims, err := k.check(p)
+		if err != nil {
+			rejected = append(rejected, graph.Rejection{Claim: p, Reason: err.Error()})
+		}
+		for _, c := range claims {
+			if id := (identity{c.Subject, c.Predicate, c.Object, c.Context, c.Quote, c.Turn, c.Ended}); !seen[id] {
+				seen[id] = true
+				kept = append(kept, c)
+			}
+		}
+	}
+	return kept, rejected
+}
+
+// check returns the claims that a proposal amounts to: two for a change, else one.
+func (k *checker) check(c graph.Claim) ([]graph.Claim, error) {
+	at, ok := k.quotes.find(c.Quote, c.Turn)
+	if !ok {
+		return nil, errors.New("the quote is not in the source")
+	}
+	c.Quote, c.Turn = at.text(), at.part.ID
+	if err := resolveNames(&c, at.speaker()); err != nil {
+		return nil, err
+	}
+	claims := []graph.Claim{c}
+	if k.byModel {
+		var err error
+		if claims, err = k.verify(c, at); err != nil {
+			return nil, err
+		}
+	}
+	for i := range claims {
+		if err := k.finish(&claims[i], at.speaker()); err != nil {
+			return nil, err
+		}
+	}
+	return claims, nil
+}
+
+func (k *checker) finish(c *graph.Claim, speaker string) error {
+	c.Subject, c.Object = resolveOwner(c.Subject, speaker), resolveOwner(c.Object, speaker)
+	if strings.EqualFold(c.Subject, c.Object) {
+		return fmt.Errorf("%q is both subject and object", c.Subject)
+	}
+	if speaker == graph.SpeakerAssistant || k.in.Episode.Dating == graph.DateOfFile {
+		c.Weak = c.Weak || !c.Ended && c.Replaces == "" && !split(c.Quote).hasAny(changeWords)
+	}
+	if c.Importance == nil {
+		c.Importance = importance(c, k.in.Episode.Kind)
+	}
+	return c.Validate()
+}
+
+// importance returns nil for the default.
+func importance(c *graph.Claim, kind string) *float64 {
+	switch {
+	case vocab.Lookup(c.Predicate).TTL > 0:
+		return new(0.3)
+	case slices.Contains([]string{"preference", "feedback", "decision", "lesson"}, kind):
+		return new(0.8)
+	case !c.Since.IsZero() || c.Exclusive || c.Replaces != "":
+		return new(0.6)
+	}
+	return nil
+}

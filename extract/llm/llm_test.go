@@ -1,0 +1,97 @@
+package llm
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/yore/yore/extract"
+	"github.com/yore/yore/graph"
+)
+
+const fact = `{"quote":"Kiosk uses Qt","subject":"Kiosk","predicate":"uses","object":"Qt"}`
+
+// chatFunc answers given the text that a request asks about.
+type chatFunc func(text string) (string, error)
+
+func (f chatFunc) Reply(_ context.Context, req Request) (string, error) {
+	_, text, _ := strings.Cut(req.Messages[len(req.Messages)-1].Content, "Text:\n")
+	return f(text)
+}
+
+func TestParse(t *testing.T) {
+	const refused = -1
+	for reply, want := range map[string]int{
+		`{"facts":[]}`:                  0,
+		`{"facts":[` + fact + `]}`:      1,
+		`[` + fact + `]`:                1,
+		`{"facts":[7,` + fact + `,{}]}`: 3,
+		"Here [1] {it} is:\n```json\n{\"facts\":[" + fact + "]}\n```": 1,
+		`<think>maybe {"facts":[]}</think>{"facts":[` + fact + `]}`:   1,
+		`<think>maybe {"facts":[]}`:                                   refused,
+		`{"facts":[` + fact + `,{"quo`:                                refused,
+		`{"answer":[]}`:                                               refused,
+		"Sure!":                                                       refused,
+		"":                                                            refused,
+		strings.Repeat("[", 50_000):                                   refused,
+		exampleReply:                                                  3,
+		secondReply:                                                   2,
+	} {
+		claims, err := parse(reply)
+		if (err != nil) != (want == refused) || err == nil && len(claims) != want {
+			t.Errorf("parse(%.60q) = %d claims, %v; want %d", reply, len(claims), err, want)
+		}
+	}
+}
+
+func TestSchemaIsJSON(t *testing.T) {
+	if !json.Valid([]byte(schema)) {
+		t.Error("the schema is not JSON")
+	}
+}
+
+func TestLongTextIsReadWholeAndOnce(t *testing.T) {
+	var source, seen strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&source, "Shard %d uses Qt. ", i)
+	}
+	chat := chatFunc(func(text string) (string, error) {
+		if len(text) > 900 {
+			return "", ErrTooLong
+		}
+		seen.WriteString(text + " ")
+		return `{"facts":[]}`, nil
+	})
+	if _, err := Propose(t.Context(), chat, extract.Input{Episode: graph.Episode{Text: source.String()}}); err != nil {
+		t.Fatal(err)
+	}
+	if got := strings.ReplaceAll(seen.String(), "\n", " "); got != source.String() {
+		t.Errorf("the model read %q", got)
+	}
+}
+
+func TestRetriesAreBounded(t *testing.T) {
+	for failure, want := range map[error]int{
+		errors.New("crashed"): maxAttempts, ErrTooLong: maxAttempts, extract.ErrUnavailable: 1, context.DeadlineExceeded: 1,
+	} {
+		calls := 0
+		chat := chatFunc(func(string) (string, error) { calls++; return "", failure })
+		_, err := Propose(t.Context(), chat, extract.Input{Episode: graph.Episode{Text: "Kiosk uses Qt."}})
+		if !errors.Is(err, failure) || calls != want {
+			t.Errorf("%v: got %v after %d calls, want %d", failure, err, calls, want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("```json\n" + exampleReply)
+	f.Add("<think>[</think>[" + fact + "]")
+	f.Fuzz(func(t *testing.T, reply string) {
+		if claims, err := parse(reply); err != nil && claims != nil {
+			t.Fatalf("both claims and an error: %v", err)
+		}
+	})
+}

@@ -1,0 +1,138 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/yore/yore/graph"
+)
+
+func readAll(name, content string) []Item {
+	return slices.Collect(Read(context.Background(), strings.NewReader(content), name))
+}
+
+func TestRead(t *testing.T) {
+	const note = "# Menu\n\nThe café opens."
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(note)
+	unmarked, _ := unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(note)
+	const a, b = `{"text":"a"}`, `{"text":"b"}`
+	for _, c := range []struct {
+		name, content string
+		want          []string // each item's text, or "!" and the start of its error after the name
+	}{
+		{"lines", a + "\r\n\r\n" + b, []string{"a", "b"}},
+		{"bad line", a + "\n{oops}\n" + b, []string{"a", "!, line 2: not valid JSON", "b"}},
+		{"bad first line", `{"text":` + "\n" + a + "\n" + b, []string{"!, line 1: the JSON is cut off", "a", "b"}},
+		{"half-written", a + "\n" + `{"te`, []string{"a", "!, line 2: the JSON is cut off"}},
+		{"array", "[" + a + ",\n7,\n" + b + "]", []string{"a", "!, line 2: an episode must be an object", "b"}},
+		{"open array", "[" + a, []string{"a", "!, line 1: the JSON is cut off"}},
+		{"indented", "{\n \"text\": \"}\\\"\"\n}\n" + b, []string{`}"`, "b"}},
+		{"wrong type", `{"text":1}`, []string{`!, line 1: "text" must be a string`}},
+		{"bad date", `{"text":"a","at":"2025-11-31"}`, []string{`!, line 1: "at"`}},
+		{"long line", `{"text":"` + strings.Repeat("x", maxRecordBytes) + "\"}\n" + b, []string{"!, line 1: ", "b"}},
+		{"long note", strings.Repeat("x", graph.MaxEpisodeBytes+1), []string{"!: the note is over"}},
+		{"link", "[a](b) c", []string{"[a](b) c"}},
+		{"blank", " \n", nil},
+		{"BOM and CRLF", "\ufeff" + strings.ReplaceAll(note, "\n", "\r\n"), []string{note}},
+		{"UTF-16", utf16, []string{note}},
+		{"unmarked UTF-16", unmarked, []string{note}},
+		{"Windows-1252", strings.ReplaceAll(note, "é", "\xe9"), []string{note}},
+		{"binary", "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", []string{"!: this is a binary file"}},
+		{"front matter", "---\ndescription: d\nowner: o\ntitle: t\n---\nbody", []string{"d\n\nbody\n\nowner: o"}},
+		{"ambiguous", "# Notes 01/02/2025\nx", []string{"!: the date in the first heading"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			got := readAll(c.name, c.content)
+			if !slices.EqualFunc(got, c.want, func(item Item, want string) bool {
+				if message, bad := strings.CutPrefix(want, "!"); bad {
+					return strings.HasPrefix(fmt.Sprint(item.Err), c.name+message)
+				}
+				return item.Err == nil && item.Episode.Text == want
+			}) {
+				t.Errorf("got %.100v, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestDates(t *testing.T) {
+	const stated, modified = "2025-03-10", "2025-12-01"
+	mtime, _ := time.Parse(time.DateOnly, modified)
+	for _, c := range []struct{ name, content, want string }{
+		{"2025-03-10-topic.MD", "# 2024-01-01\nx", stated},
+		{"log_20250310.txt", "x", stated},
+		{"a.md", "# Monday, March 10th, 2025\nx", stated},
+		{"a.txt", "10 March 2025\nx", stated},
+		{"2024-01-01.md", "---\ndate: 2025-03-10\n---\nx", stated},
+		{"a.md", "# Freeze until 2025-03-10\nx", modified},
+		{"a.md", "```\n# 2025-03-10\n```\n# Roadmap 2026", modified},
+		{"a.jsonl", `{"text":"x","at":1741600000}`, stated},
+		{"a.jsonl", `{"text":"x","at":"1741600000000"}`, stated},
+		{"a.jsonl", `{"text":"x","at":null}`, modified},
+	} {
+		fsys := fstest.MapFS{c.name: {Data: []byte(c.content), ModTime: mtime}}
+		item := slices.Collect(ReadFS(t.Context(), fsys, "."))[0]
+		e := item.Episode
+		if e.At.Format(time.DateOnly) != c.want || (e.Dating == graph.DateOfFile) != (c.want == modified) {
+			t.Errorf("%s %q: dated %v by %q (%v), want %s", c.name, c.content, e.At, e.Dating, item.Err, c.want)
+		}
+	}
+}
+
+func TestFolder(t *testing.T) {
+	dir, note := t.TempDir(), &fstest.MapFile{Data: []byte("x")}
+	if err := os.CopyFS(dir, fstest.MapFS{
+		"a/memory/n.md": note, "b/memory/n.md": note, ".git/n.md": note, "node_modules/n.md": note, "a/main.go": note,
+		"a/package.json": {Data: []byte(`{"name":"x"}`)}, "a/photo.md": {Data: make([]byte, 99)},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	all := slices.Collect(ReadPath(t.Context(), dir))
+	if len(all) != 2 || all[0].Episode.ID == all[1].Episode.ID || all[1].Offset != Size(dir) {
+		t.Fatalf("got %v, want two notes with their own ids, ending at %d", all, Size(dir))
+	}
+	t.Chdir(filepath.Join(dir, "a", "memory"))
+	id := slices.Collect(ReadPath(t.Context(), "n.md"))[0].Episode.ID
+	if id != all[0].Episode.ID || !strings.HasPrefix(id, "memory/n.md~") {
+		t.Errorf("id %q when named, %q when found", id, all[0].Episode.ID)
+	}
+	if err := slices.Collect(ReadPath(t.Context(), "gone.md"))[0].Err; !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("missing file: %v", err)
+	}
+}
+
+func TestDecodeEpisodes(t *testing.T) {
+	got, err := DecodeEpisodes([]byte(`[{"id":7,"facts":[{"subject":"api","predicate":"listens_on","object":80}]}]`))
+	if err != nil || got[0].ID != "7" || got[0].Facts[0].Object != "80" {
+		t.Errorf("got %v, %v", got, err)
+	}
+	for _, bad := range []string{``, `{}`, `[`, `[{"text":"a"},null]`, `{"text":"a"} x`} {
+		if _, err := DecodeEpisodes([]byte(bad)); !errors.Is(err, graph.ErrInvalid) {
+			t.Errorf("%q: got %v", bad, err)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, seed := range []string{`[{"text":"a"},1]`, "{\n\"at\":1}\n{", "---\na: &x [*x]\n---\n# 1 May 2025", "\xff\xfea"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		for _, item := range readAll("in", content) {
+			if item.Err != nil && !strings.HasPrefix(item.Err.Error(), "in") || !utf8.ValidString(item.Episode.Text) {
+				t.Errorf("an error without its file, or text that is not UTF-8: %+v", item)
+			}
+		}
+	})
+}

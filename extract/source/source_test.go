@@ -125,7 +125,8 @@ func TestDecodeEpisodes(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{`[{"text":"a"},1]`, "{\n\"at\":1}\n{", "---\na: &x [*x]\n---\n# 1 May 2025", "\xff\xfea"} {
+	seeds := []string{`[{"text":"a"},1]`, "{\n\"at\":1}\n{", "---\na: &x [*x]\n---\n# 1 May 2025", "\xff\xfea"}
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {

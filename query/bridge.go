@@ -7,11 +7,12 @@ import (
 )
 
 const (
-	bridgeHeads    = 3  // passages from which a bridge may start
-	bridgeEntities = 48 // entities tried for each
-	bridgeEdges    = 24 // an entity with this many edges is a hub, and bridges nothing
-	bridgeWeight   = 0.6
-	bridgeFloor    = 0.35 // what a passage earns for the shared entity alone, with no new word of the question
+	bridgeHeads    = 3    // passages from which a bridge may start
+	bridgeEntities = 48   // entities tried for each
+	bridgeEdges    = 24   // an entity with this many edges is a hub, and bridges nothing
+	bridgeCeiling  = 0.98 // of the score of the passage that it starts from
+	bridgeWeight   = 1.0
+	bridgeFloor    = 0.5 // what a passage earns for the shared entity alone, with no new word of the question
 )
 
 // bridge lifts passages that share an entity with one of the best passages, the more so if they hold the words of
@@ -26,12 +27,13 @@ func (s *search) bridge() error {
 		for ref, strength := range links {
 			if c := s.passages[ref]; c != nil && episodeOf(c.passage) != episodeOf(head.passage) {
 				news := s.question.coverage(c.terms&^head.terms) / max(1-s.question.coverage(head.terms), 0.25)
-				gains[ref] = max(gains[ref], head.score*head.score*strength*(bridgeFloor+news))
+				gain := bridgeWeight * head.score * head.score * strength * (bridgeFloor + news)
+				gains[ref] = max(gains[ref], min(gain, bridgeCeiling*head.score-c.score))
 			}
 		}
 	}
 	for ref, gain := range gains {
-		s.passages[ref].add(Bridge, bridgeWeight*gain)
+		s.passages[ref].add(Bridge, gain)
 	}
 	return nil
 }

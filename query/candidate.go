@@ -18,6 +18,7 @@ const (
 	Walk     Channel = "walk"     // it lies on a chain of facts from a name in the question
 	Bridge   Channel = "bridge"   // it shares an entity with one of the best passages
 	Facts    Channel = "facts"    // a fact that scored was read from it
+	Variety  Channel = "variety"  // better passages of its episode come before it
 	Time     Channel = "time"     // it is outdated, or took the place of something that is
 )
 

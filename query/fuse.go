@@ -1,6 +1,7 @@
 package query
 
 import (
+	"math"
 	"slices"
 
 	"github.com/yore/yore/graph"
@@ -8,8 +9,9 @@ import (
 )
 
 const (
-	lentShare = 0.25 // of a fact's score, for the passages that it was read from
+	lentShare = 0.3  // of a fact's score, for the passages that it was read from
 	tailShare = 0.1  // of the best score, below which a candidate is noise
+	crowding  = 0.93 // of its score that a passage keeps for each better one from its episode
 )
 
 // lendToPassages gives each passage a share of the best fact that was read from it.
@@ -31,6 +33,17 @@ func (s *search) lendToPassages() error {
 		if c := s.passages[ref]; c != nil {
 			c.add(Facts, lentShare*loan)
 		}
+	}
+	return nil
+}
+
+// spread keeps one episode from filling the results.
+func (s *search) spread() error {
+	better := map[graph.Ref]float64{}
+	for _, c := range s.passages.best(len(s.passages)) {
+		episode := episodeOf(c.passage)
+		c.add(Variety, c.score*(math.Pow(crowding, better[episode])-1))
+		better[episode]++
 	}
 	return nil
 }

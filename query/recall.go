@@ -91,6 +91,7 @@ func (s *search) run(ctx context.Context) error {
 		s.loadFacts,
 		s.bridge,
 		s.lendToPassages,
+		s.spread,
 		s.markOutdated,
 		s.choose,
 		s.cite,

@@ -69,7 +69,7 @@ func looksProper(name string) bool {
 	return strings.ContainsFunc(name, func(r rune) bool { return unicode.IsUpper(r) || unicode.IsDigit(r) })
 }
 
-// findMentions returns every short run of words, both as written and without the punctuation or possessive around it.
+// findMentions returns every short run of words, as written and without its punctuation, possessive or plural.
 func findMentions(query string) []mention {
 	words := strings.Fields(query)
 	words = words[:min(len(words), maxWordsRead)]
@@ -92,5 +92,5 @@ func spellings(run string) []string {
 	owner := strings.TrimSuffix(strings.TrimSuffix(written, "'s"), "’s")
 	owner = strings.TrimRight(owner, quotes)
 	bare := strings.TrimRight(strings.TrimLeft(owner, quotes+"(["), quotes+stops+".!)]。")
-	return slices.Compact([]string{written, owner, bare})
+	return slices.Compact([]string{written, owner, bare, strings.TrimSuffix(bare, "s")})
 }

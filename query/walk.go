@@ -28,7 +28,7 @@ const (
 	fanPower     = 0.5 // damps a step that is one of many alike
 	crowdedFan   = 100 // stands for the size of a group that was cut short
 
-	walkWeight = 2.0 // of the best chain, if it accounts for the whole question
+	walkWeight = 3.0 // of the best chain, if it accounts for the whole question
 )
 
 // A chain is a walk from a name in the question.
@@ -127,7 +127,7 @@ func (s *search) scoreChains(chains []*chain) {
 		return
 	}
 	slices.SortStableFunc(chains, byStrength)
-	scale := walkWeight * s.question.coverage(chains[0].used) / chains[0].score
+	scale := walkWeight * s.trust(chains[0]) / chains[0].score
 	for _, c := range chains[:min(len(chains), s.shortlist())] {
 		for link := c; link.from != nil; link = link.from {
 			if fact := s.facts.at(link.edge.Fact); fact.chain == nil {
@@ -136,6 +136,18 @@ func (s *search) scoreChains(chains []*chain) {
 			}
 		}
 	}
+}
+
+// trust is high for a chain that accounts for much of the question and starts at a rare name. One that starts at
+// someone who is in every conversation says little.
+func (s *search) trust(c *chain) float64 {
+	seed := c
+	for seed.from != nil {
+		seed = seed.from
+	}
+	coverage := s.question.coverage(c.used)
+	rarity := min(seed.score/s.question.rarest, 1)
+	return coverage * max(coverage*coverage, rarity*rarity)
 }
 
 func byStrength(a, b *chain) int { return cmp.Compare(b.score, a.score) }

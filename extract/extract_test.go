@@ -78,6 +78,7 @@ func show(claims []graph.Claim) string {
 func TestAModelsClaimIsHeldToItsQuote(t *testing.T) {
 	for _, c := range []struct{ text, proposed, want string }{
 		{"We use Redis.", "we|uses|Redis|exclusive|role=cache|context=staging", "project|uses|Redis"},
+		{"The kiosk team owns the kiosk.", "kiosk team|owns|kiosk", "kiosk team|owns|kiosk"},
 		{"We use only Redis.", "we|uses|Redis|exclusive", "project|uses|Redis|exclusive"},
 		{"We use Biome as our linter.", "we|uses|Biome|role=linter", "project|uses|Biome|role=linter"},
 		{"Kiosk uses Redis in staging.", "Kiosk|uses|Redis|context=staging", "Kiosk|uses|Redis|context=staging"},
@@ -116,7 +117,8 @@ func TestRejectionsGiveTheirReason(t *testing.T) {
 		{"We use C++.", "we|uses|C", "not in the quoted sentence"},
 		{"We use Redis.", "we|uses|", "missing"},
 		{"It uses Redis.", "It|uses|Redis", "pronoun"},
-		{"Redis is fast.", "Redis|is|Redis", "both subject and object"},
+		{"Redis is fast.", "Redis|is|Redis", "same words"},
+		{"Ines and Bo met.", "Ines|met|Ines and Bo", "same words"},
 		{"Do we use Redis?", "we|uses|Redis|quote=we use Redis", "question"},
 		{"If we use Redis, it gets faster.", "we|uses|Redis|quote=we use Redis", "hypothesis"},
 		{"We'll use Redis.", "we|uses|Redis", "plan"},
@@ -181,7 +183,8 @@ func FuzzKeptClaimsQuoteTheSource(f *testing.F) {
 	f.Add("We moved the kiosk from Qt to GTK in 2024. Why?", "moved THE kiosk", "kiosk", "uses", "GTK", "Qt")
 	f.Add("厨房使用Redis。", "使用redis", "厨房", "replaced_by", "Redis", "")
 	f.Fuzz(func(t *testing.T, text, quote, subject, predicate, object, other string) {
-		c := graph.Claim{Quote: quote, Subject: subject, Predicate: predicate, Object: object, Replaces: other, Role: other}
+		c := graph.Claim{Quote: quote, Subject: subject, Predicate: predicate, Object: object}
+		c.Replaces, c.Role = other, other
 		r := read(t, graph.Episode{Text: text}, true, c)
 		if (len(r.Claims) == 0) == (len(r.Rejected) == 0) {
 			t.Fatalf("want the claim either kept or rejected: %+v", r)

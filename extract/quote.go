@@ -99,7 +99,7 @@ func (p *part) findLoose(quote string) (place, bool) {
 		p.loose, p.origins = loosen(p.Text)
 	}
 	needle, _ := loosen(strings.TrimPrefix(quote, p.Speaker+":"))
-	needle = strings.Trim(needle, " .,;:!…")
+	needle = strings.Trim(needle, ".,;:!…")
 	i := strings.Index(p.loose, needle)
 	if needle == "" || i < 0 {
 		return place{}, false
@@ -113,15 +113,10 @@ func loosen(s string) (loose string, origins []int32) {
 	var out []byte
 	for i, r := range s {
 		switch {
-		case r == '`' || r == '*' || unicode.Is(unicode.Quotation_Mark, r):
+		case r == '`' || r == '*' || unicode.IsSpace(r) || unicode.Is(unicode.Quotation_Mark, r):
 			continue
 		case unicode.Is(unicode.Dash, r):
 			r = '-'
-		case unicode.IsSpace(r):
-			if len(out) == 0 || out[len(out)-1] == ' ' {
-				continue
-			}
-			r = ' '
 		}
 		out = utf8.AppendRune(out, unicode.ToLower(r))
 		for len(origins) < len(out) {

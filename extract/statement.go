@@ -25,6 +25,12 @@ func newStatement(c graph.Claim, at place) (statement, error) {
 	if !s.object.found() {
 		return s, fmt.Errorf("%q is not in the quoted sentence", c.Object)
 	}
+	if s.subject.overlaps(s.object) {
+		rest := s.words[max(s.subject.hi, s.object.hi):]
+		if !rest.find(c.Subject).found() && !rest.find(c.Object).found() {
+			return s, fmt.Errorf("%q and %q are the same words of the quote", c.Subject, c.Object)
+		}
+	}
 	s.maskNames()
 	s.clause = s.object
 	for s.clause.lo > 0 && s.words.at(s.clause.lo-1, clauseOpeners) == 0 {

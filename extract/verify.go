@@ -113,8 +113,7 @@ func (s statement) keepStatedQualifiers(c *graph.Claim) {
 
 // apart reports whether r is in the sentence, and shares no word with the claim's names.
 func (s statement) apart(r run) bool {
-	overlaps := func(name run) bool { return r.lo < name.hi && name.lo < r.hi }
-	return r.found() && !overlaps(s.subject) && !overlaps(s.object)
+	return r.found() && !r.overlaps(s.subject) && !r.overlaps(s.object)
 }
 
 // date takes the claim's dates from the phrases of its clause, never from the model's arithmetic.

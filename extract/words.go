@@ -113,6 +113,8 @@ type run struct{ lo, hi int }
 
 func (r run) found() bool { return r.hi > 0 }
 
+func (r run) overlaps(other run) bool { return r.lo < other.hi && other.lo < r.hi }
+
 // find returns the shortest run that has the words of name in order, the earliest of equals. Other words may stand
 // between them, as "Node 22" does in "Node from 18 to 22".
 func (ws words) find(name string) run {

@@ -75,7 +75,8 @@ func TestLongTextIsReadWholeAndOnce(t *testing.T) {
 
 func TestRetriesAreBounded(t *testing.T) {
 	for failure, want := range map[error]int{
-		errors.New("crashed"): maxAttempts, ErrTooLong: maxAttempts, extract.ErrUnavailable: 1, context.DeadlineExceeded: 1,
+		errors.New("crashed"): maxAttempts, ErrTooLong: maxAttempts,
+		extract.ErrUnavailable: 1, context.DeadlineExceeded: 1,
 	} {
 		calls := 0
 		chat := chatFunc(func(string) (string, error) { calls++; return "", failure })

@@ -28,7 +28,7 @@ func parseHost(given string) (*url.URL, error) {
 	}
 	port = cmp.Or(written, port)
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil || scheme != "http" && scheme != "https" {
-		return nil, fmt.Errorf("cannot read the Ollama address %q: set OLLAMA_HOST to HOST:PORT or an http(s) URL", given)
+		return nil, fmt.Errorf("cannot read the Ollama address %q: set OLLAMA_HOST to HOST:PORT or a URL", given)
 	}
 	// A server's OLLAMA_HOST is often the address that it binds, which cannot be dialled everywhere.
 	switch host {

@@ -47,7 +47,7 @@ func New(c Config) (*Extractor, error) {
 		return nil, err
 	}
 	if c.Timeout < 0 {
-		return nil, fmt.Errorf("the model timeout %v is negative: set YORE_MODEL_TIMEOUT to a time such as 90s", c.Timeout)
+		return nil, fmt.Errorf("the model timeout %v is negative: set YORE_MODEL_TIMEOUT to, say, 90s", c.Timeout)
 	}
 	c.Host, c.Model, c.Timeout = base.String(), cmp.Or(c.Model, DefaultModel), cmp.Or(c.Timeout, DefaultTimeout)
 	switch {
@@ -119,9 +119,11 @@ func (x *Extractor) explain(err error) error {
 		return fmt.Errorf("no answer within %v: raise YORE_MODEL_TIMEOUT or choose a smaller model (%w)",
 			x.config.Timeout, context.DeadlineExceeded)
 	case dial != nil && dial.Op == "dial":
-		return unavailable("no Ollama answers at %s: run `ollama serve`, or set OLLAMA_HOST (%v)", x.config.Host, dial.Err)
+		return unavailable("no Ollama answers at %s: run `ollama serve`, or set OLLAMA_HOST (%v)",
+			x.config.Host, dial.Err)
 	case status.StatusCode == http.StatusNotFound:
-		return unavailable("%s has no model %s: run `ollama pull %[2]s`, or set YORE_MODEL", x.config.Host, x.config.Model)
+		return unavailable("%s has no model %s: run `ollama pull %[2]s`, or set YORE_MODEL",
+			x.config.Host, x.config.Model)
 	case signedOut || status.StatusCode == http.StatusForbidden:
 		return unavailable("%s refuses %s: run `ollama signin`, or choose a local model (%v)",
 			x.config.Host, x.config.Model, err)

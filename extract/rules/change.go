@@ -1,0 +1,157 @@
+package rules
+
+import (
+	"cmp"
+	"strings"
+)
+
+// change says that x went from olds to news. What that means depends on what kinds of thing they are.
+func (s *statement) change(x *noun, olds, news []*noun) {
+	var old *noun
+	if len(olds) > 0 {
+		old = olds[0]
+	}
+	if thing, _ := x.version(); thing != "" && old == nil && x.is(tech) && len(news) == 1 {
+		x, old = nil, x // "upgraded Node 18 to 22"
+	}
+	if x.is(tech) && old == nil && len(news) == 1 && news[0].is(tech) && strings.HasPrefix(news[0].name, x.name) {
+		x, old = nil, x
+	}
+	for _, to := range news {
+		_, isPort := to.port()
+		thing, version := to.version()
+		switch {
+		case x.is(setting) || isPort:
+			s.assign(displaces, x, to)
+		case x != nil && x.owner != nil && s.lex.relations[x.head] != "":
+			s.say(displaces, triple{x.owner, s.lex.relations[x.head], to})
+		case version != "" && thing == "":
+			s.renumber(x, old, to)
+		case to.is(number):
+			s.assign(displaces, x, to)
+		case to.is(place) && !to.is(tech):
+			s.say(displaces, triple{x, "located_in", to})
+		case old != nil && old.isPerson() && to.isPerson() && s.lemma == "transfer":
+			s.say(displaces, triple{x, "owned_by", to})
+		case to.isThing() && (old != nil || to.is(tech) || version != "" || x.is(toolRole)):
+			s.swap(x, olds, to, old)
+		}
+	}
+}
+
+// swap says that x uses one tool in the place of others.
+func (s *statement) swap(x *noun, olds []*noun, to, old *noun) {
+	user, inner := x, *s
+	if x.is(toolRole) && !x.is(named) {
+		user, inner.role = cmp.Or(x.owner, project), strings.ToLower(x.name)
+		if len(x.words) > 1 && x.words[0].is(component) && !x.words[0].is(purpose) && x.is(component) {
+			user, inner.role = newNoun(x.words[:len(x.words)-1]), x.head // "the billing database"
+		}
+	}
+	if old != nil {
+		inner.replaces = old.unwrapped().name
+	}
+	switch {
+	case to.is(host) && (inner.role == "" || x.is(component)):
+		inner.say(displaces, triple{x, "hosted_on", to})
+	default:
+		inner.say(starts, triple{user, "uses", to})
+	}
+	for _, old := range append(olds[:len(olds):len(olds)], s.arg(insteadLink)...) {
+		s.say(ends, triple{x, "uses", old})
+		if user != x && !user.is(ourselves) {
+			s.say(ends, triple{user, "uses", old})
+		}
+	}
+}
+
+// renumber handles a new version that is written without its name: "React from 17 to 18", "from Go 1.21 to 1.22".
+func (s *statement) renumber(x, old, to *noun) {
+	_, version := to.version()
+	thing, _ := old.version()
+	if thing == "" && old.is(tech) {
+		thing = old.name
+	}
+	if thing == "" && (x.is(tech) || x.isThing() && strings.Contains(version, ".")) {
+		thing, x = x.name, nil
+	}
+	if thing == "" {
+		s.assign(displaces, x, to)
+		return
+	}
+	versioned := func(number string) *noun { return &noun{name: thing + " " + number, class: literal} }
+	inner := *s
+	inner.replaces = thing
+	if _, was := old.version(); was != "" {
+		inner.replaces = versioned(was).name
+		s.say(ends, triple{x, "uses", versioned(was)})
+	}
+	inner.say(starts, triple{x, "uses", versioned(version)})
+}
+
+// assign gives a setting its value.
+func (s *statement) assign(operator string, x, value *noun) {
+	if x == nil || !value.is(number|named) && !value.isThing() || value.is(indefinite) {
+		return
+	}
+	_, isPort := value.port()
+	switch {
+	case isPort && x.head != "port":
+		s.say(operator, triple{x, "listens_on", value})
+	case x.head == "port" && x.owner != nil:
+		s.say(operator, triple{x.owner, "listens_on", value})
+	case x.head == "port" && len(x.words) > 1:
+		server := &noun{}
+		server.setWords(x.words[:len(x.words)-1])
+		s.say(operator, triple{server, "listens_on", value})
+	default:
+		whole := *x
+		if x.owner != nil && !x.owner.is(ourselves) {
+			whole.name, whole.owner = x.owner.name+" "+x.name, nil
+		}
+		s.say(operator, triple{&whole, "has_value", value})
+		s.displace(&whole, "has_value")
+	}
+}
+
+// equate reads "x is y", where either side may be a role, an office or a setting.
+func (s *statement) equate(x *noun, ys []*noun) {
+	for _, y := range ys {
+		if y.owner == nil && (y.is(toolRole) || s.lex.relations[y.head] != "") {
+			if of := append(s.arg("for"), s.arg("on")...); of != nil {
+				y.owner = of[0]
+			}
+		}
+		switch {
+		case s.fill(x, y), s.fill(y, x):
+		case x.is(setting) || y.is(number) && len(y.words) > 1 && !x.isPerson():
+			s.assign(holds, x, y)
+		case y.is(indefinite) && (y.is(job) && x.isPerson() || x.is(capital|tech) && y.is(component|toolRole|group)):
+			s.say(holds, triple{x, "is_a", y})
+		}
+	}
+}
+
+// fill says that holder has the role or the office that post names, and reports whether it names one.
+func (s *statement) fill(post, holder *noun) bool {
+	if post.is(indefinite|formerly|vague) || !holder.is(named|person) && !holder.isThing() {
+		return false
+	}
+	inner := *s
+	inner.clause = new(*s.clause)
+	inner.marks |= post.class & nowadays
+	switch predicate := s.lex.relations[post.head]; {
+	case predicate != "" && post.owner != nil:
+		inner.say(holds, triple{post.owner, predicate, holder})
+	case predicate != "" && len(post.words) > 1 && post.words[0].is(component|purpose):
+		inner.say(holds, triple{newNoun(post.words[:len(post.words)-1]), predicate, holder})
+	case post.is(toolRole) && !post.is(named) && holder.isThing() && (holder.is(tech) || !post.owner.is(capital)) &&
+		(!holder.isPerson() || len(holder.words) == 1 && post.name != "manager"):
+		inner.role = strings.ToLower(post.name)
+		inner.say(holds, triple{post.owner, "uses", holder})
+		inner.displace(post.owner, "uses")
+	default:
+		return false
+	}
+	return true
+}

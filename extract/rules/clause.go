@@ -1,0 +1,375 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/yore/yore/temporal"
+)
+
+// The links of the arguments that no preposition introduces.
+const (
+	subjectLink = "S"
+	objectLink  = "O"
+	secondLink  = "O2"      // "made Ana the owner"
+	insteadLink = "instead" // "instead of X", "rather than X", ", not X"
+)
+
+// An argument is a list of noun phrases and its link to the verb.
+type argument struct {
+	link  string
+	nouns []*noun
+}
+
+// A clause is one verb and what goes with it.
+type clause struct {
+	verbGroup
+	subject  []*noun
+	args     []argument
+	particle string
+	when     *temporal.Phrase
+	aside    bool // a relative clause, which the main clause goes on after
+}
+
+func (c *clause) arg(link string) []*noun {
+	if link == subjectLink {
+		return c.subject
+	}
+	for _, a := range c.args {
+		if a.link == link {
+			return a.nouns
+		}
+	}
+	return nil
+}
+
+// A control is what a verb makes of the verb that it governs: "stopped using", "decided to use".
+type control uint8
+
+const (
+	intends control = iota // any verb that is not listed
+	begins
+	ceases
+	completes
+	continues
+	decides
+)
+
+var controlNames = map[string]control{
+	"begins": begins, "ceases": ceases, "completes": completes, "continues": continues, "decides": decides,
+}
+
+// A parser groups the chunks of a sentence into clauses.
+type parser struct {
+	lex     *lexicon
+	clauses []*clause
+	main    *clause // the last clause that is no aside
+	waiting []*noun // a subject whose verb comes after an aside
+	doubted bool    // the rest of the sentence is what somebody thinks, wants or asks
+}
+
+func (lex *lexicon) parse(chunks []chunk) []*clause {
+	p := parser{lex: lex}
+	from := 0
+	for i, ch := range chunks {
+		if ch.verb != nil {
+			p.open(ch.verb, chunks[from:i])
+			from = i + 1
+		}
+	}
+	if len(p.clauses) > 0 {
+		p.last().attach(chunks[from:])
+	}
+	return p.clauses
+}
+
+func (p *parser) last() *clause {
+	if len(p.clauses) == 0 {
+		return nil
+	}
+	return p.clauses[len(p.clauses)-1]
+}
+
+// open starts the clause of v, sharing the chunks before it between that clause and the one before.
+func (p *parser) open(v *verbGroup, gap []chunk) {
+	c, previous := &clause{verbGroup: *v}, p.last()
+	end := len(gap)
+	for end > 0 && gap[end-1].noun == nil && gap[end-1].is(marker|date) {
+		end--
+	}
+	lead := chunk{token: &nothing}
+	if end > 0 {
+		lead = gap[end-1]
+	}
+	cut := end
+	switch {
+	case lead.is(relative) || v.reduced || lead.is(comma) && previous == nil && p.describes(v, gap):
+		p.openAside(c, gap[:end], !lead.is(relative))
+	case v.bare && (lead.lower == "to" || v.form == gerund && !lead.is(conjunction)):
+		p.govern(c, previous, gap[:end], lead)
+	case previous == nil:
+		cut = 0
+	case lead.noun != nil && (p.waiting == nil || slices.ContainsFunc(gap, isBoundary)):
+		cut = subjectStart(gap[:end])
+		if cut > 0 && !isBoundary(gap[cut-1]) && !p.says(previous, reporting) {
+			c.tense = unreal // "the tool that we picked", "made it use"
+		}
+	default:
+		p.share(c, lead)
+	}
+	if previous != nil {
+		previous.attach(gap[:cut])
+	}
+	c.front(gap[cut:])
+	if c.subject == nil && c.tense == present && c.form&base != 0 && c.lemma != "have" {
+		c.tense = imperative
+	}
+	if p.doubted = p.doubted && !slices.ContainsFunc(gap, isContrast); p.doubted {
+		c.tense = unreal
+	}
+	p.doubted = p.doubted || p.says(c, doubting) || p.says(c, reporting) && c.marks&negation != 0
+	if p.clauses = append(p.clauses, c); !c.aside {
+		p.main = c
+	}
+}
+
+func (p *parser) says(c *clause, kind class) bool { return p.lex.words[c.lemma].class&kind != 0 }
+
+func isBoundary(ch chunk) bool { return ch.noun == nil && ch.is(boundary) }
+func isContrast(ch chunk) bool { return ch.lower == "but" || ch.lower == ";" || ch.lower == "so" }
+func isNoun(ch chunk) bool     { return ch.noun != nil }
+
+// describes reports whether v is the participle of "The museum, located in Oslo, ...".
+func (p *parser) describes(v *verbGroup, gap []chunk) bool {
+	return v.bare && v.form&participle != 0 && gap[0].noun != nil && gap[0].is(named|determiner)
+}
+
+// openAside makes c a clause about the last noun before it.
+func (p *parser) openAside(c *clause, gap []chunk, reduced bool) {
+	c.aside = true
+	if reduced {
+		c.passive, c.tense = true, present
+	}
+	for _, ch := range slices.Backward(gap) {
+		if ch.noun != nil {
+			c.subject = []*noun{ch.noun}
+			break
+		}
+	}
+	previous := p.last()
+	if previous == nil {
+		var head clause
+		head.front(gap)
+		p.waiting = head.subject
+		return
+	}
+	if previous.lemma == "be" && len(c.subject) == 1 && c.subject[0].is(indefinite) {
+		c.subject = previous.subject // "Kestrel is a proxy written in Go"
+	}
+	if previous.tense >= future {
+		c.tense = unreal
+	}
+}
+
+// govern gives an infinitive or a gerund the subject and the tense that the clause before it implies.
+func (p *parser) govern(c, governor *clause, gap []chunk, lead chunk) {
+	c.tense = unreal
+	if lead.lower == "after" && (governor == nil || governor.tense <= perfect) {
+		c.tense, c.aside = preterite, true
+	}
+	if governor == nil {
+		return
+	}
+	c.subject = governor.subject
+	if slices.ContainsFunc(gap, isNoun) || slices.ContainsFunc(gap, isBoundary) {
+		if c.lemma == "replace" && lead.is(comma) { // ", replacing X"
+			c.tense, c.subject = governor.tense, lastNouns(gap)
+		}
+		return
+	}
+	governor.note(gap)
+	if governor.marks&negation != 0 || lead.lower == "against" || lead.lower == "instead_of" {
+		return
+	}
+	c.when, c.marks = governor.when, c.marks|governor.marks
+	switch control := p.lex.controls[governor.lemma]; {
+	case governor.written == "used" && governor.bare && lead.lower == "to":
+		c.tense, c.marks = preterite, c.marks|formerly
+	case control == intends || governor.progressive:
+		if governor.passive && governor.tense == present {
+			c.tense = future // "is scheduled to move on 1 May"
+		}
+	case control == decides && governor.tense <= perfect:
+		c.tense = decided
+	case control == completes, governor.tense >= future && control != ceases:
+		c.tense = governor.tense
+	case control == ceases:
+		c.tense, c.marks = present, c.marks|ceased
+		if governor.tense == future || governor.tense > imperative {
+			c.tense = governor.tense
+		}
+	case control == begins:
+		c.tense, c.progressive, c.marks = present, true, c.marks|nowadays
+	case control == continues:
+		c.tense, c.progressive = present, true
+	}
+}
+
+func lastNouns(gap []chunk) []*noun {
+	for _, ch := range slices.Backward(gap) {
+		if ch.noun != nil {
+			return []*noun{ch.noun}
+		}
+	}
+	return nil
+}
+
+// share gives a verb with no subject of its own that of the main clause: "left Acme and joined Initrode".
+func (p *parser) share(c *clause, lead chunk) {
+	if p.waiting != nil && !lead.is(conjunction) {
+		c.subject, p.waiting = p.waiting, nil
+		return
+	}
+	with := p.main
+	if p.waiting != nil || with == nil {
+		with, c.aside = p.last(), true
+	}
+	if !lead.is(conjunction | comma) {
+		return
+	}
+	c.subject = with.subject
+	switch {
+	case !c.bare:
+	case c.form == gerund && !with.progressive:
+		c.tense = unreal
+	case c.form == gerund, c.form&base != 0 && with.tense >= future:
+		c.tense, c.progressive = with.tense, with.progressive
+		c.marks |= with.marks & negation
+	case c.form&participle != 0 && (with.passive || with.lemma == "be") && with.tense != preterite:
+		c.tense, c.passive = with.tense, true
+	case c.form&participle != 0 && with.tense == unreal && !with.bare:
+		c.tense = unreal
+	}
+}
+
+// subjectStart returns where the next clause begins in the chunks between two verbs.
+func subjectStart(gap []chunk) int {
+	for i, ch := range slices.Backward(gap) {
+		if isBoundary(ch) {
+			return i + 1
+		}
+	}
+	return len(gap) - 1
+}
+
+// note takes the adverbs and the date among chunks.
+func (c *clause) note(chunks []chunk) {
+	for _, ch := range chunks {
+		if ch.noun == nil {
+			if ch.is(marker) {
+				c.marks |= ch.class & (marker | environment)
+			}
+			if ch.when != nil && (c.when == nil || c.when.Cue == temporal.On && ch.when.Cue != temporal.On) {
+				c.when = ch.when
+			}
+		}
+	}
+}
+
+// front reads what stands before the verb: opening phrases, then the subject and what describes it.
+func (c *clause) front(chunks []chunk) {
+	c.note(chunks)
+	for i, ch := range slices.Backward(chunks) {
+		closesAside := ch.is(comma) && !slices.ContainsFunc(chunks[i:], isNoun)
+		if ch.noun == nil && ch.is(colon|subordinator) && slices.ContainsFunc(chunks[i:], isNoun) {
+			chunks = chunks[i+1:]
+			break
+		} else if closesAside { // "Ana, our designer, lives"
+			if j := slices.IndexFunc(chunks[:i], func(ch chunk) bool { return ch.is(comma) }); j > 0 {
+				chunks = chunks[:j]
+				break
+			}
+		}
+	}
+	for _, a := range arguments(chunks, nil) {
+		switch {
+		case a.link == objectLink || a.link == secondLink:
+			c.subject = a.nouns
+		case c.subject != nil && a.link == "for" && c.subject[0].is(setting|toolRole|job):
+			c.subject[0].owner = a.nouns[0]
+		case c.subject == nil || a.nouns[0].is(environment) || c.lemma != "be" && a.link == insteadLink:
+			c.args = append(c.args, a)
+		case c.subject[0].is(wrapper|vague) || c.lemma == "be":
+			c.args = append(c.args, argument{"S" + a.link, a.nouns}) // "the move from X to Y is done"
+		}
+	}
+}
+
+// attach reads what stands after the verb, as far as the first word that opens another clause.
+func (c *clause) attach(chunks []chunk) {
+	for i, ch := range chunks {
+		if ch.noun == nil && ch.is(subordinator|relative|colon) && (i+1 == len(chunks) || !chunks[i+1].is(negation)) {
+			chunks = chunks[:i]
+			break
+		}
+	}
+	negated := c.marks & negation
+	c.note(chunks)
+	if first := slices.IndexFunc(chunks, isNoun); first >= 0 && !slices.ContainsFunc(chunks[:first], isNegation) {
+		c.marks = c.marks&^negation | negated // a later "not" denies a noun only
+	}
+	c.args = append(arguments(chunks, &c.particle), c.args...)
+}
+
+func isNegation(ch chunk) bool { return ch.noun == nil && ch.is(negation) }
+
+// arguments groups noun phrases into lists, each under the word that introduces it.
+func arguments(chunks []chunk, verbParticle *string) []argument {
+	var args []argument
+	link, listing := objectLink, false
+	for i, ch := range chunks {
+		n := len(args)
+		switch {
+		case ch.noun == nil && ch.is(particle) && verbParticle != nil &&
+			(n == 0 || i+1 == len(chunks) || chunks[i+1].noun == nil):
+			*verbParticle = ch.lower
+		case ch.lower == "instead_of", ch.lower == "rather_than", ch.lower == "in_place_of", isNegation(ch) && n > 0:
+			link, listing = insteadLink, false
+		case ch.noun == nil && ch.is(preposition|particle):
+			if link != insteadLink {
+				link, listing = ch.lower, false
+			}
+		case ch.noun == nil && ch.is(conjunction|comma):
+			listing = n > 0 && link == "" && inList(chunks[i:]) && (verbParticle != nil || args[n-1].link == objectLink)
+			if link = ""; !listing && verbParticle == nil {
+				link = objectLink
+			}
+		case ch.noun == nil:
+		case link == "of" && n > 0:
+			last := args[n-1].nouns[len(args[n-1].nouns)-1]
+			last.owner, last.genitive, link = ch.noun, false, ""
+		case listing:
+			args[n-1].nouns, listing = append(args[n-1].nouns, ch.noun), false
+		case link != "":
+			args, link = append(args, argument{link, []*noun{ch.noun}}), ""
+		case !chunks[i-1].is(comma|conjunction) || chunks[i-1].noun != nil:
+			args = append(args, argument{secondLink, []*noun{ch.noun}})
+		}
+	}
+	return args
+}
+
+// inList reports whether chunks go on as a list does, with "and" before its last noun or with several commas.
+func inList(chunks []chunk) bool {
+	if chunks[0].lower == "(" || chunks[0].lower == ")" {
+		return false
+	}
+	for _, ch := range chunks {
+		if ch.noun == nil && ch.is(conjunction) {
+			return ch.lower != "but" && ch.lower != "or"
+		}
+		if ch.noun == nil && !ch.is(comma) {
+			return false
+		}
+	}
+	return len(chunks) > 1 && chunks[1].is(tech)
+}

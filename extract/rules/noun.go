@@ -1,0 +1,148 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxNameWords is the length past which a phrase is a description, not a name.
+const maxNameWords = 7
+
+// A noun is a noun phrase. The nil noun is one that the text left out.
+type noun struct {
+	name     string // without determiner or owner
+	head     string // its last word, in lower case
+	class    class  // of its head, and named, tech, host and place if any word is
+	pronoun  string // until it is resolved
+	owner    *noun  // from "Ana's", "my" or "of the API"
+	genitive bool   // the owner was written before it
+	definite bool
+	title    string // "sister" in "my sister Ana"
+	words    []token
+}
+
+func (n *noun) is(c class) bool { return n != nil && n.class&c != 0 }
+
+func newNoun(tokens []token) *noun {
+	n := &noun{}
+	if i := slices.IndexFunc(tokens, func(t token) bool { return t.is(genitive) }); i > 0 {
+		n.owner, n.genitive, tokens = newNoun(tokens[:i]), true, tokens[i+1:]
+	}
+	for len(tokens) > 0 && (tokens[0].is(closed) || len(tokens) > 1 && tokens[0].is(filler) && !tokens[0].is(capital)) {
+		switch t := &tokens[0]; {
+		case t.is(possessive):
+			n.owner = &noun{pronoun: t.lower, class: t.class & ourselves}
+		case t.is(determiner) && !t.is(indefinite):
+			n.definite = true
+		}
+		n.class |= tokens[0].class & (quantifier | indefinite | formerly | additive | nowadays | briefly)
+		if tokens[0].lower == "new" {
+			n.class |= nowadays
+		} else if tokens[0].lower == "old" || tokens[0].lower == "former" || tokens[0].lower == "previous" {
+			n.class |= formerly
+		}
+		tokens = tokens[1:]
+	}
+	if len(tokens) > 1 && tokens[0].is(kin|job) && !tokens[0].is(capital) && tokens[1].is(capital) {
+		n.title, n.class, tokens = tokens[0].lower, n.class|person, tokens[1:]
+	}
+	n.setWords(tokens)
+	return n
+}
+
+func (n *noun) setWords(tokens []token) {
+	n.words = tokens
+	if len(tokens) == 0 || len(tokens) > maxNameWords {
+		n.class |= vague
+		return
+	}
+	var name strings.Builder
+	for i := range tokens {
+		t := &tokens[i]
+		if i > 0 {
+			name.WriteByte(' ')
+		}
+		name.WriteString(t.text)
+		n.class |= t.class & (named | host | place)
+	}
+	last := &tokens[len(tokens)-1]
+	n.name, n.head = strings.Join(strings.Fields(name.String()), " "), last.lower
+	n.class |= last.class & (wrapper | environment | component | purpose | toolRole | setting | group | kin | job)
+	if len(tokens) == 1 {
+		n.class |= last.class & (vague | ourselves)
+	}
+	if n.name == "" || strings.Count(n.name, " ") >= maxNameWords {
+		n.class |= vague
+	}
+	if tokens[0].is(number) && (len(tokens) == 1 || tokens[1].is(unit)) {
+		n.class |= number
+	}
+	if tokens[0].start == 0 && n.class&(literal|tech) == 0 && len(tokens) > 1 && !last.is(capital) ||
+		len(tokens) == 1 && last.start == 0 && last.is(component|purpose|toolRole|setting|environment|vague|kin) {
+		n.class &^= capital // it only opens the sentence
+	}
+}
+
+// unwrapped returns "Redis" for "the Redis dependency".
+func (n *noun) unwrapped() *noun {
+	if !n.is(wrapper) || len(n.words) < 2 || n.words[len(n.words)-1].is(capital) {
+		return n
+	}
+	inner := &noun{}
+	inner.setWords(n.words[:len(n.words)-1])
+	if !inner.is(named) {
+		return n
+	}
+	return inner
+}
+
+// label is the name of the entity. It keeps an owner that tells it from others: "Ana's laptop", "Ana's sister".
+func (n *noun) label() string {
+	if n.owner != nil && n.owner.name != "" && !n.owner.is(ourselves) && n.title == "" && (n.genitive || n.is(kin)) {
+		return n.owner.name + "'s " + n.name
+	}
+	return n.name
+}
+
+// isThing reports whether n could name a tool or a product, as "Redis" and "bcrypt" do and "a loop" does not.
+func (n *noun) isThing() bool {
+	if n == nil || n.is(vague|number|ourselves|person) {
+		return false
+	}
+	if n.is(named) {
+		// In "the retry_all helper" and "Redis outage", the name only describes something else.
+		headed := len(n.words) == 0 || n.words[len(n.words)-1].is(named|number|wrapper|toolRole|component)
+		return headed && (!n.is(indefinite) || n.is(tech)) && !strings.ContainsAny(n.name, "_(")
+	}
+	return len(n.words) == 1 && n.owner == nil && !n.definite && n.class == 0 && n.words[0].lemma == "" &&
+		!strings.HasSuffix(n.head, "ing") && !strings.HasSuffix(n.head, "s")
+}
+
+// isPerson reports whether n is a person or is spelled like one.
+func (n *noun) isPerson() bool {
+	if n.is(person | kin) {
+		return true
+	}
+	const impersonal = tech | literal | place | component | purpose | toolRole | setting | environment | group | vague |
+		ourselves | indefinite
+	return n.is(capital) && !n.is(impersonal) && !n.definite && len(n.words) <= 3 &&
+		!slices.ContainsFunc(n.words, func(t token) bool { return !t.is(capital) })
+}
+
+// version splits "Node 18" or "version 18" into the thing, if it is named, and the number.
+func (n *noun) version() (thing, version string) {
+	if n == nil || len(n.words) == 0 || !n.words[len(n.words)-1].is(number) {
+		return "", ""
+	}
+	version = n.words[len(n.words)-1].text
+	if thing = strings.TrimSpace(strings.TrimSuffix(n.name, version)); strings.EqualFold(thing, "version") {
+		thing = ""
+	}
+	return thing, version
+}
+
+// port returns the number of "port 8080".
+func (n *noun) port() (string, bool) {
+	thing, number := n.version()
+	return number, strings.EqualFold(thing, "port")
+}

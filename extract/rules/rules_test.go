@@ -1,0 +1,95 @@
+package rules
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/yore/yore/extract"
+	"github.com/yore/yore/graph"
+)
+
+var said = time.Date(2024, time.May, 15, 9, 0, 0, 0, time.UTC)
+
+func propose(t testing.TB, speaker, text string) []graph.Claim {
+	t.Helper()
+	episode := graph.Episode{At: said, Turns: []graph.Turn{{ID: "t", Speaker: speaker, Text: text}}}
+	claims, err := New().Propose(t.Context(), extract.Input{Episode: episode})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return claims
+}
+
+// describe writes claims as "-" if ended or "!" if exclusive, the triple, and any role or context.
+func describe(claims []graph.Claim) string {
+	var lines []string
+	for _, c := range claims {
+		line := strings.TrimSpace(c.Subject + " " + c.Predicate + " " + c.Object)
+		if c.Ended {
+			line = "-" + line
+		} else if c.Exclusive {
+			line = "!" + line
+		}
+		if note := c.Role + c.Context; note != "" {
+			line += " (" + note + ")"
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "; ")
+}
+
+// The people and systems here are made up.
+func TestPropose(t *testing.T) {
+	for _, test := range []struct{ text, want string }{
+		{"The ledger relies on Kafka and etcd.", "ledger depends_on Kafka; ledger depends_on etcd"},
+		{"The ledger, which is written in Rust, listens on port 7000.", "ledger written_in Rust; ledger listens_on 7000"},
+		{"The ledger has been migrated from Solr to Typesense.", "ledger uses Typesense; -ledger uses Solr"},
+		{"We swapped Mocha for Ava in the ledger.", "ledger uses Ava; -ledger uses Mocha"},
+		{"We've phased out Puppet.", "-project uses Puppet; -uses Puppet"},
+		{"The ledger stopped using Solr.", "-ledger uses Solr"},
+		{"The ledger doesn't use Solr anymore.", "-ledger uses Solr"},
+		{"Upgraded Django from 4.2 to 5.0.", "-project uses Django 4.2; -uses Django 4.2; uses Django 5.0"},
+		{"Ruff is our linter.", "project uses Ruff (linter)"},
+		{"Raised the upload limit to 20 MB.", "!upload limit has_value 20 MB"},
+		{"On my laptop, Redis listens on 6380.", "Redis listens_on 6380 (laptop)"},
+		{"* ledger: Solr → Typesense", "ledger uses Typesense; -ledger uses Solr"},
+		{"The ledger is now owned by Mirela.", "!ledger owned_by Mirela"},
+		{"I've relocated to Ghent.", "!Ines lives_in Ghent"},
+		{"I moved to Neovim.", "Ines uses Neovim"},
+		{"My brother lives in Graz.", "Ines's brother lives_in Graz"},
+		{"Odile was born in Lyon. She works for Quillon.", "Odile born_in Lyon; Odile works_at Quillon"},
+		{"Please don't use Lodash.", "Ines avoids Lodash"},
+		{"We plan to replace Solr with Typesense.", ""},
+		{"We are migrating the ledger from Solr to Typesense.", ""},
+		{"We haven't dropped Solr.", ""},
+		{"Odile suggested that we dropped Solr too early.", ""},
+		{"Replace Solr with Typesense.", ""},
+		{"Switched the ledger from Solr to Typesense, then reverted.", ""},
+		{"## Next steps\n- ledger: Solr -> Typesense", ""},
+		{"The ledger ran on Heroku.", ""},
+		{"~~~\nThe ledger uses Solr.\n~~~", ""},
+	} {
+		if got := describe(propose(t, "Ines", test.text)); got != test.want {
+			t.Errorf("%s\n got: %s\nwant: %s", test.text, got, test.want)
+		}
+	}
+}
+
+func FuzzPropose(f *testing.F) {
+	f.Add("Ana's team, which owns it, moved `x` from A 1 to 2 last week and doesn't use B.")
+	f.Add("- its port: 80 -> 81\nThe owner of it is her sister.")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, c := range propose(t, graph.SpeakerUser, text) {
+			if c.Quote == "" || !strings.Contains(text, c.Quote) {
+				t.Errorf("quote %q is not in the text", c.Quote)
+			}
+		}
+	})
+}
+
+func BenchmarkPropose(b *testing.B) {
+	for b.Loop() {
+		propose(b, "", "Last week we moved the ledger service from Solr to Typesense because it was slow.")
+	}
+}

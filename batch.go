@@ -1,0 +1,103 @@
+package yore
+
+import (
+	"context"
+	"iter"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	commitTime = 200 * time.Millisecond // how long one commit may keep other processes from the store
+	lingerTime = 100 * time.Millisecond // how long an item waits for others to share its commit
+
+	// A batch is weighed in bytes of text, plus recordWeight for each episode and claim.
+	recordWeight   = 200
+	minBatchWeight = 32 << 10
+	maxBatchWeight = 8 << 20
+)
+
+// A batcher groups items into commits that take about commitTime each.
+type batcher[T any] struct {
+	weigh  func(T) int
+	linger time.Duration
+	target atomic.Int64 // the weight of a full batch
+}
+
+type batch[T any] struct {
+	items  []T
+	weight int64
+}
+
+// run ranges over items on another goroutine, one batch ahead, and calls commit on this one. It returns as soon as ctx
+// ends, even if items is blocked in a read.
+func (b *batcher[T]) run(ctx context.Context, items iter.Seq[T], commit func([]T) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	b.target.Store(2 * minBatchWeight)
+	stream, batches := make(chan T, 16), make(chan batch[T])
+	go send(ctx, items, stream)
+	go b.collect(ctx, stream, batches)
+	for next := range batches {
+		start := time.Now()
+		if err := commit(next.items); err != nil {
+			return err
+		}
+		b.target.Store(retarget(b.target.Load(), next.weight, time.Since(start)))
+	}
+	return ctx.Err()
+}
+
+// retarget returns the weight that would take commitTime, given that weight took so long. It grows by doubling.
+func retarget(target, weight int64, took time.Duration) int64 {
+	if weight < target/2 && took < commitTime {
+		return target // a small batch is mostly fixed cost, and says little about a full one
+	}
+	ideal := weight * int64(commitTime) / int64(max(took, 1))
+	return max(minBatchWeight, min(ideal, 2*target, maxBatchWeight))
+}
+
+func send[T any](ctx context.Context, items iter.Seq[T], stream chan<- T) {
+	defer close(stream)
+	for item := range items {
+		select {
+		case stream <- item:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// collect offers a batch once it is full, has lingered, or is the last. Until it is taken, it fills further.
+func (b *batcher[T]) collect(ctx context.Context, stream <-chan T, batches chan<- batch[T]) {
+	defer close(batches)
+	var (
+		next      batch[T]
+		lingering <-chan time.Time
+	)
+	for stream != nil || len(next.items) > 0 {
+		in, out := stream, batches
+		if next.weight >= b.target.Load() {
+			in = nil
+		} else if stream != nil && (len(next.items) == 0 || lingering != nil) {
+			out = nil
+		}
+		select {
+		case item, ok := <-in:
+			if !ok {
+				stream = nil
+				continue
+			}
+			if len(next.items) == 0 {
+				lingering = time.After(b.linger)
+			}
+			next = batch[T]{append(next.items, item), next.weight + int64(b.weigh(item))}
+		case <-lingering:
+			lingering = nil
+		case out <- next:
+			next, lingering = batch[T]{}, nil
+		case <-ctx.Done():
+			return
+		}
+	}
+}

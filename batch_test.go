@@ -1,0 +1,43 @@
+package yore
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestBatchesKeepOrderAndSettleOnCommitTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		want := make([]int, 5000)
+		for i := range want {
+			want[i] = i
+		}
+		var got, sizes []int
+		b := batcher[int]{weigh: func(int) int { return 1 << 10 }, linger: lingerTime}
+		err := b.run(t.Context(), slices.Values(want), func(items []int) error {
+			time.Sleep(time.Duration(len(items)) * time.Millisecond)
+			got, sizes = append(got, items...), append(sizes, len(items))
+			return nil
+		})
+		if err != nil || !slices.Equal(got, want) || slices.Max(sizes) != 200 {
+			t.Errorf("got %d items in batches of %v, %v; want all, in batches that grow to 200", len(got), sizes, err)
+		}
+	})
+}
+
+func TestAStalledInputIsCommittedAndCanBeCancelled(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		stall := make(chan struct{})
+		defer close(stall)
+		b := batcher[int]{weigh: func(int) int { return 1 }, linger: lingerTime}
+		err := b.run(ctx, func(yield func(int) bool) { yield(1); <-stall }, func([]int) error { cancel(); return nil })
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v, want context.Canceled", err)
+		}
+	})
+}

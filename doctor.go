@@ -1,0 +1,84 @@
+package yore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+)
+
+// A Finding is what [Memory.Doctor] learnt about one part of the set-up.
+type Finding struct {
+	Part   string `json:"part"`
+	Health Health `json:"health"`
+	Detail string `json:"detail"`
+	Advice string `json:"advice,omitempty"`
+}
+
+// Health is how well a part works.
+type Health string
+
+// The degrees of health.
+const (
+	Healthy Health = "ok"
+	Limited Health = "limited" // it works, and could do more
+	Broken  Health = "broken"
+)
+
+// Doctor examines the set-up, and says which scopes view reads. It changes nothing.
+func (m *Memory) Doctor(ctx context.Context, view View) []Finding {
+	stats, err := m.statsOf(ctx, nil)
+	scopes := m.ScopesIn(view)
+	findings := []Finding{
+		m.examineStore(stats, err),
+		{Part: "scope", Health: Healthy, Detail: fmt.Sprintf("writes go to %s; reads see %s", scopes[0], list(scopes))},
+		m.examineExtractor(ctx),
+	}
+	if stats.Pending > 0 {
+		findings = append(findings, Finding{
+			Part: "backlog", Health: Limited,
+			Detail: fmt.Sprintf("episodes that await extraction: %d, of which failed: %d", stats.Pending, stats.Failed),
+			Advice: "Their text is searchable. Run yore extract to read facts out of it.",
+		})
+	}
+	return findings
+}
+
+func (m *Memory) examineStore(stats Stats, readErr error) Finding {
+	finding := Finding{Part: "store", Health: Healthy}
+	info, err := os.Stat(m.path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		finding.Detail = m.path + " will be created by the first write"
+	case readErr != nil:
+		finding.Health, finding.Detail = Broken, readErr.Error()
+	case err != nil:
+		finding.Health, finding.Detail = Broken, err.Error()
+	default:
+		finding.Detail = fmt.Sprintf("%s (%.1f MB; episodes: %d, facts: %d)",
+			m.path, float64(info.Size())/1e6, stats.Episodes, stats.Facts)
+	}
+	return finding
+}
+
+func (m *Memory) examineExtractor(ctx context.Context) Finding {
+	const part = "extractor"
+	switch m.opts.Extractor {
+	case Rules:
+		return Finding{part, Healthy, "the built-in rules", ""}
+	case None:
+		return Finding{part, Limited, "none: text is saved, and no facts are read out of it", ""}
+	}
+	if _, err := ParseExtractor(string(m.opts.Extractor)); err != nil {
+		return Finding{part, Broken, err.Error(), ""}
+	}
+	model, err := m.readyOllama(ctx)
+	switch {
+	case err == nil:
+		return Finding{part, Healthy, model.Name() + " is ready", ""}
+	case m.opts.Extractor == Auto:
+		return Finding{part, Limited, "the built-in rules, as no Ollama model is ready", err.Error()}
+	}
+	return Finding{part, Broken, "Ollama is not ready, so new text stays pending", err.Error()}
+}

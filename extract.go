@@ -1,0 +1,189 @@
+package yore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+
+	"github.com/yore/yore/extract"
+	"github.com/yore/yore/graph"
+)
+
+// ExtractOptions apply to one call of [Memory.Extract].
+type ExtractOptions struct {
+	Scopes []Scope // every scope by default
+	Redo   bool    // read again the episodes that were read before
+	Observer
+}
+
+// Extract reads facts out of the episodes that are pending. One that the extractor fails on stays pending: that is no
+// error, but goes to the observer's Warn and counts as Failed.
+func (m *Memory) Extract(ctx context.Context, opts ExtractOptions) (Receipt, error) {
+	before, err := m.statsOf(ctx, opts.Scopes)
+	if err != nil {
+		return Receipt{}, err
+	}
+	todo := job{scopes: opts.Scopes, redo: opts.Redo, last: math.MaxUint64, total: before.Pending}
+	if opts.Redo {
+		todo.total = before.Episodes
+	}
+	w := m.newWrite(opts.Observer)
+	w.receipt.Episodes, err = w.read(ctx, todo)
+	after, statsErr := m.statsOf(context.WithoutCancel(ctx), opts.Scopes)
+	w.receipt.Pending = after.Pending
+	if err == nil {
+		err = statsErr
+	}
+	return w.receipt, err
+}
+
+// statsOf counts in the given scopes, or in all if there are none.
+func (m *Memory) statsOf(ctx context.Context, scopes []Scope) (_ Stats, err error) {
+	if len(scopes) == 0 {
+		if scopes, err = m.Scopes(ctx); err != nil {
+			return Stats{}, err
+		}
+	}
+	return m.Stats(ctx, View{Scopes: scopes})
+}
+
+// A job says which episodes to read.
+type job struct {
+	scopes      []Scope
+	redo        bool
+	after, last uint64   // the stretch of the log to look in
+	only        *backlog // if set, no others
+	total       int      // how many are expected
+}
+
+// readSaved reads the episodes that this write saved.
+func (w *write) readSaved(ctx context.Context) error {
+	saved := &w.saved
+	read, err := w.read(ctx, job{after: saved.first - 1, last: saved.last, only: saved, total: saved.len()})
+	w.receipt.Pending -= read
+	return err
+}
+
+// read runs the extractor over a job, never holding the store while it works, and returns how many episodes it read.
+func (w *write) read(ctx context.Context, todo job) (read int, err error) {
+	if todo.total == 0 || w.opts.Extractor == None {
+		return 0, nil
+	}
+	x, err := w.extractor(ctx, w.observer.Notice)
+	if err != nil {
+		w.receipt.Failed++
+		w.observer.Warn(fmt.Errorf("extractor %s cannot start: %w", w.opts.Extractor, err))
+		return 0, nil
+	}
+	batches := batcher[attempt]{weigh: attempt.weight, linger: lingerTime}
+	if x.IsModel() {
+		batches.linger = 0 // a model's reading is too dear to keep waiting
+	}
+	progress := Progress{Stage: Reading, Total: int64(todo.total)}
+	w.observer.Progress(progress)
+	err = batches.run(ctx, w.attempts(ctx, x, todo), func(attempts []attempt) error {
+		n, err := w.saveAttempts(ctx, x, attempts)
+		read += n
+		progress.Done += int64(len(attempts))
+		w.observer.Progress(progress)
+		return err
+	})
+	return read, err
+}
+
+// An attempt is what came of reading one episode.
+type attempt struct {
+	unread  graph.Unread
+	reading graph.Reading
+	failure error // of the extractor
+	err     error // of the store
+}
+
+func (a attempt) weight() int {
+	return recordWeight*(1+len(a.reading.Claims)+len(a.reading.Rejected)) + weighEpisode(&a.unread.Episode)/8
+}
+
+// attempts reads the episodes of a job in turn, until the extractor says that it is no use going on.
+func (m *Memory) attempts(ctx context.Context, x extract.Extractor, todo job) iter.Seq[attempt] {
+	return func(yield func(attempt) bool) {
+		for unread, err := range m.unread(ctx, todo) {
+			a := attempt{unread: unread, err: err}
+			var before []Turn
+			if a.err == nil {
+				before, a.err = m.turnsBefore(ctx, &unread.Episode)
+			}
+			if a.err == nil {
+				a.reading, a.failure = extract.Read(ctx, x, extract.Input{Episode: unread.Episode, Before: before})
+				a.reading.Revision = unread.Revision
+			}
+			if ctx.Err() != nil || !yield(a) || a.err != nil || errors.Is(a.failure, extract.ErrUnavailable) {
+				return
+			}
+		}
+	}
+}
+
+// unread pages through the episodes of a job.
+func (m *Memory) unread(ctx context.Context, todo job) iter.Seq2[graph.Unread, error] {
+	const pageSize = 256
+	return func(yield func(graph.Unread, error) bool) {
+		for after := todo.after; after < todo.last; {
+			page, err := m.graph.Unread(ctx, todo.scopes, after, int(min(pageSize, todo.last-after)), todo.redo)
+			if err != nil {
+				yield(graph.Unread{}, err)
+			}
+			if err != nil || len(page) == 0 {
+				return
+			}
+			for _, unread := range page {
+				after = unread.Seq
+				if (todo.only == nil || todo.only.has(unread)) && !yield(unread, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// turnsBefore returns the exchange that came before episode in its conversation, if the store has it.
+func (m *Memory) turnsBefore(ctx context.Context, episode *Episode) ([]Turn, error) {
+	if episode.After == "" {
+		return nil, nil
+	}
+	before, err := m.graph.Episode(ctx, m.resolve(View{Scopes: []Scope{episode.Scope}, All: true}), episode.After)
+	if errors.Is(err, ErrNotFound) {
+		return nil, nil
+	}
+	return before.Turns, err
+}
+
+// saveAttempts commits the readings among attempts, notes the failures, and returns the number of readings.
+func (w *write) saveAttempts(ctx context.Context, x extract.Extractor, attempts []attempt) (int, error) {
+	var readings []graph.ScopedReading
+	for _, a := range attempts {
+		switch {
+		case a.err != nil:
+			return 0, a.err
+		case a.failure == nil:
+			readings = append(readings, graph.ScopedReading{Scope: a.unread.Episode.Scope, Reading: a.reading})
+		default:
+			w.receipt.Failed++
+			w.observer.Warn(fmt.Errorf("%s could not read episode %s: %w", x.Name(), a.unread.Episode.ID, a.failure))
+			if err := w.graph.NoteFailure(ctx, a.unread, a.failure); err != nil {
+				return 0, err
+			}
+		}
+	}
+	if len(readings) == 0 {
+		return 0, nil
+	}
+	outcome, err := w.graph.AddReadings(ctx, readings)
+	if err != nil {
+		return 0, err
+	}
+	w.countFacts(outcome)
+	w.receipt.Extractor = x.Name()
+	return len(readings), nil
+}

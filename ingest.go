@@ -1,0 +1,114 @@
+package yore
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+
+	"github.com/yore/yore/extract/source"
+)
+
+// An Input is something that [Memory.Ingest] reads episodes from. Its format is detected.
+type Input struct {
+	items func(context.Context) iter.Seq[source.Item]
+	size  int64 // in bytes; 0 if unknown
+}
+
+// FromPath is the file at path, or the files in the folder there.
+func FromPath(path string) Input {
+	return Input{
+		items: func(ctx context.Context) iter.Seq[source.Item] { return source.ReadPath(ctx, path) },
+		size:  source.Size(path),
+	}
+}
+
+// FromFS is the file or folder at root in fsys.
+func FromFS(fsys fs.FS, root string) Input {
+	return Input{items: func(ctx context.Context) iter.Seq[source.Item] { return source.ReadFS(ctx, fsys, root) }}
+}
+
+// FromReader is the content of r. Messages call it name.
+func FromReader(r io.Reader, name string) Input {
+	return Input{items: func(ctx context.Context) iter.Seq[source.Item] { return source.Read(ctx, r, name) }}
+}
+
+// Ingest saves the episodes of inputs, and then reads facts out of their text. Episodes that the store already has
+// change nothing. A bad line or file is not an error: it goes to the observer's Warn and counts as Skipped, and the
+// rest is kept.
+func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input) (Receipt, error) {
+	var total int64
+	for _, input := range inputs {
+		total += input.size
+	}
+	w := m.newWrite(opts.Observer)
+	batches := batcher[source.Item]{weigh: weighItem, linger: lingerTime}
+	err := batches.run(ctx, m.admitted(ctx, inputs, opts.Scope), func(items []source.Item) error {
+		if err := w.saveItems(ctx, items); err != nil {
+			return err
+		}
+		w.observer.Progress(Progress{Stage: Saving, Done: items[len(items)-1].Offset, Total: total})
+		return nil
+	})
+	if err == nil {
+		err = w.readSaved(ctx)
+	}
+	return w.receipt, err
+}
+
+// admitted yields the items of all inputs, each admitted or else with an error, and with offsets that run on.
+func (m *Memory) admitted(ctx context.Context, inputs []Input, only Scope) iter.Seq[source.Item] {
+	return func(yield func(source.Item) bool) {
+		var base int64
+		for _, input := range inputs {
+			for item := range input.items(ctx) {
+				item.Offset += base
+				if item.Err == nil {
+					item.Err = locate(m.admit(&item.Episode, only), item)
+				}
+				if !yield(item) {
+					return
+				}
+			}
+			base += input.size
+		}
+	}
+}
+
+func locate(err error, item source.Item) error {
+	switch {
+	case err == nil:
+		return nil
+	case item.Line > 0:
+		return fmt.Errorf("%s:%d: %w", item.File, item.Line, err)
+	}
+	return fmt.Errorf("%s: %w", item.File, err)
+}
+
+func (w *write) saveItems(ctx context.Context, items []source.Item) error {
+	episodes := make([]Episode, 0, len(items))
+	for _, item := range items {
+		if item.Err == nil {
+			episodes = append(episodes, item.Episode)
+		} else if ctx.Err() == nil {
+			w.receipt.Skipped++
+			w.observer.Warn(item.Err)
+		}
+	}
+	if len(episodes) == 0 {
+		return nil
+	}
+	_, err := w.save(ctx, episodes)
+	return err
+}
+
+func weighItem(item source.Item) int { return weighEpisode(&item.Episode) }
+
+func weighEpisode(episode *Episode) int {
+	weight := recordWeight*(1+len(episode.Facts)) + len(episode.Text)
+	for _, turn := range episode.Turns {
+		weight += recordWeight + len(turn.Text)
+	}
+	return weight
+}

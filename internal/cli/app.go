@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yore/yore"
+	"github.com/yore/yore/internal/config"
+	"github.com/yore/yore/temporal"
+)
+
+// An app is one run of the program.
+type app struct {
+	stdin    io.Reader
+	out, log *printer // results; and progress, hints and errors
+
+	command *cobra.Command // set once cobra has accepted the command line
+	json    bool
+	scopes  []string
+}
+
+// flag returns the value of one of the running command's flags, or "" if it has none by that name.
+func (a *app) flag(name string) string {
+	if flag := a.command.Flags().Lookup(name); flag != nil {
+		return flag.Value.String()
+	}
+	return ""
+}
+
+// open returns the memory that the flags and settings describe.
+func (a *app) open() (*yore.Memory, error) {
+	settings, err := config.Load(a.flag)
+	if err != nil {
+		return nil, err
+	}
+	path, err := settings.Store()
+	if err != nil {
+		return nil, err
+	}
+	opts, err := options(settings)
+	if err != nil {
+		return nil, err
+	}
+	if len(a.scopes) == 0 {
+		if opts.Scope, err = yore.ScopeOf("."); err != nil {
+			return nil, err
+		}
+	}
+	return yore.Open(path, opts), nil
+}
+
+func options(settings *config.Config) (yore.Options, error) {
+	var (
+		opts yore.Options
+		errs [3]error
+	)
+	opts.Model, _ = settings.Get(config.Model)
+	opts.OllamaHost, _ = settings.Get(config.OllamaHost)
+	opts.Extractor, errs[0] = config.Parse(settings, config.Extractor, yore.ParseExtractor)
+	opts.ModelTimeout, errs[1] = config.Parse(settings, config.ModelTimeout, temporal.ParseDuration)
+	opts.AllowRemoteModel, errs[2] = config.Parse(settings, config.AllowRemote, strconv.ParseBool)
+	if err := errors.Join(errs[:]...); err != nil {
+		return opts, usageError{err}
+	}
+	return opts, nil
+}
+
+// view reads the flags that choose what a command sees.
+func (a *app) view() (yore.View, error) {
+	view, err := yore.ParseView(a.scopes, a.flag("as-of"), a.flag("known-at"))
+	if err != nil {
+		return view, usageError{err}
+	}
+	view.All = a.flag("all") == "true"
+	return view, nil
+}
+
+// A read is what a command that only reads works with.
+type read struct {
+	*yore.Memory
+	view yore.View
+	args []string
+}
+
+// reads makes cmd a command that takes --as-of and --known-at and runs do.
+func (a *app) reads(cmd *cobra.Command, do func(context.Context, read) error) *cobra.Command {
+	cmd.Flags().String("as-of", "", "what was true at this `time`, such as 2024-12 or yesterday")
+	cmd.Flags().String("known-at", "", "what the store believed at this `time`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		view, err := a.view()
+		if err != nil {
+			return err
+		}
+		memory, err := a.open()
+		if err != nil {
+			return err
+		}
+		return do(cmd.Context(), read{memory, view, args})
+	}
+	return cmd
+}
+
+// allFlag adds the flag that widens a read to facts that do not hold at its time.
+func allFlag(cmd *cobra.Command) { cmd.Flags().Bool("all", false, "past and upcoming facts too") }
+
+// extractorFlags adds the flags of a command that reads text.
+func extractorFlags(cmd *cobra.Command) {
+	cmd.Flags().String("extractor", "", "the `name` of what reads facts out of text: auto, ollama, rules or none")
+	cmd.Flags().String("model", "", "the `name` of Ollama's model")
+	complete(cmd, "extractor", yore.Extractors)
+}
+
+// knownScopes lists scopes for the shell, which has no use for an error.
+func (a *app) knownScopes() []yore.Scope {
+	memory, err := a.open()
+	if err != nil {
+		return nil
+	}
+	stored, _ := memory.Scopes(a.command.Context())
+	return memory.ScopesIn(yore.View{Scopes: append(stored, memory.ScopesIn(yore.View{})...)})
+}
+
+// A dateFlag is a flag whose value is a date.
+type dateFlag struct{ *yore.Date }
+
+func (f dateFlag) Set(text string) (err error) {
+	*f.Date, err = yore.ParseDate(text)
+	return err
+}
+
+func (dateFlag) Type() string { return "date" }
+
+// interruptible returns a reader whose Read ends with ctx, even while r is waiting for a person to type.
+func interruptible(ctx context.Context, r io.Reader) io.Reader {
+	out, in := io.Pipe()
+	context.AfterFunc(ctx, func() { in.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(in, r)
+		in.CloseWithError(err)
+	}()
+	return out
+}

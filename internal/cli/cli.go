@@ -1,0 +1,121 @@
+// Package cli is the yore command. It reads flags, calls package yore, and prints for people or as JSON.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// A group is a heading in the help, and its commands.
+type group struct {
+	title    string
+	commands []*cobra.Command
+}
+
+// groups lists every command.
+func (a *app) groups() []group {
+	return []group{
+		{"Remember:", []*cobra.Command{a.remember(), a.ingest(), a.assert(), a.end(), a.extract()}},
+		{"Ask:", []*cobra.Command{a.recall(), a.facts(), a.history(), a.neighbors(), a.path(), a.gizmo()}},
+		{"Look after:", []*cobra.Command{a.export(), a.stats(), a.doctor(), a.demo()}},
+	}
+}
+
+// Main runs the command that the process was started with, and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
+	return run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, out: newPrinter(stdout), log: newPrinter(stderr)}
+	root := a.root()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	if flushErr := a.out.Flush(); err == nil {
+		err = flushErr
+	} else if a.command == nil {
+		err = usageError{err} // cobra refused it before it began
+	}
+	return a.exit(ctx, cmd, err)
+}
+
+func (a *app) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "yore",
+		Short: "Long-term memory for AI agents that knows when things were true",
+		Example: `  yore remember --at 2024-02-01 "The billing service runs on Java 8. Priya owns billing."
+  yore remember --at 2025-03-10 "Yesterday we upgraded billing to Java 21."
+  yore recall "what does Priya's service run on?"
+  yore recall "what does Priya's service run on?" --as-of 2024-12`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if err := cmd.ValidateFlagGroups(); err != nil {
+				return err
+			}
+			a.command = cmd
+			return nil
+		},
+	}
+	flags := root.PersistentFlags()
+	flags.String("db", "", "the store's `file` (default: yore.db in your data folder)")
+	flags.BoolVar(&a.json, "json", false, "print JSON")
+	flags.StringArrayVar(&a.scopes, "scope", nil, "exactly this `scope`, such as user or project:NAME (repeatable)")
+	complete(root, "scope", a.knownScopes)
+	for _, g := range a.groups() {
+		root.AddGroup(&cobra.Group{ID: g.title, Title: g.title})
+		for _, cmd := range g.commands {
+			cmd.GroupID, cmd.Flags().SortFlags = g.title, false
+			if cmd.ValidArgsFunction == nil {
+				cmd.ValidArgsFunction = cobra.NoFileCompletions
+			}
+			root.AddCommand(cmd)
+		}
+	}
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// between accepts from least to most arguments, and otherwise shows the form of the command.
+func between(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return fmt.Errorf("too few arguments: the form is yore %s", cmd.Use)
+		case len(args) > most:
+			return fmt.Errorf("too many arguments: the form is yore %s (quote a name that has spaces)", cmd.Use)
+		}
+		return nil
+	}
+}
+
+// complete offers values for a flag to the shell.
+func complete[T ~string](cmd *cobra.Command, flag string, values func() []T) {
+	offer := func(*cobra.Command, []string, string) (words []string, _ cobra.ShellCompDirective) {
+		for _, value := range values() {
+			words = append(words, clean(string(value)))
+		}
+		return words, cobra.ShellCompDirectiveNoFileComp
+	}
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, offer)) // fails only for a flag that does not exist
+}

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"yore": func() { os.Exit(Main()) }})
+}
+
+func TestScripts(t *testing.T) {
+	noServer := closedPort(t)
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			for _, name := range []string{"HOME", "USERPROFILE", "AppData", "LocalAppData"} {
+				env.Setenv(name, filepath.Join(env.WorkDir, "home"))
+			}
+			env.Setenv("YORE_DB", filepath.Join(env.WorkDir, "yore.db"))
+			env.Setenv("YORE_EXTRACTOR", "rules")
+			env.Setenv("OLLAMA_HOST", "http://"+noServer)
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
+
+// exits runs "exits STATUS COMMAND ARGS...".
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	status := 0
+	if err := ts.Exec(args[1], args[2:]...); err != nil {
+		exit, ok := err.(interface{ ExitCode() int })
+		if !ok {
+			ts.Fatalf("%v", err)
+		}
+		status = exit.ExitCode()
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+// closedPort returns a loopback address that the test holds and nothing listens on: the near end of a connection.
+func closedPort(t *testing.T) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = listener.Close() })
+	dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}}
+	conn, err := dialer.Dial("tcp", listener.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = conn.Close() })
+	return conn.LocalAddr().String()
+}
+
+func TestClean(t *testing.T) {
+	for text, want := range map[string]string{
+		" two\r\n\tlines ":  "two lines",
+		"\x1b[2Jgone\u009b": `\x1b[2Jgone\x9b`,
+		"a\u202eb\xff":      `a\x202eb` + "\uFFFD",
+	} {
+		if got := clean(text); got != want {
+			t.Errorf("clean(%q) = %q, want %q", text, got, want)
+		}
+	}
+}

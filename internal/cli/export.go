@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yore/yore"
+)
+
+func (a *app) export() *cobra.Command {
+	var format, output string
+	cmd := &cobra.Command{
+		Use:   "export",
+		Short: "Write the graph for other tools",
+		Example: `  yore export --format dot | dot -Tsvg > memory.svg
+  yore export --format graphml --as-of 2024 -o 2024.graphml`,
+		Args: between(0, 0),
+	}
+	cmd.Flags().StringVar(&format, "format", "json", "the `format`: "+list(yore.ExportFormats()))
+	cmd.Flags().StringVarP(&output, "output", "o", "-", "the `file` to write; - is standard output")
+	complete(cmd, "format", yore.ExportFormats)
+	allFlag(cmd)
+	return a.reads(cmd, func(ctx context.Context, r read) error {
+		if !slices.Contains(yore.ExportFormats(), format) {
+			return usagef("there is no format %q: choose one of %s", format, list(yore.ExportFormats()))
+		}
+		export := func(w io.Writer) error { return r.Export(ctx, r.view, w, format) }
+		switch {
+		case output != "-" && sameFile(output, r.File()):
+			return usagef("%s is the store itself: export to another file", output)
+		case output != "-":
+			return writeFile(output, export)
+		case a.out.terminal:
+			var text bytes.Buffer
+			err := export(&text)
+			a.out.print(string(escape(text.Bytes(), `\u%04x`)))
+			return err
+		}
+		return export(a.out)
+	})
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// writeFile makes a private file, and replaces an old one only once the new one is whole.
+func writeFile(path string, write func(io.Writer) error) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_TRUNC, 0) // a link, a pipe or a device is written through
+		if err != nil {
+			return err
+		}
+		return fill(file, write)
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".yore-*")
+	if err != nil {
+		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
+	}
+	if err = fill(file, write); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return nil
+}
+
+func fill(file *os.File, write func(io.Writer) error) error {
+	buffer := bufio.NewWriter(file)
+	err := write(buffer)
+	if err == nil {
+		err = buffer.Flush()
+	}
+	return errors.Join(err, file.Close())
+}

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+)
+
+// commands reports whether a terminal would obey r rather than show it. Tabs and newlines only lay text out.
+func commands(r rune) bool {
+	return unicode.IsControl(r) && r != '\n' && r != '\t' || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
+}
+
+// clean returns text as one line that is safe to show: runs of white space are one space, and controls are spelt out.
+func clean(text string) string {
+	text = strings.Join(strings.Fields(strings.ToValidUTF8(text, "\uFFFD")), " ")
+	return string(escape([]byte(text), `\x%02x`))
+}
+
+// escape replaces each character that commands a terminal with its number in the given format.
+func escape(text []byte, format string) []byte {
+	if !bytes.ContainsFunc(text, commands) {
+		return text
+	}
+	var out []byte
+	for _, r := range string(text) {
+		if commands(r) {
+			out = fmt.Appendf(out, format, r)
+		} else {
+			out = append(out, string(r)...)
+		}
+	}
+	return out
+}
+
+// An escaper escapes what is written to it. Each write must hold whole characters.
+type escaper struct {
+	w      io.Writer
+	format string
+}
+
+func (e escaper) Write(text []byte) (int, error) {
+	if _, err := e.w.Write(escape(text, e.format)); err != nil {
+		return 0, err
+	}
+	return len(text), nil
+}
+
+func displayWidth(text string) (columns int) {
+	for _, r := range text {
+		columns += runeWidth(r)
+	}
+	return columns
+}
+
+func runeWidth(r rune) int {
+	if r < unicode.MaxASCII {
+		return 1
+	}
+	if unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf) {
+		return 0
+	}
+	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		return 2
+	}
+	return 1
+}
+
+// wrap breaks a clean text into lines of at most the given width, at spaces where it has any.
+func wrap(text string, columns int) (lines []string) {
+	for text != "" {
+		end, used := len(text), 0
+		for i, r := range text {
+			if used += runeWidth(r); used > columns && i > 0 {
+				if end = strings.LastIndexByte(text[:i+1], ' '); end <= 0 {
+					end = i
+				}
+				break
+			}
+		}
+		lines, text = append(lines, text[:end]), strings.TrimLeft(text[end:], " ")
+	}
+	return lines
+}
+
+// number returns n with its thousands set apart.
+func number(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// count returns "1 fact" or "2 facts".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+func list[T ~string](items []T) string {
+	words := make([]string, len(items))
+	for i, item := range items {
+		words[i] = string(item)
+	}
+	return strings.Join(words, ", ")
+}
+
+// orEmpty keeps a list from being null in JSON.
+func orEmpty[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}

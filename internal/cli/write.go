@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yore/yore"
+)
+
+// A write is what a command that adds episodes works with.
+type write struct {
+	*yore.Memory
+	opts yore.WriteOptions
+	args []string
+}
+
+// writes makes cmd a command that runs do and prints its receipt.
+func (a *app) writes(cmd *cobra.Command, do func(context.Context, write) (yore.Receipt, error)) *cobra.Command {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		scope, err := a.writeScope()
+		if err != nil {
+			return err
+		}
+		memory, err := a.open()
+		if err != nil {
+			return err
+		}
+		receipt, err := a.watch(func(observer yore.Observer) (yore.Receipt, error) {
+			return do(cmd.Context(), write{memory, yore.WriteOptions{Scope: scope, Observer: observer}, args})
+		})
+		if err == nil && receipt.Skipped > 0 {
+			err = errReported
+		}
+		return a.printReceipt("Saved", receipt, err)
+	}
+	return cmd
+}
+
+func (a *app) writeScope() (yore.Scope, error) {
+	view, err := a.view()
+	switch {
+	case err != nil || len(view.Scopes) == 0:
+		return "", err
+	case len(view.Scopes) > 1:
+		return "", usagef("a write goes to one scope, but --scope names %s", list(view.Scopes))
+	}
+	return view.Scopes[0], nil
+}
+
+// printReceipt says what a write committed, even one that then failed with err, and returns err.
+func (a *app) printReceipt(verb string, r yore.Receipt, err error) error {
+	switch {
+	case err != nil && r == (yore.Receipt{}):
+		return err
+	case a.json:
+		if printErr := a.out.json(r); err == nil {
+			err = printErr
+		}
+		return err
+	}
+	a.out.line("", summary(verb, r))
+	if r.Pending > 0 {
+		a.hint("Pending text is searchable already. To read facts out of it, run yore extract.")
+	}
+	return err
+}
+
+// summary returns a line such as "Saved 3 episodes: 5 new facts, 1 retired."
+func summary(verb string, r yore.Receipt) cell {
+	head, episodes := span{green, verb}, count(r.Episodes, "episode")
+	if r.Episode != "" {
+		episodes = r.Episode
+	}
+	if r.Episodes == 0 {
+		head, episodes = span{plain, verb}, "nothing"
+		if r.Unchanged > 0 {
+			episodes += " new"
+		}
+	}
+	var details []string
+	if r.Facts > 0 || r.Episodes > r.Pending && r.Retired == 0 {
+		details = append(details, count(r.Facts, "new fact"))
+	}
+	for _, detail := range []struct {
+		n    int
+		text string
+	}{
+		{r.Retired, count(r.Retired, "fact") + " retired"},
+		{r.Unchanged, count(r.Unchanged, "episode") + " unchanged"},
+		{r.Pending, number(r.Pending) + " pending"},
+		{r.Skipped, number(r.Skipped) + " skipped"},
+	} {
+		if detail.n > 0 {
+			details = append(details, detail.text)
+		}
+	}
+	if len(details) > 0 {
+		episodes += ": " + strings.Join(details, ", ")
+	}
+	return cell{head, {plain, episodes + "."}}
+}
+
+// hint prints a remark that follows the results so far.
+func (a *app) hint(text string) {
+	_ = a.out.Flush() // a failure is kept, and reported on exit
+	a.log.note(text)
+}

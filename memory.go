@@ -1,0 +1,56 @@
+package yore
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/bolt"
+	"github.com/yore/yore/internal/project"
+)
+
+// Options set up a [Memory]. The zero value is ready to use.
+type Options struct {
+	// Scope is where writes go unless they name a scope. Reads see it, User and Org. The default is User; see
+	// [ScopeOf] for a project's.
+	Scope Scope
+
+	// Extractor reads facts out of text. The default is Auto.
+	Extractor Extractor
+
+	Model            string        // Ollama's model; a small instruction model by default
+	OllamaHost       string        // Ollama's address; its usual port on this machine by default
+	ModelTimeout     time.Duration // the limit for one request to the model
+	AllowRemoteModel bool          // text may be sent to a model that runs on another machine
+}
+
+// A Memory is one store of episodes and facts. It is safe for concurrent use.
+type Memory struct {
+	path  string
+	opts  Options
+	graph *graph.Graph
+}
+
+// Open returns the memory in the file at path. It touches nothing: the first write creates the file, and until then
+// reads are empty.
+func Open(path string, opts Options) *Memory {
+	opts.Scope = cmp.Or(opts.Scope, User)
+	opts.Extractor = cmp.Or(opts.Extractor, Auto)
+	return &Memory{path: path, opts: opts, graph: graph.New(bolt.New(path))}
+}
+
+// File returns the path that m was opened with.
+func (m *Memory) File() string { return m.path }
+
+// ScopeOf returns the scope of work done in dir: its project's inside a git repository, else User. Clones, worktrees
+// and subfolders of one repository have the same scope.
+func ScopeOf(dir string) (Scope, error) {
+	name, err := project.Name(dir)
+	if err != nil {
+		return "", err
+	}
+	if name == "" {
+		return User, nil
+	}
+	return graph.ParseScope("project:" + name)
+}

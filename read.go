@@ -1,0 +1,92 @@
+package yore
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/yore/yore/graph/cayley"
+	"github.com/yore/yore/graph/export"
+	"github.com/yore/yore/query"
+)
+
+// Recall returns the facts and passages that bear on a question, best first, and nothing if none does.
+func (m *Memory) Recall(ctx context.Context, view View, req Request) ([]Result, error) {
+	return query.Recall(ctx, m.graph, m.resolve(view), req)
+}
+
+// Facts lists the facts in view by subject, predicate and start. The filter's entity may stand on either side.
+func (m *Memory) Facts(ctx context.Context, view View, filter Filter) ([]Fact, error) {
+	var facts []Fact
+	for fact, err := range m.graph.Facts(ctx, m.resolve(view), filter) {
+		if err != nil {
+			return nil, err
+		}
+		facts = append(facts, fact)
+	}
+	slices.SortFunc(facts, bySubject)
+	return facts, nil
+}
+
+// History lists past, present and upcoming facts, oldest first. Their status is judged at the view's time.
+func (m *Memory) History(ctx context.Context, view View, filter Filter) ([]Fact, error) {
+	view.All = true
+	facts, err := m.Facts(ctx, view, filter)
+	slices.SortStableFunc(facts, func(a, b Fact) int { return cmp.Compare(a.Valid.From, b.Valid.From) })
+	return facts, err
+}
+
+// bySubject is a total order that does not depend on when facts arrived.
+func bySubject(a, b Fact) int {
+	if a.Subject != b.Subject {
+		if order := strings.Compare(strings.ToLower(a.Subject), strings.ToLower(b.Subject)); order != 0 {
+			return order
+		}
+	}
+	return cmp.Or(
+		cmp.Compare(a.Predicate, b.Predicate),
+		cmp.Compare(b.Scope.Narrowness(), a.Scope.Narrowness()),
+		cmp.Compare(a.Valid.From, b.Valid.From),
+		cmp.Compare(a.Object, b.Object),
+		cmp.Compare(a.ID, b.ID),
+	)
+}
+
+// Neighbors returns the facts within depth edges of entity, in either direction.
+func (m *Memory) Neighbors(ctx context.Context, view View, entity string, depth int) ([]Fact, error) {
+	return query.Neighbors(ctx, m.graph, m.resolve(view), entity, depth)
+}
+
+// Path returns a shortest chain of facts between two entities, in order, or nothing if there is none.
+func (m *Memory) Path(ctx context.Context, view View, from, to string) ([]Fact, error) {
+	return query.Path(ctx, m.graph, m.resolve(view), from, to)
+}
+
+// GizmoLimits bound the time and memory of a script. The zero value has defaults.
+type GizmoLimits = cayley.Limits
+
+// Gizmo runs a script in Cayley's query language on the facts in view, and returns what it emits.
+func (m *Memory) Gizmo(ctx context.Context, view View, script string, limits GizmoLimits) ([]json.RawMessage, error) {
+	return cayley.Gizmo(ctx, m.graph.Facts(ctx, m.resolve(view), Filter{}), script, limits)
+}
+
+// ExportFormats lists the formats that [Memory.Export] writes.
+func ExportFormats() []string { return export.Formats() }
+
+// Export streams the facts in view to w. It does not hold the store while it writes.
+func (m *Memory) Export(ctx context.Context, view View, w io.Writer, format string) error {
+	return export.Write(w, format, m.graph.Facts(ctx, m.resolve(view), Filter{}))
+}
+
+// Stats counts the episodes, facts and entities in view.
+func (m *Memory) Stats(ctx context.Context, view View) (Stats, error) {
+	return m.graph.Stats(ctx, m.resolve(view))
+}
+
+// Scopes lists every scope in the store.
+func (m *Memory) Scopes(ctx context.Context) ([]Scope, error) {
+	return m.graph.Scopes(ctx)
+}

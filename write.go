@@ -1,0 +1,154 @@
+package yore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/temporal"
+)
+
+// WriteOptions apply to one write. The zero value is ready to use.
+type WriteOptions struct {
+	// Scope, if set, takes the place of the memory's own, and an episode that states another is refused.
+	Scope Scope
+	Observer
+}
+
+// An Observer follows a write. Its functions may be nil, and are called on the caller's goroutine.
+type Observer struct {
+	Progress func(Progress)
+	Warn     func(error)  // a bad line or a failed extraction, after which the write goes on
+	Notice   func(string) // a choice that was made for the user, such as Auto's extractor
+}
+
+// Progress says how far one stage of a write has come. Total is 0 if it is not known.
+type Progress struct {
+	Stage       Stage
+	Done, Total int64
+}
+
+// A Stage is a part of a write.
+type Stage string
+
+// All text is saved before any is read.
+const (
+	Saving  Stage = "saving"  // counts bytes of input
+	Reading Stage = "reading" // counts episodes
+)
+
+// A Receipt counts what a write committed, even if the write then failed.
+type Receipt struct {
+	Episode   string `json:"episode,omitempty"`   // the id, for a write of one episode
+	Episodes  int    `json:"episodes"`            // new or revised; for Extract, read
+	Unchanged int    `json:"unchanged"`           // episodes that the store already had
+	Facts     int    `json:"facts"`               // facts added
+	Retired   int    `json:"retired"`             // facts ended
+	Pending   int    `json:"pending"`             // episodes that are saved and still await extraction
+	Failed    int    `json:"failed,omitempty"`    // episodes that the extractor failed on
+	Skipped   int    `json:"skipped,omitempty"`   // bad lines and files
+	Extractor string `json:"extractor,omitempty"` // what read the text, if any was read
+}
+
+// Remember saves one episode and then reads facts out of its text. If the extractor fails, that is a warning: the text
+// is searchable, and [Memory.Extract] can try again.
+func (m *Memory) Remember(ctx context.Context, episode Episode, opts WriteOptions) (Receipt, error) {
+	if err := m.admit(&episode, opts.Scope); err != nil {
+		return Receipt{}, err
+	}
+	w := m.newWrite(opts.Observer)
+	ids, err := w.save(ctx, []Episode{episode})
+	if err != nil {
+		return Receipt{}, err
+	}
+	w.receipt.Episode = ids[0]
+	err = w.readSaved(ctx)
+	return w.receipt, err
+}
+
+// An Assertion is a claim given outright, as an episode of its own.
+type Assertion struct {
+	Claim
+	ID  string        // of the episode; asserting with the same id again revises it
+	At  time.Time     // when it was said; now by default
+	TTL time.Duration // it ends this long after it starts; in place of Until
+}
+
+// Assert records one fact. It needs no extractor.
+func (m *Memory) Assert(ctx context.Context, a Assertion, opts WriteOptions) (Receipt, error) {
+	// An undated episode is the same whenever it is given, but to assert an old value again is news.
+	if a.At.IsZero() && (a.ID == "" || a.TTL != 0) {
+		a.At = time.Now()
+	}
+	if a.TTL != 0 {
+		if !a.Until.IsZero() {
+			return Receipt{}, fmt.Errorf("%w: give until (%s) or a time to live (%s), not both", ErrInvalid, a.Until, a.TTL)
+		}
+		start := cmp.Or(a.From, a.Since, temporal.Exactly(a.At))
+		a.Until = temporal.Exactly(start.Time().Add(a.TTL))
+	}
+	return m.Remember(ctx, Episode{ID: a.ID, At: a.At, Facts: []Claim{a.Claim}}, opts)
+}
+
+// End records that a fact stopped being so at a.At. The fact stays in history.
+func (m *Memory) End(ctx context.Context, a Assertion, opts WriteOptions) (Receipt, error) {
+	a.Ended = true
+	return m.Assert(ctx, a, opts)
+}
+
+// admit is the one door by which an episode enters the store. It settles the scope and refuses what cannot be kept.
+func (m *Memory) admit(episode *Episode, only Scope) error {
+	episode.Scope = cmp.Or(episode.Scope, only, m.opts.Scope)
+	if only != "" && episode.Scope != only {
+		return fmt.Errorf("%w: the episode is in scope %s, outside the %s that was asked for",
+			ErrInvalid, episode.Scope, only)
+	}
+	return episode.Validate()
+}
+
+// A write is the state of one call that changes the store.
+type write struct {
+	*Memory
+	observer Observer
+	receipt  Receipt
+	saved    backlog // this call's episodes that await extraction
+}
+
+func (m *Memory) newWrite(observer Observer) *write {
+	if observer.Progress == nil {
+		observer.Progress = func(Progress) {}
+	}
+	if observer.Warn == nil {
+		observer.Warn = func(error) {}
+	}
+	if observer.Notice == nil {
+		observer.Notice = func(string) {}
+	}
+	return &write{Memory: m, observer: observer, saved: newBacklog()}
+}
+
+// save commits admitted episodes and returns their ids.
+func (w *write) save(ctx context.Context, episodes []Episode) ([]string, error) {
+	outcome, err := w.graph.Add(ctx, episodes)
+	if err != nil {
+		return nil, err
+	}
+	w.receipt.Episodes += outcome.Episodes
+	w.receipt.Unchanged += outcome.Unchanged
+	w.countFacts(outcome)
+	for i, id := range outcome.IDs {
+		w.saved.remove(episodes[i].Scope, id) // an earlier revision no longer waits
+	}
+	for _, unread := range outcome.Unread {
+		w.saved.add(unread)
+	}
+	w.receipt.Pending = w.saved.len()
+	return outcome.IDs, nil
+}
+
+func (w *write) countFacts(outcome graph.Outcome) {
+	w.receipt.Facts += outcome.Facts
+	w.receipt.Retired += outcome.Retired
+}

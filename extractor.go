@@ -59,7 +59,8 @@ func (m *Memory) extractor(ctx context.Context, notice func(string)) (extract.Ex
 
 func (m *Memory) ollama() (*ollama.Extractor, error) {
 	return ollama.New(ollama.Config{
-		Host: m.opts.OllamaHost, Model: m.opts.Model, Timeout: m.opts.ModelTimeout, AllowRemote: m.opts.AllowRemoteModel,
+		Host: m.opts.OllamaHost, Model: m.opts.Model,
+		Timeout: m.opts.ModelTimeout, AllowRemote: m.opts.AllowRemoteModel,
 	})
 }
 

@@ -78,13 +78,12 @@ type Assertion struct {
 
 // Assert records one fact. It needs no extractor.
 func (m *Memory) Assert(ctx context.Context, a Assertion, opts WriteOptions) (Receipt, error) {
-	// An undated episode is the same whenever it is given, but to assert an old value again is news.
-	if a.At.IsZero() && (a.ID == "" || a.TTL != 0) {
-		a.At = time.Now()
-	}
 	if a.TTL != 0 {
+		if a.At.IsZero() {
+			a.At = time.Now()
+		}
 		if !a.Until.IsZero() {
-			return Receipt{}, fmt.Errorf("%w: give until (%s) or a time to live (%s), not both", ErrInvalid, a.Until, a.TTL)
+			return Receipt{}, fmt.Errorf("%w: give until %s or a TTL of %s, not both", ErrInvalid, a.Until, a.TTL)
 		}
 		start := cmp.Or(a.From, a.Since, temporal.Exactly(a.At))
 		a.Until = temporal.Exactly(start.Time().Add(a.TTL))

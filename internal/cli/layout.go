@@ -32,7 +32,9 @@ func timelineRows(facts []yore.Fact) [][]cell {
 	for _, f := range facts {
 		dates = append(dates, f.Valid.From, f.Valid.Until)
 	}
-	dates = slices.DeleteFunc(dates, func(i temporal.Instant) bool { return i == temporal.Dawn || i == temporal.Forever })
+	dates = slices.DeleteFunc(dates, func(i temporal.Instant) bool {
+		return i == temporal.Dawn || i == temporal.Forever
+	})
 	rows := factRows(facts)
 	if len(dates) == 0 {
 		return rows

@@ -13,7 +13,8 @@ import (
 
 // commands reports whether a terminal would obey r rather than show it. Tabs and newlines only lay text out.
 func commands(r rune) bool {
-	return unicode.IsControl(r) && r != '\n' && r != '\t' || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
+	return unicode.IsControl(r) && r != '\n' && r != '\t' ||
+		r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
 }
 
 // clean returns text as one line that is safe to show: runs of white space are one space, and controls are spelt out.

@@ -11,6 +11,9 @@ func (s *statement) change(x *noun, olds, news []*noun) {
 	if len(olds) > 0 {
 		old = olds[0]
 	}
+	if x.is(transition) {
+		x = x.concerned()
+	}
 	if thing, _ := x.version(); thing != "" && old == nil && x.is(tech) && len(news) == 1 {
 		x, old = nil, x // "upgraded Node 18 to 22"
 	}
@@ -33,10 +36,16 @@ func (s *statement) change(x *noun, olds, news []*noun) {
 			s.say(displaces, triple{x, "located_in", to})
 		case old != nil && old.isPerson() && to.isPerson() && s.lemma == "transfer":
 			s.say(displaces, triple{x, "owned_by", to})
-		case to.isThing() && (old != nil || to.is(tech) || version != "" || x.is(toolRole)):
+		case to.isThing() && (old != nil || to.is(tech) || version != "" || x.is(toolRole) ||
+			s.changesTools() && to.is(named)):
 			s.swap(x, olds, to, old)
 		}
 	}
+}
+
+// changesTools reports whether the verb takes a system to a tool, where "move" may take anything anywhere.
+func (s *statement) changesTools() bool {
+	return s.lemma == "migrate" || s.lemma == "switch" || s.lemma == "cut"
 }
 
 // swap says that x uses one tool in the place of others.
@@ -45,7 +54,7 @@ func (s *statement) swap(x *noun, olds []*noun, to, old *noun) {
 	if x.is(toolRole) && !x.is(named) {
 		user, inner.role = cmp.Or(x.owner, project), strings.ToLower(x.name)
 		if len(x.words) > 1 && x.words[0].is(component) && !x.words[0].is(purpose) && x.is(component) {
-			user, inner.role = newNoun(x.words[:len(x.words)-1]), x.head // "the billing database"
+			user, inner.role = x.concerned(), x.head // "the billing database"
 		}
 	}
 	if old != nil {
@@ -91,19 +100,15 @@ func (s *statement) renumber(x, old, to *noun) {
 
 // assign gives a setting its value.
 func (s *statement) assign(operator string, x, value *noun) {
-	if x == nil || !value.is(number|named) && !value.isThing() || value.is(indefinite) {
+	_, isPort := value.port()
+	if x == nil || !isPort && !value.is(number|named) && !value.isThing() || value.is(indefinite) {
 		return
 	}
-	_, isPort := value.port()
 	switch {
 	case isPort && x.head != "port":
 		s.say(operator, triple{x, "listens_on", value})
-	case x.head == "port" && x.owner != nil:
-		s.say(operator, triple{x.owner, "listens_on", value})
-	case x.head == "port" && len(x.words) > 1:
-		server := &noun{}
-		server.setWords(x.words[:len(x.words)-1])
-		s.say(operator, triple{server, "listens_on", value})
+	case x.head == "port" && x.concerned() != nil:
+		s.say(operator, triple{x.concerned(), "listens_on", value})
 	default:
 		whole := *x
 		if x.owner != nil && !x.owner.is(ourselves) {
@@ -143,8 +148,8 @@ func (s *statement) fill(post, holder *noun) bool {
 	switch predicate := s.lex.relations[post.head]; {
 	case predicate != "" && post.owner != nil:
 		inner.say(holds, triple{post.owner, predicate, holder})
-	case predicate != "" && len(post.words) > 1 && post.words[0].is(component|purpose):
-		inner.say(holds, triple{newNoun(post.words[:len(post.words)-1]), predicate, holder})
+	case predicate != "" && len(post.words) > 1 && !post.words[0].is(tech):
+		inner.say(holds, triple{post.concerned(), predicate, holder})
 	case post.is(toolRole) && !post.is(named) && holder.isThing() && (holder.is(tech) || !post.owner.is(capital)) &&
 		(!holder.isPerson() || len(holder.words) == 1 && post.name != "manager"):
 		inner.role = strings.ToLower(post.name)

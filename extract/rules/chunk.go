@@ -85,11 +85,13 @@ func (c *chunker) settle() {
 		t, before, after := &c.tokens[i], c.at(i-1), c.at(i+1)
 		opens := i == 0 || before.is(colon|subordinator)
 		switch {
-		case t.is(capital) && !opens && (t.lemma != "" || t.is(closed&^determiner)) && t.text != strings.ToUpper(t.text):
+		case t.is(capital) && !opens && (t.lemma != "" ||
+			t.is(closed&^determiner)) && t.text != strings.ToUpper(t.text):
 			t.word = word{class: t.class &^ closed} // "Make", "Will"
 		case t.lower == "that" && before.lemma == "" && i > 0 && !before.is(closed):
 			t.class = relative
-		case t.lower == "that" && before.is(pronoun|comma), t.lower == "that" && before.lemma != "" && after != &nothing:
+		case t.lower == "that" && before.is(pronoun|comma), t.lower == "that" && before.lemma != "" &&
+			after != &nothing:
 			t.class = subordinator
 		case t.is(preposition) && t.lemma != "" && c.takesVerb(c.at(c.skip(i-1, -1)), t):
 			t.class = 0
@@ -128,7 +130,8 @@ func (c *chunker) startsVerb(i int) bool {
 	case before.is(determiner | quantifier | possessive | genitive):
 		return false
 	case before.lower == "to":
-		return t.form&base != 0 && after != &nothing && !t.is(tech) || t.form&gerund != 0 && !t.is(purpose|component)
+		return t.form&base != 0 && after != &nothing && !after.is(number) && !t.is(tech) ||
+			t.form&gerund != 0 && !t.is(purpose|component)
 	case t.form&gerund != 0:
 		governed := before.lemma != "" && c.afterVerb() || before.is(boundary|preposition|particle) || j < 0
 		return governed && !t.is(purpose|environment|component) && after != &nothing && !after.isAuxiliary()
@@ -210,7 +213,7 @@ func (c *chunker) verbGroup(i int) int {
 		v.tense = future
 	case first.is(modal):
 		v.tense = unreal
-	case first.form&(past|participle) != 0:
+	case first.form&past != 0 || first.form == participle:
 		v.tense = preterite
 	}
 	before := c.at(c.skip(i-1, -1))
@@ -225,7 +228,8 @@ func (c *chunker) verbGroup(i int) int {
 	}
 	v.lemma, v.written = c.at(i).lemma, c.at(i).lower
 	v.reduced = v.bare && v.form&participle != 0 && c.at(i+1).is(preposition) && len(c.chunks) > 0 &&
-		(c.wanted == 0 && !before.is(closed) || c.at(i+1).lower == "by" && !before.is(conjunction) || v.form&past == 0)
+		(c.wanted == 0 && !before.is(closed) || c.at(i+1).lower == "by" && !before.is(conjunction) ||
+			v.form == participle)
 	if !v.reduced && v.form != gerund && before.lower != "to" {
 		c.wanted = max(c.wanted-1, 0)
 	}
@@ -245,11 +249,12 @@ func (v *verbGroup) extend(t, next *token) bool {
 	case t.lemma == "be" && next.lower == "going_to":
 		v.tense = max(v.tense, future)
 	case t.is(modal) && next != &nothing && !next.is(closed), t.lemma == "do" && next.form&base != 0:
+	case t.lemma == "get" && next.lemma == "rid":
 	case t.lemma == "have" && next.form&participle != 0:
 		if v.tense == present {
 			v.tense = perfect
 		}
-	case (t.lemma == "be" || t.lemma == "get" && next.lemma != "rid") && next.form&participle != 0:
+	case (t.lemma == "be" || t.lemma == "get") && next.form&participle != 0:
 		v.passive = true
 	case t.lemma == "be" && next.form&gerund != 0:
 		v.progressive = true

@@ -43,6 +43,11 @@ func (s *statement) apply(effect []string, b binding) {
 		s.change(b.first(effect[1]), b[effect[2]], b[effect[3]])
 	case effect[0] == "equate":
 		s.equate(b.first(effect[1]), b[effect[2]])
+	case effect[0] == "appoint":
+		if s.marks&(negation|formerly|briefly) == 0 && (s.tense == preterite || s.tense == perfect) {
+			s.tense, s.marks = present, s.marks|nowadays
+		}
+		s.equate(b.first(effect[1]), b[effect[2]])
 	default:
 		subjects := b[effect[1]]
 		if subjects == nil {
@@ -126,7 +131,8 @@ func (s *statement) settleUse(t triple) triple {
 
 // state handles the verbs that describe rather than change.
 func (s *statement) state(t triple, use bool) {
-	denied, lasting := s.marks&negation != 0, s.tense == present || s.tense == perfect && (s.progressive || s.when != nil)
+	denied, lasting := s.marks&negation != 0, s.tense == present || s.tense == perfect && (s.progressive ||
+		s.when != nil)
 	switch {
 	case s.marks&briefly != 0:
 	case s.marks&ceased != 0:
@@ -205,7 +211,7 @@ func (s *statement) prefers(t triple) bool {
 
 // end claims that t stopped holding. Where no subject is named, the graph finds the one that has the object.
 func (s *statement) end(t triple, use bool) {
-	if t.object.is(quantifier | indefinite) {
+	if t.object.is(quantifier|indefinite) || use && t.object.is(number) {
 		return
 	}
 	claim := s.dated(graph.Claim{Ended: true})

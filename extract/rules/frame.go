@@ -113,6 +113,8 @@ func (s *slot) accepts(n *noun) bool {
 		case "port":
 			_, ok := n.port()
 			return ok
+		case "definite":
+			return n.definite
 		case "none":
 			return false
 		}

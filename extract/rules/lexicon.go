@@ -52,6 +52,7 @@ const (
 	group
 	kin
 	job
+	transition
 	reporting
 	doubting
 
@@ -81,9 +82,9 @@ var classNames = map[string]class{
 	"nowadays": nowadays, "ceased": ceased, "formerly": formerly, "additive": additive, "habitual": habitual,
 	"briefly": briefly, "proposal": proposal, "abbreviation": abbreviation, "filler": filler, "wrapper": wrapper,
 	"vague": vague, "ourselves": ourselves, "tech": tech, "host": host | tech, "place": place,
-	"environment": environment, "component": component, "purpose": purpose, "role": toolRole, "setting": setting,
-	"unit": unit, "group": group, "kin": kin, "job": job, "reporting": reporting, "doubting": doubting,
-	"number": number, "person": person, "named": named, "indefinite": indefinite,
+	"environment": environment, "component": component, "purpose": purpose, "tool_role": toolRole, "setting": setting,
+	"unit": unit, "group": group, "kin": kin, "occupation": job, "reporting": reporting, "doubting": doubting,
+	"number": number, "person": person, "named": named, "indefinite": indefinite, "transition": transition,
 }
 
 // A form is a set of the inflections that a spelling can be.

@@ -63,11 +63,14 @@ func (n *noun) setWords(tokens []token) {
 			name.WriteByte(' ')
 		}
 		name.WriteString(t.text)
-		n.class |= t.class & (named | host | place)
+		if !t.is(component|purpose|setting) || t.text != strings.ToUpper(t.text) { // "API" and "CI" are no names
+			n.class |= t.class & (named | host | place)
+		}
 	}
 	last := &tokens[len(tokens)-1]
 	n.name, n.head = strings.Join(strings.Fields(name.String()), " "), last.lower
-	n.class |= last.class & (wrapper | environment | component | purpose | toolRole | setting | group | kin | job)
+	n.class |= last.class & (wrapper | environment | component | purpose | toolRole | setting | group | kin | job |
+		transition)
 	if len(tokens) == 1 {
 		n.class |= last.class & (vague | ourselves)
 	}
@@ -96,6 +99,14 @@ func (n *noun) unwrapped() *noun {
 	return inner
 }
 
+// concerned returns "ledger" for "the ledger migration" and "the migration of the ledger".
+func (n *noun) concerned() *noun {
+	if len(n.words) > 1 {
+		return newNoun(n.words[:len(n.words)-1])
+	}
+	return n.owner
+}
+
 // label is the name of the entity. It keeps an owner that tells it from others: "Ana's laptop", "Ana's sister".
 func (n *noun) label() string {
 	if n.owner != nil && n.owner.name != "" && !n.owner.is(ourselves) && n.title == "" && (n.genitive || n.is(kin)) {
@@ -103,6 +114,9 @@ func (n *noun) label() string {
 	}
 	return n.name
 }
+
+// commonEndings mark a lower-case word as an ordinary noun.
+var commonEndings = []string{"ing", "ion", "ment", "ness", "ity", "es", "ts", "ks", "rs", "ns", "gs", "ds", "ls"}
 
 // isThing reports whether n could name a tool or a product, as "Redis" and "bcrypt" do and "a loop" does not.
 func (n *noun) isThing() bool {
@@ -115,7 +129,7 @@ func (n *noun) isThing() bool {
 		return headed && (!n.is(indefinite) || n.is(tech)) && !strings.ContainsAny(n.name, "_(")
 	}
 	return len(n.words) == 1 && n.owner == nil && !n.definite && n.class == 0 && n.words[0].lemma == "" &&
-		!strings.HasSuffix(n.head, "ing") && !strings.HasSuffix(n.head, "s")
+		!slices.ContainsFunc(commonEndings, func(ending string) bool { return strings.HasSuffix(n.head, ending) })
 }
 
 // isPerson reports whether n is a person or is spelled like one.

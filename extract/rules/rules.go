@@ -113,7 +113,9 @@ func (r *reader) resolve(c *clause) {
 	for _, n := range c.subject {
 		r.refer(n)
 	}
-	if len(c.subject) == 1 && !c.aside {
+	if len(c.subject) > 1 {
+		r.topic, r.someone = nil, nil
+	} else if len(c.subject) == 1 && !c.aside {
 		switch n := c.subject[0]; {
 		case n.isPerson() && n.name != r.self().name:
 			r.someone = n
@@ -201,7 +203,7 @@ func (r *reader) interpret(c *clause) {
 // contextOf returns the environment that c is confined to.
 func contextOf(c *clause) string {
 	for _, a := range c.args {
-		switch link := strings.TrimPrefix(a.link, subjectLink); link {
+		switch a.link {
 		case "in", "on", "for", "at", "during":
 			if a.nouns[0].is(environment) {
 				return strings.ToLower(a.nouns[0].name)

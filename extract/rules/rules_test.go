@@ -43,7 +43,8 @@ func describe(claims []graph.Claim) string {
 func TestPropose(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
 		{"The ledger relies on Kafka and etcd.", "ledger depends_on Kafka; ledger depends_on etcd"},
-		{"The ledger, which is written in Rust, listens on port 7000.", "ledger written_in Rust; ledger listens_on 7000"},
+		{"The ledger, which is written in Rust, listens on port 7000.",
+			"ledger written_in Rust; ledger listens_on 7000"},
 		{"The ledger has been migrated from Solr to Typesense.", "ledger uses Typesense; -ledger uses Solr"},
 		{"We swapped Mocha for Ava in the ledger.", "ledger uses Ava; -ledger uses Mocha"},
 		{"We've phased out Puppet.", "-project uses Puppet; -uses Puppet"},
@@ -60,6 +61,11 @@ func TestPropose(t *testing.T) {
 		{"My brother lives in Graz.", "Ines's brother lives_in Graz"},
 		{"Odile was born in Lyon. She works for Quillon.", "Odile born_in Lyon; Odile works_at Quillon"},
 		{"Please don't use Lodash.", "Ines avoids Lodash"},
+		{"We got rid of Bower.", "-project uses Bower; -uses Bower"},
+		{"Removed Lodash from utils.js.", "-utils.js uses Lodash"},
+		{"The ledger migration from Solr to Typesense is complete.", "ledger uses Typesense; -ledger uses Solr"},
+		{"Mirela has become the owner of the ledger.", "!ledger owned_by Mirela"},
+		{"The relay moved to port 8443.", "!relay listens_on 8443"},
 		{"We plan to replace Solr with Typesense.", ""},
 		{"We are migrating the ledger from Solr to Typesense.", ""},
 		{"We haven't dropped Solr.", ""},

@@ -168,7 +168,8 @@ func (lex *lexicon) joinIdioms(tokens []token, s string) []token {
 			key = append(append(key, '_'), tokens[j].lower...)
 			if w, ok := lex.words[string(key)]; ok {
 				w.class |= t.class & capital
-				t, i = token{word: w, text: s[t.start:tokens[j].end], lower: string(key), start: t.start, end: tokens[j].end}, j
+				t, i = token{word: w, text: s[t.start:tokens[j].end], lower: string(key), start: t.start,
+					end: tokens[j].end}, j
 			}
 		}
 		joined = append(joined, t)

@@ -88,6 +88,8 @@ func (c *chunker) settle() {
 		case t.is(capital) && !opens && (t.lemma != "" ||
 			t.is(closed&^determiner)) && t.text != strings.ToUpper(t.text):
 			t.word = word{class: t.class &^ closed} // "Make", "Will"
+		case t.lower == "that" && before.is(capital|date) && after.is(pronoun|possessive):
+			t.class = subordinator // "told Ana that she"
 		case t.lower == "that" && before.lemma == "" && i > 0 && !before.is(closed):
 			t.class = relative
 		case t.lower == "that" && before.is(pronoun|comma), t.lower == "that" && before.lemma != "" &&

@@ -36,9 +36,10 @@ func newNoun(tokens []token) *noun {
 			n.definite = true
 		}
 		n.class |= tokens[0].class & (quantifier | indefinite | formerly | additive | nowadays | briefly)
-		if tokens[0].lower == "new" {
+		switch tokens[0].lower {
+		case "new":
 			n.class |= nowadays
-		} else if tokens[0].lower == "old" || tokens[0].lower == "former" || tokens[0].lower == "previous" {
+		case "old", "former", "previous":
 			n.class |= formerly
 		}
 		tokens = tokens[1:]

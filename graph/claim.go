@@ -1,0 +1,40 @@
+package graph
+
+import "github.com/yore/yore/temporal"
+
+// Project is the name that stands for "we". In a project's scope it is the same entity as the project's own name.
+const Project = "project"
+
+// A Claim is one statement of an episode, with its names as they were written.
+//
+// An Ended claim ends at the last instant of Until, or at the first of Since or From ("dropped in March"), else when
+// it was said.
+//
+// An extractor leaves Subject empty where the text names none ("Jenkins was replaced by Buildkite"). The claim then
+// applies to the one subject in the scope that has Object, if it is Ended, or else that has Replaces.
+type Claim struct {
+	Subject   string `json:"subject"`
+	Predicate string `json:"predicate"`
+	Object    string `json:"object"`
+	Context   string `json:"context,omitempty"`  // where it holds, such as "staging"
+	Role      string `json:"role,omitempty"`     // what the object serves as, such as "package manager"
+	Replaces  string `json:"replaces,omitempty"` // finds the subject of a claim that has none
+
+	From  temporal.Date `json:"from,omitzero"`
+	Since temporal.Date `json:"since,omitzero"`
+	Until temporal.Date `json:"until,omitzero"`
+
+	Exclusive bool `json:"exclusive,omitempty"`
+	Ended     bool `json:"ended,omitempty"`
+	Weak      bool `json:"weak,omitempty"`     // a bare restatement by an assistant or in an undated file
+	Doubtful  bool `json:"doubtful,omitempty"` // held back until the user confirms it in review
+
+	Quote string `json:"quote,omitempty"` // the exact words that it came from
+	Turn  string `json:"turn,omitempty"`  // id of the turn that holds Quote
+
+	SubjectType string `json:"subject_type,omitempty"` // such as "person" or "technology"
+	ObjectType  string `json:"object_type,omitempty"`
+
+	Confidence *float64 `json:"confidence,omitempty"` // 0 to 1; 1 if absent
+	Importance *float64 `json:"importance,omitempty"` // 0 to 1; 0.5 if absent
+}

@@ -1,0 +1,63 @@
+package graph
+
+import (
+	"time"
+)
+
+// An Episode is something that was said: a summary, a note, one exchange of a transcript, or facts given outright.
+// It is known by its scope and id.
+type Episode struct {
+	ID     string    `json:"id,omitempty"`
+	Scope  Scope     `json:"scope,omitempty"`
+	At     time.Time `json:"at,omitzero"` // keeps its offset, by which "yesterday" is read
+	Dating Dating    `json:"dating,omitempty"`
+	Title  string    `json:"title,omitempty"`
+	Text   string    `json:"text,omitempty"`
+	Turns  []Turn    `json:"turns,omitempty"`
+	Facts  []Claim   `json:"facts,omitempty"`
+
+	Kind   string   `json:"kind,omitempty"`   // preference, feedback, decision, lesson, procedure or reference
+	Paths  []string `json:"paths,omitempty"`  // globs of the files that it is about
+	Origin string   `json:"origin,omitempty"` // the format or host that it came from, if not given directly
+	After  string   `json:"after,omitempty"`  // id of the exchange before it in the same conversation
+}
+
+// Dating says where an episode's date came from.
+type Dating string
+
+// An episode that does not state its date is the same episode whenever it is read again.
+const (
+	DateStated  Dating = ""
+	DateOfFile  Dating = "file"  // the modification time of its file
+	DateOfClock Dating = "clock" // the moment that it was stored
+)
+
+// A Turn is what one speaker said without interruption.
+type Turn struct {
+	ID      string `json:"id,omitempty"`
+	Speaker string `json:"speaker,omitempty"`
+	Text    string `json:"text"`
+}
+
+// The speakers of an agent's transcript. Any other speaker is a person's name.
+const (
+	SpeakerUser      = "user"
+	SpeakerAssistant = "assistant"
+	SpeakerTool      = "tool" // a digest of a tool call: searchable, but no source of facts
+)
+
+// A Reading is what one extractor made of one revision of an episode.
+type Reading struct {
+	Episode   string      `json:"episode"`
+	Revision  Digest      `json:"revision"`
+	Extractor string      `json:"extractor"`       // such as "rules" or "ollama:qwen3:4b"
+	Model     bool        `json:"model,omitempty"` // a model's reading outranks the rules'
+	Claims    []Claim     `json:"claims,omitempty"`
+	Rejected  []Rejection `json:"rejected,omitempty"`
+}
+
+// A Rejection is a claim that an extractor proposed and a check refused.
+type Rejection struct {
+	Claim  Claim  `json:"claim"`
+	Reason string `json:"reason"`
+}

@@ -1,0 +1,117 @@
+package graph
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/yore/yore/temporal"
+)
+
+// Status is how a fact stands at the time asked about.
+type Status string
+
+// The statuses of a fact.
+const (
+	Current    Status = "current"
+	Disputed   Status = "disputed"   // it holds, and so does a rival with an equal claim
+	Deprecated Status = "deprecated" // it has ended, for any reason
+	Upcoming   Status = "upcoming"
+)
+
+// A Fact is a triple with the time for which it holds, as one view sees it.
+type Fact struct {
+	ID    string
+	Scope Scope
+
+	Subject, Predicate, Object string
+	Context, Role              string
+	SubjectType, ObjectType    string
+
+	Status Status
+	Valid  temporal.Interval
+	Known  temporal.Interval // when the store believed this version
+	Rule   temporal.Rule     // what ends Valid
+
+	Confidence, Importance float64
+	Said                   temporal.Instant // when it was last stated
+
+	// SupersededBy, Replaced and the text of Sources are filled in by [Slice.Cite].
+	SupersededBy string   // id of the fact that took its place
+	Replaced     string   // the value whose place it took
+	Sources      []Source // the first to be said comes first
+
+	Ref                   Ref
+	SubjectKey, ObjectKey Key // equal for all spellings of one entity
+
+	ending Ending
+	rival  bool
+}
+
+// A Source is where a fact or a passage was said.
+type Source struct {
+	Episode string `json:"episode"`
+	Turn    string `json:"turn,omitempty"`
+	Quote   string `json:"quote,omitempty"`
+
+	Said  temporal.Instant `json:"-"`
+	Claim ClaimRef         `json:"-"`
+}
+
+// Text returns f as a short sentence, such as "billing runs on Java 21".
+func (f Fact) Text() string {
+	return (&Names{Subject: f.Subject, Object: f.Object, Context: f.Context, Role: f.Role}).sentence(f.Predicate)
+}
+
+func (n *Names) sentence(predicate string) string {
+	text := n.Subject + " " + strings.ReplaceAll(predicate, "_", " ") + " " + n.Object
+	if n.Role != "" {
+		text += " as " + n.Role
+	}
+	if n.Context != "" {
+		text += " (" + n.Context + ")"
+	}
+	return text
+}
+
+// MarshalJSON writes f in the form that the command line and the exports promise.
+func (f Fact) MarshalJSON() ([]byte, error) {
+	var successor *string
+	if f.SupersededBy != "" {
+		successor = &f.SupersededBy
+	}
+	return json.Marshal(struct {
+		ID           string     `json:"id"`
+		Scope        Scope      `json:"scope"`
+		Subject      string     `json:"subject"`
+		Predicate    string     `json:"predicate"`
+		Object       string     `json:"object"`
+		Context      string     `json:"context,omitempty"`
+		Role         string     `json:"role,omitempty"`
+		SubjectType  string     `json:"subject_type,omitempty"`
+		ObjectType   string     `json:"object_type,omitempty"`
+		Status       Status     `json:"status"`
+		ValidFrom    *time.Time `json:"valid_from"`
+		ValidUntil   *time.Time `json:"valid_until"`
+		RecordedAt   *time.Time `json:"recorded_at"`
+		ExpiredAt    *time.Time `json:"expired_at"`
+		SupersededBy *string    `json:"superseded_by"`
+		Replaced     string     `json:"replaced,omitempty"`
+		Rule         string     `json:"rule,omitempty"`
+		Confidence   float64    `json:"confidence"`
+		Importance   float64    `json:"importance"`
+		Sources      []Source   `json:"sources"`
+	}{
+		f.ID, f.Scope, f.Subject, f.Predicate, f.Object, f.Context, f.Role, f.SubjectType, f.ObjectType, f.Status,
+		bound(f.Valid.From), bound(f.Valid.Until), bound(f.Known.From), bound(f.Known.Until),
+		successor, f.Replaced, f.Rule.String(), f.Confidence, f.Importance, append([]Source{}, f.Sources...),
+	})
+}
+
+// bound returns nil for the open end of an interval.
+func bound(i temporal.Instant) *time.Time {
+	if i == temporal.Dawn || i == temporal.Forever {
+		return nil
+	}
+	return new(i.Time())
+}

@@ -1,0 +1,174 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/yore/yore/graph/vocab"
+	"github.com/yore/yore/temporal"
+)
+
+// scanBatch is how many rows a long read takes each time that it holds the store.
+const scanBatch = 2048
+
+// A Filter chooses facts. Its zero value chooses all.
+type Filter struct {
+	Entity    string // as subject or object
+	Predicate string
+}
+
+// A scan is a long read. It lets go of the store between batches, and yet sees one state, because it keeps to the
+// knowledge time at which it began.
+type scan struct {
+	graph *Graph
+	view  View
+	head  *Head
+}
+
+var errReplaced = errors.New("the store was rebuilt or purged during the read: run the command again")
+
+func (sc *scan) read(ctx context.Context, read func(*Slice) error) error {
+	return sc.graph.view(ctx, func(r Reader) error {
+		head, err := r.Head()
+		if err != nil {
+			return err
+		}
+		if sc.head == nil {
+			sc.head = &head
+		} else if head.Generation != sc.head.Generation {
+			return errReplaced
+		} else if head.Known != sc.head.Known {
+			sc.view.KnownAt = min(sc.view.KnownAt, sc.head.Known)
+		}
+		s, err := newSlice(r, newLogCache(r), sc.view)
+		if err != nil {
+			return err
+		}
+		return read(s)
+	})
+}
+
+// Facts yields the facts in view, with their sources, in no useful order. It does not hold the store while it yields.
+func (g *Graph) Facts(ctx context.Context, view View, filter Filter) iter.Seq2[Fact, error] {
+	return g.facts(ctx, view, filter, (*Slice).Cite)
+}
+
+func (g *Graph) facts(ctx context.Context, view View, filter Filter, fill func(*Slice, []Fact) error) iter.Seq2[Fact, error] {
+	return func(yield func(Fact, error) bool) {
+		sc := scan{graph: g, view: view}
+		var batches iter.Seq[[]Ref]
+		if err := sc.read(ctx, func(s *Slice) (err error) {
+			batches, err = s.candidates(filter)
+			return err
+		}); err != nil {
+			yield(Fact{}, err)
+			return
+		}
+		for refs := range batches {
+			var facts []Fact
+			if err := sc.read(ctx, func(s *Slice) (err error) {
+				if facts, err = s.Facts(refs); err != nil {
+					return err
+				}
+				facts = filter.apply(facts)
+				return fill(s, facts)
+			}); err != nil {
+				yield(Fact{}, err)
+				return
+			}
+			for _, f := range facts {
+				if !yield(f, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (f Filter) apply(facts []Fact) []Fact {
+	if f.Predicate == "" {
+		return facts
+	}
+	predicate := vocab.Lookup(f.Predicate).Name
+	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Predicate != predicate })
+}
+
+// candidates returns, in batches, the facts that may pass the filter.
+func (s *Slice) candidates(filter Filter) (iter.Seq[[]Ref], error) {
+	if filter.Entity == "" {
+		return everyFact(s.scopes), nil
+	}
+	edges, err := s.Edges(EdgeQuery{Entities: []Key{s.Key(filter.Entity)}})
+	var refs []Ref
+	seen := map[Ref]bool{}
+	for _, e := range edges {
+		if !seen[e.Fact] {
+			refs, seen[e.Fact] = append(refs, e.Fact), true
+		}
+	}
+	return slices.Chunk(refs, scanBatch), err
+}
+
+func everyFact(scopes []sliceScope) iter.Seq[[]Ref] {
+	return func(yield func([]Ref) bool) {
+		for _, scope := range scopes {
+			for done := uint32(0); done < scope.Facts; done += scanBatch {
+				refs := make([]Ref, min(scanBatch, scope.Facts-done))
+				for i := range refs {
+					refs[i] = Ref{scope.Scope, done + uint32(i) + 1}
+				}
+				if !yield(refs) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// bareFacts is Facts without the text of the sources.
+func (g *Graph) bareFacts(ctx context.Context, view View) iter.Seq2[Fact, error] {
+	return g.facts(ctx, view, Filter{}, func(*Slice, []Fact) error { return nil })
+}
+
+// Scopes returns every scope that has a record.
+func (g *Graph) Scopes(ctx context.Context) (scopes []Scope, err error) {
+	err = g.view(ctx, func(r Reader) (err error) {
+		scopes, err = r.Scopes()
+		return err
+	})
+	return scopes, err
+}
+
+// Episode returns the revision of an episode that is in view, from the narrowest scope that has it.
+func (g *Graph) Episode(ctx context.Context, view View, id string) (episode Episode, err error) {
+	err = g.Read(ctx, view, func(s *Slice) error {
+		r, err := s.revision(id)
+		if err == nil {
+			episode = *r.episode
+		}
+		return err
+	})
+	return episode, err
+}
+
+func (s *Slice) revision(id string) (*revision, error) {
+	for _, scope := range s.scopes {
+		rows, err := s.store.Episodes(scope.Scope, []string{id})
+		if err != nil {
+			return nil, err
+		}
+		entries, err := s.log.load(rows[0].Records...)
+		if err != nil {
+			return nil, err
+		}
+		d := newDossier(id, slices.DeleteFunc(entries, func(e *entry) bool { return !s.view.Knows(from(e.Known)) }))
+		for i, r := range slices.Backward(d.revisions) {
+			if !d.retracted && (r.valid.Contains(s.view.AsOf) || s.view.All && r.valid.Until == temporal.Forever) {
+				return &d.revisions[i], nil
+			}
+		}
+	}
+	return nil, notFoundf("no episode has the id %.80q in the scopes and at the time asked about", id)
+}

@@ -1,0 +1,215 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/yore/yore/internal/text"
+	"github.com/yore/yore/temporal"
+)
+
+// settle applies the queued edits and updates the facts that they change.
+//
+// A statement without a subject takes one from the facts, and then changes them, so this goes round until nothing
+// moves. Each round settles at least one more link of a chain of replacements.
+func (d *deriver) settle() error {
+	const mostRounds = 64
+	for round := 0; ; round++ {
+		if err := d.settleObjects(); err != nil {
+			return err
+		}
+		if err := d.settleSubjects(); err != nil {
+			return err
+		}
+		if round == mostRounds {
+			return nil
+		}
+		if err := d.adopt(); err != nil || d.edits[SubjectSide] == nil {
+			return err
+		}
+	}
+}
+
+// settleObjects lets subjects contest their objects, and passes the outcome on to the subjects' side.
+func (d *deriver) settleObjects() error {
+	updates, err := d.updateLanes(d.takeEdits(ObjectSide))
+	for _, u := range updates {
+		if u.query.Lane != 0 {
+			continue // nothing is contested
+		}
+		before, after := u.before.limits(), u.after.limits()
+		for _, e := range u.edits {
+			delete(before, e.Claim) // it is put afresh on the subject's side too
+		}
+		for _, s := range u.after.statements {
+			if s.Limit = after[s.Claim]; s.Limit != before[s.Claim] {
+				d.queueOn(SubjectSide, edit{limit, &s})
+			}
+		}
+	}
+	return err
+}
+
+// A factChange is a fact before and after the edits; nil where it does not exist.
+type factChange struct{ before, after *draft }
+
+func (c factChange) key() FactKey { return cmp.Or(c.after, c.before).FactKey }
+
+func (d *deriver) settleSubjects() error {
+	updates, err := d.updateLanes(d.takeEdits(SubjectSide))
+	if err != nil {
+		return err
+	}
+	var changes []factChange
+	for _, u := range updates {
+		differing := differingFacts(u.before.drafts(d.scope, u.query.Slot), u.after.drafts(d.scope, u.query.Slot))
+		d.count(differing)
+		changes = append(changes, differing...)
+	}
+	return d.record(changes)
+}
+
+func differingFacts(before, after []draft) []factChange {
+	var changes []factChange
+	old := make(map[Key]*draft, len(before))
+	for i := range before {
+		old[before[i].ID] = &before[i]
+	}
+	for i := range after {
+		is, was := &after[i], old[after[i].ID]
+		delete(old, is.ID)
+		if was == nil || !was.says(&is.FactVersion) || !slices.Equal(was.supports, is.supports) {
+			changes = append(changes, factChange{was, is})
+		}
+	}
+	for i := range before {
+		if old[before[i].ID] != nil {
+			changes = append(changes, factChange{before: &before[i]})
+		}
+	}
+	return changes
+}
+
+// count adds to the outcome the new facts of one lane, and those that another claim has cut short.
+func (d *deriver) count(changes []factChange) {
+	for _, c := range changes {
+		if c.after == nil {
+			continue
+		}
+		if c.before == nil {
+			d.outcome.Facts++
+		}
+		overturned := c.after.By != (ClaimRef{}) && c.after.Rule != temporal.Overruled
+		if overturned && (c.before == nil || c.before.By == (ClaimRef{})) {
+			d.outcome.Retired++
+		}
+	}
+}
+
+// record writes the changes to the rows of their facts, which keep what they said before.
+func (d *deriver) record(changes []factChange) error {
+	rows, err := d.factRows(changes)
+	if err != nil {
+		return err
+	}
+	var documents []Document
+	read := map[uint32][]uint32{}
+	for i, c := range changes {
+		row := &rows[i]
+		if row.Num == 0 {
+			d.row.Facts++
+			row.Num, row.FactKey = d.row.Facts, c.key()
+			d.tags = append(d.tags, Tag{row.ID, uint64(row.Num)})
+			documents = append(documents, Document{row.Num, text.Terms(c.after.sentence(row.Predicate))})
+		}
+		for _, added := range row.revise(d.now, c.after) {
+			if added.Claim.Passage != 0 {
+				read[added.Claim.Passage] = append(read[added.Claim.Passage], row.Num)
+			}
+		}
+		if d.row.Unowned {
+			d.touched[row.Object] = true
+		}
+	}
+	return cmp.Or(d.store.PutFacts(d.scope, rows), d.store.Index(d.scope, KindFact, documents), d.credit(read))
+}
+
+// factRows returns the row of each change; an empty one for a fact that never existed.
+func (d *deriver) factRows(changes []factChange) ([]FactRow, error) {
+	keys := make([]FactKey, len(changes))
+	for i, c := range changes {
+		keys[i] = c.key()
+	}
+	nums, err := d.store.FindFacts(d.scope, keys)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := d.store.Facts(d.scope, slices.DeleteFunc(slices.Clone(nums), func(num uint32) bool { return num == 0 }))
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]FactRow, len(changes))
+	for i, num := range nums {
+		switch {
+		case len(stored) > 0 && stored[0].Num == num:
+			rows[i], stored = stored[0], stored[1:]
+		case num != 0 || changes[i].after == nil:
+			return nil, kindError{ErrCorrupt, "the store is damaged: the fact " + formatID(keys[i].ID) + " is missing"}
+		}
+	}
+	return rows, nil
+}
+
+// revise makes next what r says from now on; nothing, if next is nil. It returns the sources that are new.
+func (r *FactRow) revise(now temporal.Instant, next *draft) (added []Support) {
+	current := r.Version(Latest)
+	if current == nil || next == nil || !current.says(&next.FactVersion) {
+		if current != nil {
+			current.Known.Until = now
+		}
+		if next != nil {
+			next.Known = from(now)
+			r.Versions = append(r.Versions, next.FactVersion)
+		}
+	}
+
+	if next == nil {
+		next = &draft{}
+	}
+	missing := make(map[Support]bool, len(next.supports))
+	for _, s := range next.supports {
+		missing[s] = true
+	}
+	for i := range r.Sources {
+		if s := &r.Sources[i]; s.Known.Open() && missing[s.Support] {
+			delete(missing, s.Support)
+		} else if s.Known.Open() {
+			s.Known.Until = now
+		}
+	}
+	for _, s := range next.supports {
+		if missing[s] {
+			r.Sources, added = append(r.Sources, FactSource{from(now), s}), append(added, s)
+		}
+	}
+	return added
+}
+
+// credit notes in each passage the facts that were read from it.
+func (d *deriver) credit(read map[uint32][]uint32) error {
+	nums := make([]uint32, 0, len(read))
+	for num := range read {
+		nums = append(nums, num)
+	}
+	if err := d.loadPassages(nums); err != nil {
+		return err
+	}
+	for num, facts := range read {
+		if p := d.passages[num]; p != nil {
+			p.Facts = append(p.Facts, facts...)
+			slices.Sort(p.Facts)
+			p.Facts = slices.Compact(p.Facts)
+		}
+	}
+	return nil
+}

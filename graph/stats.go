@@ -1,0 +1,84 @@
+package graph
+
+import "context"
+
+// Stats counts what is in a view.
+type Stats struct {
+	Episodes   int `json:"episodes"`
+	Facts      int `json:"facts"` // that hold
+	Deprecated int `json:"deprecated"`
+	Entities   int `json:"entities"` // of the facts that hold
+	Pending    int `json:"pending"`  // episodes that await a reading now
+	Failed     int `json:"failed"`   // those of them that an extractor failed to read
+}
+
+// Stats counts what is in view.
+func (g *Graph) Stats(ctx context.Context, view View) (Stats, error) {
+	var stats Stats
+	entities := map[Key]struct{}{}
+	for f, err := range g.bareFacts(ctx, view.WithAll()) {
+		if err != nil {
+			return Stats{}, err
+		}
+		switch f.Status {
+		case Current, Disputed:
+			stats.Facts++
+			entities[f.SubjectKey], entities[f.ObjectKey] = struct{}{}, struct{}{}
+		case Deprecated:
+			stats.Deprecated++
+		}
+	}
+	stats.Entities = len(entities)
+	err := g.eachEpisode(ctx, view, func(_ Scope, row EpisodeRow) {
+		if _, ok := row.Beliefs.In(view); ok {
+			stats.Episodes++
+		}
+	})
+	if err != nil {
+		return Stats{}, err
+	}
+	stats.Pending, stats.Failed, err = g.countPending(ctx, view.Scopes)
+	return stats, err
+}
+
+// eachEpisode visits every episode in the scopes of view, whatever its time.
+func (g *Graph) eachEpisode(ctx context.Context, view View, visit func(Scope, EpisodeRow)) error {
+	sc := scan{graph: g, view: view}
+	var scopes []sliceScope
+	if err := sc.read(ctx, func(s *Slice) error { scopes = s.scopes; return nil }); err != nil {
+		return err
+	}
+	for _, scope := range scopes {
+		for after, more := "", true; more; {
+			if err := sc.read(ctx, func(s *Slice) error {
+				rows, err := s.store.ScanEpisodes(scope.Scope, after, scanBatch)
+				for _, row := range rows {
+					visit(scope.Scope, row)
+					after = row.ID
+				}
+				more = len(rows) == scanBatch
+				return err
+			}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (g *Graph) countPending(ctx context.Context, scopes []Scope) (pending, failed int, err error) {
+	for after, more := uint64(0), len(scopes) > 0; more && err == nil; {
+		err = g.view(ctx, func(r Reader) error {
+			rows, err := r.Pending(scopes, after, scanBatch)
+			for _, row := range rows {
+				if pending++; row.Failure != "" {
+					failed++
+				}
+				after = row.Seq
+			}
+			more = len(rows) == scanBatch
+			return err
+		})
+	}
+	return pending, failed, err
+}

@@ -1,0 +1,25 @@
+package graph
+
+import "github.com/yore/yore/temporal"
+
+// A View chooses what a read sees: some scopes, at one point on each axis of time.
+type View struct {
+	Scopes  []Scope
+	AsOf    temporal.Instant // valid time
+	KnownAt temporal.Instant // knowledge time; temporal.Forever for all that the store knows
+	All     bool             // facts that are past or upcoming at AsOf count too
+}
+
+// Admits reports whether something with the given valid time is in view.
+func (v View) Admits(valid temporal.Interval) bool { return v.All || valid.Contains(v.AsOf) }
+
+// Knows reports whether something that was believed during known is in view.
+func (v View) Knows(known temporal.Interval) bool {
+	return known.Contains(min(v.KnownAt, temporal.Forever-1))
+}
+
+// WithAll returns v widened to past and upcoming facts.
+func (v View) WithAll() View {
+	v.All = true
+	return v
+}

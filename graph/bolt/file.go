@@ -1,0 +1,174 @@
+package bolt
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"syscall"
+
+	"go.etcd.io/bbolt"
+	bbolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/yore/yore/graph"
+)
+
+// FormatVersion is the version of the file's layout.
+const FormatVersion = 1
+
+const pageSize = 4096
+
+var formatKey = []byte("yore format")
+
+// open calls use with the opened file. A damaged file makes bbolt panic or fault, which open turns into an error.
+func (s *Store) open(readOnly bool, use func(*bbolt.DB) error) (err error) {
+	if !readOnly {
+		// Opening to write trusts the file, and may change it, so look first.
+		if err := s.open(true, func(*bbolt.DB) error { return nil }); err != nil {
+			return err
+		}
+	}
+	var file *os.File
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			if !isDamage(cause) {
+				panic(cause)
+			}
+			_ = file.Close() // bbolt leaks it, and its lock, when it panics while opening
+			err = fmt.Errorf("%w: %v", graph.ErrCorrupt, cause)
+		}
+		if errors.Is(err, graph.ErrCorrupt) {
+			err = fmt.Errorf("%s: %w; restore a backup", s.path, err)
+		}
+	}()
+	options := s.options(readOnly)
+	options.OpenFile = func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
+		file, err = os.OpenFile(name, flag&^os.O_CREATE, mode)
+		return file, err
+	}
+	db, err := bbolt.Open(s.path, 0o600, options)
+	if err != nil {
+		return s.cannotOpen(err, readOnly)
+	}
+	defer func() { err = cmp.Or(err, db.Close()) }()
+	if readOnly {
+		if err := db.View(func(btx *bbolt.Tx) error { return s.recognise(btx, file) }); err != nil {
+			return err
+		}
+	}
+	return use(db)
+}
+
+func (s *Store) options(readOnly bool) *bbolt.Options {
+	options := &bbolt.Options{ReadOnly: readOnly, Timeout: patience, NoSync: s.scratch, NoStatistics: true, PageSize: pageSize}
+	if info, err := os.Stat(s.path); err == nil && !readOnly && runtime.GOOS != "windows" {
+		// Growing the map copies every dirty page. On Windows it would grow the file as well.
+		options.InitialMmapSize = int(info.Size()) + 64<<20
+	}
+	return options
+}
+
+func (s *Store) cannotOpen(err error, readOnly bool) error {
+	var system *fs.PathError
+	switch {
+	case errors.Is(err, bbolterrors.ErrTimeout):
+		return fmt.Errorf("%s: %w: another program has it open", s.path, graph.ErrBusy)
+	case errors.Is(err, bbolterrors.ErrChecksum):
+		return fmt.Errorf("%w: both of its headers fail their checksums", graph.ErrCorrupt)
+	case !readOnly:
+		return s.cannotWrite(err)
+	case errors.As(err, &system):
+		return fmt.Errorf("cannot open the store: %w", err)
+	}
+	return s.notAStore()
+}
+
+func (s *Store) notAStore() error {
+	return fmt.Errorf("%s: %w, or damaged at its start; it was left alone: name another file, or restore a backup",
+		s.path, graph.ErrNotAStore)
+}
+
+// recognise checks that the file is whole, and a store that this version can read.
+func (s *Store) recognise(btx *bbolt.Tx, file *os.File) error {
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if info.Size() < btx.Size() {
+		return fmt.Errorf("%w: it is cut short, at %d of %d bytes", graph.ErrCorrupt, info.Size(), btx.Size())
+	}
+	meta := btx.Bucket(tableNames[metaTable])
+	if meta == nil {
+		return s.notAStore()
+	}
+	switch version, err := strconv.Atoi(string(meta.Get(formatKey))); {
+	case err != nil:
+		return s.notAStore()
+	case version > FormatVersion:
+		return fmt.Errorf("%s: %w (format %d; this one reads %d): upgrade yore",
+			s.path, graph.ErrNewerStore, version, FormatVersion)
+	}
+	return nil
+}
+
+// create makes an empty store under another name and then renames it, so that no half-made store is ever seen.
+func (s *Store) create() error {
+	draft := s.path + ".new"
+	if err := removeIfPresent(draft); err != nil {
+		return err
+	}
+	db, err := bbolt.Open(draft, 0o600, s.options(false))
+	if err != nil {
+		return err
+	}
+	db.AllocSize = 0
+	err = db.Update(func(btx *bbolt.Tx) error {
+		for _, name := range tableNames {
+			if _, err := btx.CreateBucket(name); err != nil {
+				return err
+			}
+		}
+		return btx.Bucket(tableNames[metaTable]).Put(formatKey, []byte(strconv.Itoa(FormatVersion)))
+	})
+	if err := cmp.Or(err, db.Close()); err != nil {
+		return errors.Join(err, os.Remove(draft))
+	}
+	return install(draft, s.path)
+}
+
+// install durably renames a file.
+func install(from, to string) error {
+	if err := syncPath(from, os.O_RDWR); err != nil {
+		return err
+	}
+	if err := os.Rename(from, to); err != nil {
+		return err
+	}
+	_ = syncPath(filepath.Dir(to), os.O_RDONLY) // not every system can sync a folder
+	return nil
+}
+
+func syncPath(path string, flag int) error {
+	file, err := os.OpenFile(path, flag, 0)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(file.Sync(), file.Close())
+}
+
+func removeIfPresent(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func isReadOnly(err error) bool {
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+}

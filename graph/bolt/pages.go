@@ -1,0 +1,79 @@
+package bolt
+
+import (
+	"cmp"
+	"encoding/binary"
+
+	"github.com/yore/yore/graph"
+)
+
+// pageMark follows an entity in the key of a page, where an edge has its direction.
+const pageMark = byte(graph.In) + 1
+
+// slotKey returns scope, entity, side, predicate, 0 and context. A page's key goes on with its lane and its start.
+func slotKey(scope key, slot graph.Slot) key {
+	k := binary.BigEndian.AppendUint64(scope.grown(len(slot.Predicate)+40), uint64(slot.Entity))
+	k = append(append(append(k, pageMark+byte(slot.Side)), slot.Predicate...), 0)
+	return binary.AppendUvarint(k, uint64(slot.Context))
+}
+
+func pageKey(scope key, p *graph.Page) key {
+	return appendInstant(binary.BigEndian.AppendUint64(slotKey(scope, p.Slot), uint64(p.Lane)), p.Start)
+}
+
+func (t *tx) Shared(scope graph.Scope, slots []graph.Slot) ([]bool, error) {
+	shared, prefix := make([]bool, len(slots)), t.prefix(scope)
+	for i, slot := range slots {
+		lane := slotKey(prefix, slot).uint64(0)
+		k, _ := first(t.table(entityTable).from(lane, lane))
+		shared[i] = k != nil
+	}
+	return shared, nil
+}
+
+func (t *tx) Pages(scope graph.Scope, queries []graph.PageQuery) ([][]graph.Page, error) {
+	found, prefix := make([][]graph.Page, len(queries)), t.prefix(scope)
+	for i, query := range queries {
+		found[i] = t.pages(prefix, query)
+	}
+	return found, nil
+}
+
+func (t *tx) pages(scope key, query graph.PageQuery) (pages []graph.Page) {
+	entities := t.table(entityTable)
+	within := slotKey(scope, query.Slot)
+	start := within
+	if !query.Whole {
+		within = within.uint64(uint64(query.Lane))
+		start = appendInstant(within.grown(8), query.From)
+		if previous, _ := first(entities.before(within, start)); previous != nil {
+			start = previous
+		}
+	}
+	for _, value := range entities.from(within, start) {
+		page := graph.Page{Slot: query.Slot}
+		decode(value, &page, (*codec).page)
+		if pages = append(pages, page); !query.Whole && page.Start > query.Through {
+			break
+		}
+	}
+	return pages
+}
+
+func (t *tx) PutPages(scope graph.Scope, stale, fresh []graph.Page) error {
+	prefix := t.prefix(scope)
+	rows, replaced := make([]row, len(fresh)), map[string]bool{}
+	for i := range fresh {
+		rows[i] = row{pageKey(prefix, &fresh[i]), encode(&fresh[i], (*codec).page)}
+		if len(stale) > 0 {
+			replaced[string(rows[i].key)] = true
+		}
+	}
+	var gone [][]byte
+	for i := range stale {
+		if k := pageKey(prefix, &stale[i]); !replaced[string(k)] {
+			gone = append(gone, k)
+		}
+	}
+	return cmp.Or(t.table(entityTable).put(rows...), t.table(entityTable).delete(gone...))
+}

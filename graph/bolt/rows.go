@@ -1,0 +1,185 @@
+package bolt
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"github.com/yore/yore/graph"
+)
+
+// logBatchBytes bounds what one call of Log returns.
+const logBatchBytes = 8 << 20
+
+var headKey = []byte("head")
+
+func (t *tx) Head() (head graph.Head, _ error) {
+	if value := t.table(metaTable).get(headKey); value != nil {
+		decode(value, &head, (*codec).head)
+	}
+	return head, nil
+}
+
+func (t *tx) PutHead(head graph.Head) error {
+	return t.table(metaTable).put(row{headKey, encode(&head, (*codec).head)})
+}
+
+func (t *tx) Log(after uint64, limit int) (records []graph.Record, _ error) {
+	size := 0
+	for _, value := range t.table(logTable).from(nil, key{}.uint64(after+1)) {
+		var record graph.Record
+		decode(value, &record, (*codec).record)
+		records, size = append(records, record), size+len(value)
+		if len(records) == limit || size > logBatchBytes {
+			break
+		}
+	}
+	return records, nil
+}
+
+func (t *tx) Records(seqs []uint64) ([]graph.Record, error) {
+	records := make([]graph.Record, 0, len(seqs))
+	for _, seq := range seqs {
+		if value := t.table(logTable).get(key{}.uint64(seq)); value != nil {
+			records = append(records, graph.Record{})
+			decode(value, &records[len(records)-1], (*codec).record)
+		}
+	}
+	return records, nil
+}
+
+func (t *tx) Append(records []graph.Record) error {
+	return putAll(t.table(logTable), records, (*codec).record, func(r *graph.Record) key { return key{}.uint64(r.Seq) })
+}
+
+func putAll[T any](to *table, items []T, layout func(*codec, *T), keyOf func(*T) key) error {
+	rows := make([]row, len(items))
+	for i := range items {
+		rows[i] = row{keyOf(&items[i]), encode(&items[i], layout)}
+	}
+	return to.put(rows...)
+}
+
+func (t *tx) Pending(scopes []graph.Scope, after uint64, limit int) (rows []graph.PendingRow, _ error) {
+	for k, value := range t.table(pendingTable).from(nil, key{}.uint64(after+1)) {
+		pending := graph.PendingRow{Seq: binary.BigEndian.Uint64(k)}
+		if decode(value, &pending, (*codec).pending); len(scopes) == 0 || slices.Contains(scopes, pending.Scope) {
+			rows = append(rows, pending)
+		}
+		if len(rows) == limit {
+			break
+		}
+	}
+	return rows, nil
+}
+
+func (t *tx) PutPending(rows []graph.PendingRow, done []uint64) error {
+	keys := make([][]byte, len(done))
+	for i, seq := range done {
+		keys[i] = key{}.uint64(seq)
+	}
+	return cmp.Or(
+		putAll(t.table(pendingTable), rows, (*codec).pending, func(p *graph.PendingRow) key { return key{}.uint64(p.Seq) }),
+		t.table(pendingTable).delete(keys...),
+	)
+}
+
+func (t *tx) Scopes() (scopes []graph.Scope, _ error) {
+	for name := range t.table(scopeTable).from(nil, nil) {
+		scopes = append(scopes, graph.Scope(name))
+	}
+	return scopes, nil
+}
+
+func (t *tx) Scope(scope graph.Scope) (graph.ScopeRow, error) {
+	found := t.scope(scope).ScopeRow
+	found.Rulings = slices.Clone(found.Rulings)
+	return found, nil
+}
+
+func (t *tx) scope(scope graph.Scope) scopeRecord {
+	record, cached := t.scopes[scope]
+	if !cached {
+		if value := t.table(scopeTable).get([]byte(scope)); value != nil {
+			decode(value, &record, (*codec).scope)
+		} else if t.btx != nil && t.btx.Writable() {
+			number, _ := t.table(scopeTable).bucket.NextSequence() // fails only in a transaction that cannot write
+			record.number = uint32(number)
+		}
+		t.scopes[scope] = record
+	}
+	return record
+}
+
+// prefix returns what the keys of a scope's rows begin with.
+func (t *tx) prefix(scope graph.Scope) key { return key{}.uint32(t.scope(scope).number) }
+
+func (t *tx) PutScope(scope graph.Scope, scopeRow graph.ScopeRow) error {
+	record := scopeRecord{t.scope(scope).number, scopeRow}
+	t.scopes[scope] = record
+	return t.table(scopeTable).put(row{[]byte(scope), encode(&record, (*codec).scope)})
+}
+
+func (t *tx) Episodes(scope graph.Scope, ids []string) ([]graph.EpisodeRow, error) {
+	rows, prefix := make([]graph.EpisodeRow, len(ids)), t.prefix(scope)
+	for i, id := range ids {
+		rows[i].ID = id
+		if value := t.table(episodeTable).get(prefix.string(id)); value != nil {
+			decode(value, &rows[i], (*codec).episode)
+		}
+	}
+	return rows, nil
+}
+
+func (t *tx) ScanEpisodes(scope graph.Scope, after string, limit int) (rows []graph.EpisodeRow, _ error) {
+	prefix := t.prefix(scope)
+	for k, value := range t.table(episodeTable).from(prefix, prefix.string(after).byte(0)) {
+		episode := graph.EpisodeRow{ID: string(bytes.TrimPrefix(k, prefix))}
+		decode(value, &episode, (*codec).episode)
+		if rows = append(rows, episode); len(rows) == limit {
+			break
+		}
+	}
+	return rows, nil
+}
+
+func (t *tx) PutEpisodes(scope graph.Scope, rows []graph.EpisodeRow) error {
+	prefix := t.prefix(scope)
+	return putAll(t.table(episodeTable), rows, (*codec).episode, func(e *graph.EpisodeRow) key { return prefix.string(e.ID) })
+}
+
+func (t *tx) Passages(scope graph.Scope, nums []uint32) ([]graph.PassageRow, error) {
+	rows, prefix := make([]graph.PassageRow, 0, len(nums)), t.prefix(scope)
+	for _, num := range nums {
+		if value := t.table(passageTable).get(prefix.uint32(num)); value != nil {
+			rows = append(rows, graph.PassageRow{Num: num})
+			decode(value, &rows[len(rows)-1], (*codec).passage)
+		}
+	}
+	return rows, nil
+}
+
+func (t *tx) PutPassages(scope graph.Scope, rows []graph.PassageRow) error {
+	prefix := t.prefix(scope)
+	return putAll(t.table(passageTable), rows, (*codec).passage, func(p *graph.PassageRow) key { return prefix.uint32(p.Num) })
+}
+
+func (t *tx) Facts(scope graph.Scope, nums []uint32) ([]graph.FactRow, error) {
+	rows, prefix := make([]graph.FactRow, 0, len(nums)), t.prefix(scope)
+	for _, num := range nums {
+		if value := t.table(factTable).get(prefix.uint32(num)); value != nil {
+			rows = append(rows, graph.FactRow{Num: num})
+			decode(value, &rows[len(rows)-1], (*codec).fact)
+		}
+	}
+	return rows, nil
+}
+
+func (t *tx) PutFacts(scope graph.Scope, rows []graph.FactRow) error {
+	prefix := t.prefix(scope)
+	return cmp.Or(
+		putAll(t.table(factTable), rows, (*codec).fact, func(f *graph.FactRow) key { return prefix.uint32(f.Num) }),
+		t.putEdges(prefix, rows),
+	)
+}

@@ -1,0 +1,191 @@
+package bolt
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"iter"
+	"maps"
+	"slices"
+
+	"go.etcd.io/bbolt"
+
+	"github.com/yore/yore/graph"
+)
+
+// The tables, each a bucket. Keys are big-endian, and those of a scope's rows begin with the scope's number.
+const (
+	metaTable    = iota // the format version and the head
+	logTable            // seq → record
+	pendingTable        // seq → scope, failure
+	scopeTable          // name → number, row
+	episodeTable        // scope, id → row
+	passageTable        // scope, number → row
+	factTable           // scope, number → row
+	entityTable         // scope, entity, … → its edges and the pages of its slots, side by side since they change together
+	segmentTable        // scope, index → its segments
+	postingTable        // segment, first term → a block of postings
+	tableCount
+)
+
+var tableNames = [tableCount][]byte{
+	[]byte("meta"), []byte("log"), []byte("pending"), []byte("scopes"), []byte("episodes"), []byte("passages"),
+	[]byte("facts"), []byte("entities"), []byte("segments"), []byte("postings"),
+}
+
+// A tx is a [graph.Writer] on one bbolt transaction, or a [graph.Reader] of an empty store if there is none.
+type tx struct {
+	btx      *bbolt.Tx
+	tables   [tableCount]*table
+	scopes   map[graph.Scope]scopeRecord
+	unmerged map[string]*memIndex // what this transaction adds to each index
+}
+
+var _ graph.Writer = (*tx)(nil)
+
+func newTx(btx *bbolt.Tx) *tx {
+	return &tx{btx: btx, scopes: map[graph.Scope]scopeRecord{}, unmerged: map[string]*memIndex{}}
+}
+
+func (t *tx) table(id int) *table {
+	if t.tables[id] == nil {
+		t.tables[id] = &table{name: tableNames[id]}
+		if t.btx != nil {
+			t.tables[id].open(t.btx, id != entityTable && id != episodeTable)
+		}
+	}
+	return t.tables[id]
+}
+
+// flush writes what the transaction has held back.
+func (t *tx) flush() error {
+	for _, name := range slices.Sorted(maps.Keys(t.unmerged)) {
+		if err := t.index([]byte(name)).add(t.unmerged[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A table is a bucket whose values end in a checksum of key and value.
+type table struct {
+	name   []byte
+	bucket *bbolt.Bucket // nil in an empty store
+	lookup *bbolt.Cursor // spares get an allocation
+}
+
+func (t *table) open(btx *bbolt.Tx, appendedTo bool) {
+	if t.bucket = btx.Bucket(t.name); t.bucket == nil {
+		damaged("the table %q is missing", t.name)
+	}
+	t.lookup = t.bucket.Cursor()
+	if appendedTo {
+		t.bucket.FillPercent = 0.95 // room for a row to grow by a version
+	}
+}
+
+func checksum(key, value []byte) uint32 {
+	return crc32.Update(crc32.ChecksumIEEE(key), crc32.IEEETable, value)
+}
+
+// verified returns a value without its checksum.
+func (t *table) verified(key, sealed []byte) []byte {
+	n := len(sealed) - crc32.Size
+	if n < 0 || checksum(key, sealed[:n]) != binary.BigEndian.Uint32(sealed[n:]) {
+		damaged("a checksum fails in the table %q, at the key %.32x", t.name, key)
+	}
+	return sealed[:n:n]
+}
+
+// get returns the value at key, or nil. It is valid until the transaction ends.
+func (t *table) get(key []byte) []byte {
+	if t.bucket == nil {
+		return nil
+	}
+	found, sealed := t.lookup.Seek(key)
+	if !bytes.Equal(found, key) {
+		return nil
+	}
+	return t.verified(key, sealed)
+}
+
+// from yields the rows whose keys have the prefix, from the first that is not below start.
+func (t *table) from(prefix, start []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		if t.bucket == nil {
+			return
+		}
+		c := t.bucket.Cursor()
+		for key, sealed := c.Seek(start); key != nil && bytes.HasPrefix(key, prefix); key, sealed = c.Next() {
+			if !yield(key, t.verified(key, sealed)) {
+				return
+			}
+		}
+	}
+}
+
+// before yields, backwards, the rows whose keys have the prefix, from the last that is below end.
+func (t *table) before(prefix, end []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		if t.bucket == nil {
+			return
+		}
+		c := t.bucket.Cursor()
+		key, sealed := c.Seek(end)
+		if key == nil {
+			key, sealed = c.Last()
+		} else {
+			key, sealed = c.Prev()
+		}
+		for ; key != nil && bytes.HasPrefix(key, prefix); key, sealed = c.Prev() {
+			if !yield(key, t.verified(key, sealed)) {
+				return
+			}
+		}
+	}
+}
+
+// first returns the first row of a scan, or nils.
+func first(rows iter.Seq2[[]byte, []byte]) (key, value []byte) {
+	for key, value = range rows {
+		break
+	}
+	return key, value
+}
+
+// A row is a key and a value to be written.
+type row struct{ key, value []byte }
+
+// put writes rows, and takes them over. It sorts them, because bbolt splits pages only at the commit, which makes
+// many insertions in any other order quadratic.
+func (t *table) put(rows ...row) error {
+	slices.SortFunc(rows, func(a, b row) int { return bytes.Compare(a.key, b.key) })
+	for _, r := range rows {
+		if err := t.bucket.Put(r.key, binary.BigEndian.AppendUint32(r.value, checksum(r.key, r.value))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *table) delete(keys ...[]byte) error {
+	for _, key := range keys {
+		if err := t.bucket.Delete(key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A key is built by appending. Each step copies, so that a prefix can be shared.
+type key []byte
+
+func (k key) grown(n int) key { return append(make(key, 0, len(k)+n), k...) }
+
+func (k key) byte(b byte) key { return append(k.grown(1), b) }
+
+func (k key) uint32(n uint32) key { return binary.BigEndian.AppendUint32(k.grown(4), n) }
+
+func (k key) uint64(n uint64) key { return binary.BigEndian.AppendUint64(k.grown(8), n) }
+
+func (k key) string(s string) key { return append(k.grown(len(s)), s...) }

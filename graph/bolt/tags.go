@@ -1,0 +1,35 @@
+package bolt
+
+import "github.com/yore/yore/graph"
+
+// tagIndex follows the kinds of document in the name of an index. Its postings have no payload.
+const tagIndex = 0xff
+
+func tagTerm(tag graph.Key) string { return string(key{}.uint64(uint64(tag))) }
+
+func (t *tx) Tag(scope graph.Scope, tags []graph.Tag) error {
+	added := t.memIndex(t.prefix(scope).byte(tagIndex))
+	for _, tag := range tags {
+		if p := added.postings(tagTerm(tag.Key)); p.last != tag.Num {
+			p.add(tag.Num)
+		}
+	}
+	return nil
+}
+
+func (t *tx) Tagged(scope graph.Scope, tags []graph.Key) ([][]uint64, error) {
+	x, nums := t.index(t.prefix(scope).byte(tagIndex)), make([][]uint64, len(tags))
+	for i, tag := range tags {
+		found := x.lookup(tagTerm(tag))
+		if added := t.unmerged[string(x.name)]; added != nil && added.terms[tagTerm(tag)] != nil {
+			found = append(found, *added.terms[tagTerm(tag)])
+		}
+		for _, p := range found {
+			for c, num := (codec{p.data, true}), uint64(0); len(c.data) > 0; {
+				num += c.uvarint()
+				nums[i] = append(nums[i], num)
+			}
+		}
+	}
+	return nums, nil
+}

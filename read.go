@@ -10,6 +10,7 @@ import (
 
 	"github.com/yore/yore/graph/cayley"
 	"github.com/yore/yore/graph/export"
+	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/query"
 )
 
@@ -34,9 +35,33 @@ func (m *Memory) Facts(ctx context.Context, view View, filter Filter) ([]Fact, e
 // History lists past, present and upcoming facts, oldest first. Their status is judged at the view's time.
 func (m *Memory) History(ctx context.Context, view View, filter Filter) ([]Fact, error) {
 	view.All = true
+	predicate := vocab.Lookup(filter.Predicate)
+	if predicate.Use {
+		filter.Predicate = "" // a new version may have been recorded under another predicate of use
+	}
 	facts, err := m.Facts(ctx, view, filter)
+	if predicate.Use {
+		facts = lineage(facts, predicate.Name)
+	}
 	slices.SortStableFunc(facts, func(a, b Fact) int { return cmp.Compare(a.Valid.From, b.Valid.From) })
 	return facts, err
+}
+
+// lineage keeps the facts that have a predicate, and those that took their place in turn.
+func lineage(facts []Fact, predicate string) []Fact {
+	successors := make(map[string]string, len(facts))
+	for _, f := range facts {
+		successors[f.ID] = f.SupersededBy
+	}
+	kept := map[string]bool{}
+	for _, f := range facts {
+		if f.Predicate == predicate {
+			for id := f.ID; id != "" && !kept[id]; id = successors[id] {
+				kept[id] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(facts, func(f Fact) bool { return !kept[f.ID] })
 }
 
 // bySubject is a total order that does not depend on when facts arrived.

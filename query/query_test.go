@@ -94,6 +94,25 @@ func TestRecallPutsTheAnswerFirst(t *testing.T) {
 	}
 }
 
+func TestAnUpgradeAnswersForTheRelationThatItReplaced(t *testing.T) {
+	g := memory(t,
+		said(2020, "", "Noor|owns|atlas", "atlas|runs_on|Python 3.9", "atlas|uses|Sentry"),
+		said(2020, "", "Ada|owns|quota service", "quota service|uses|Valkey", "Bo|owns|mail service"),
+		said(2021, "", "atlas|uses|Python 3.11"),
+		said(2022, "", "atlas|uses|Python 3.12"),
+	)
+	for question, want := range map[string][]string{
+		"what does atlas run on?":          {"atlas uses Python 3.12"},
+		"what does Noor's service run on?": {"Noor owns atlas", "atlas uses Python 3.12"},
+		"what does Ada's project run on?":  {"Ada owns quota service", "quota service uses Valkey"},
+	} {
+		got := texts(recall(t, g, 2023, query.Request{Query: question, Limit: len(want)}))
+		if !slices.Equal(slices.Sorted(slices.Values(got)), want) {
+			t.Errorf("%q gives %q, want %q", question, got, want)
+		}
+	}
+}
+
 func TestAnAnswerIsFoundByTheQuestionBeforeIt(t *testing.T) {
 	e := said(2020, "")
 	e.Turns = []graph.Turn{

@@ -21,6 +21,7 @@ type mention struct {
 	name       string
 	start, end int // in words
 	key        graph.Key
+	owned      string // the next word, if the name is a possessive
 }
 
 // seeds returns a chain of no steps for each entity that the question names. Long and rare names weigh most.
@@ -47,7 +48,9 @@ func (s *search) seeds() ([]*chain, error) {
 			}
 			weight = s.question.rarest
 		}
-		seeds = append(seeds, &chain{entity: m.key, used: terms, score: weight * m.credibility(mentions)})
+		seeds = append(seeds, &chain{
+			entity: m.key, used: terms, owned: s.question.in(m.owned), score: weight * m.credibility(mentions),
+		})
 	}
 	return strongest(seeds), nil
 }
@@ -78,12 +81,20 @@ func findMentions(query string) []mention {
 		for end := start + 1; end <= min(start+maxNameWords, len(words)); end++ {
 			for _, name := range spellings(strings.Join(words[start:end], " ")) {
 				if name != "" && len(name) <= graph.MaxNameBytes {
-					mentions = append(mentions, mention{name: name, start: start, end: end})
+					mentions = append(mentions, mention{name: name, start: start, end: end, owned: ownedAt(words, end)})
 				}
 			}
 		}
 	}
 	return mentions
+}
+
+// ownedAt returns words[i] if it follows a possessive.
+func ownedAt(words []string, i int) string {
+	if i < len(words) && (strings.HasSuffix(words[i-1], "'s") || strings.HasSuffix(words[i-1], "’s")) {
+		return words[i]
+	}
+	return ""
 }
 
 func spellings(run string) []string {

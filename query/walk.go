@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/graph/vocab"
 )
 
 // The bounds of a walk.
@@ -24,6 +22,7 @@ const (
 	backwardStep = 0.5
 	askedStep    = 2.0 // the question has a word of the predicate's name
 	cuedStep     = 1.7 // or of a synonym
+	akinStep     = 1.3 // or of another predicate of use
 	siblingStep  = 0.3 // straight back along the same predicate
 	fanPower     = 0.5 // damps a step that is one of many alike
 	crowdedFan   = 100 // stands for the size of a group that was cut short
@@ -37,7 +36,10 @@ type chain struct {
 	edge   graph.Edge
 	entity graph.Key // where it has arrived
 	used   termSet   // the question's terms that it accounts for
+	loose  termSet   // those that it accounts for unless a later step does so better
 	score  float64
+
+	owned termSet // of a seed: the word after its possessive, such as "service" in "Ada's service"
 }
 
 func (c *chain) visits(entity graph.Key) bool {
@@ -58,7 +60,7 @@ func (s *search) walk() error {
 	if err != nil {
 		return err
 	}
-	relations := relations{question: s.question, seen: map[string]relation{}}
+	relations := newRelations(s.question)
 	var chains []*chain
 	for hop := 0; hop < cmp.Or(s.Hops, defaultHops) && len(beam) > 0; hop++ {
 		longer, err := s.extend(beam, relations)
@@ -76,7 +78,7 @@ func (s *search) walk() error {
 }
 
 // extend returns every chain that is one step longer than a chain in the beam.
-func (s *search) extend(beam []*chain, relations relations) ([]*chain, error) {
+func (s *search) extend(beam []*chain, relations *relations) ([]*chain, error) {
 	query := graph.EdgeQuery{PerPredicate: edgesPerPredicate, PerEntity: edgesPerEntity}
 	for _, c := range beam {
 		query.Entities = append(query.Entities, c.entity)
@@ -85,12 +87,15 @@ func (s *search) extend(beam []*chain, relations relations) ([]*chain, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.inherit(relations, query.Entities); err != nil {
+		return nil, err
+	}
 	fans, edgesOf := countFans(edges), byEntity(edges)
 	var longer []*chain
 	for _, c := range beam {
 		for _, edge := range edgesOf[c.entity] {
 			if !c.visits(edge.Other) {
-				longer = append(longer, c.step(edge, relations.of(edge.Predicate), fans[fanOf(edge)]))
+				longer = append(longer, c.step(edge, relations.of(edge), fans[fanOf(edge)]))
 			}
 		}
 	}
@@ -107,6 +112,8 @@ func (c *chain) step(edge graph.Edge, r relation, fan int) *chain {
 		factor *= askedStep
 	case r.cued&^c.used != 0:
 		factor *= cuedStep
+	case r.akin&^(c.used|c.loose) != 0:
+		factor *= akinStep
 	}
 	if c.from != nil && c.edge.Predicate == edge.Predicate && c.edge.Outgoing != edge.Outgoing {
 		factor *= siblingStep
@@ -118,7 +125,12 @@ func (c *chain) step(edge graph.Edge, r relation, fan int) *chain {
 		used &= -used
 	}
 	factor /= math.Pow(float64(fan), fanPower)
-	return &chain{from: c, edge: edge, entity: edge.Other, used: c.used | used, score: c.score * factor}
+	loose := c.loose | r.akin
+	// A step that answers the question, taken from something that the seed has, shows that to be the thing owned.
+	if c.from != nil && (used|r.akin)&^(c.used|c.loose) != 0 {
+		loose |= c.from.owned
+	}
+	return &chain{from: c, edge: edge, entity: edge.Other, used: c.used | used, loose: loose, score: c.score * factor}
 }
 
 // scoreChains gives each fact the score of the best chain through it, so that a chain is returned whole.
@@ -145,7 +157,7 @@ func (s *search) trust(c *chain) float64 {
 	for seed.from != nil {
 		seed = seed.from
 	}
-	coverage := s.question.coverage(c.used)
+	coverage := s.question.coverage(c.used | c.loose)
 	rarity := min(seed.score/s.question.rarest, 1)
 	return coverage * max(coverage*coverage, rarity*rarity)
 }
@@ -190,21 +202,4 @@ func countFans(edges []graph.Edge) map[fan]int {
 		}
 	}
 	return sizes
-}
-
-// A relation is the terms of the question that refer to a predicate.
-type relation struct{ named, cued termSet }
-
-type relations struct {
-	question *question
-	seen     map[string]relation
-}
-
-func (rs relations) of(predicate string) relation {
-	r, ok := rs.seen[predicate]
-	if !ok {
-		r = relation{rs.question.in(predicate), rs.question.in(strings.Join(vocab.Cues(predicate), " "))}
-		rs.seen[predicate] = r
-	}
-	return r
 }

@@ -102,12 +102,12 @@ func (lex *lexicon) announcesPlans(heading string) bool {
 // sentenceEnd returns the length of the first sentence of s.
 func (lex *lexicon) sentenceEnd(s string) int {
 	wordStart := 0
-	for i := range len(s) {
-		if s[i] != ' ' && s[i] != '\n' {
+	for i, r := range s {
+		if !unicode.IsSpace(r) {
 			continue
 		}
 		w := strings.TrimRight(s[wordStart:i], `"”)*`)
-		wordStart = i + 1
+		wordStart = i + utf8.RuneLen(r)
 		if stem, ok := strings.CutSuffix(w, "."); ok {
 			initial := len(stem) == 1 && stem != "C" && stem != "R" && unicode.IsUpper(rune(stem[0]))
 			if !initial && lex.words[strings.ToLower(stem)].class&abbreviation == 0 {

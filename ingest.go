@@ -81,7 +81,7 @@ func locate(err error, item source.Item) error {
 	case err == nil:
 		return nil
 	case item.Line > 0:
-		return fmt.Errorf("%s:%d: %w", item.File, item.Line, err)
+		return fmt.Errorf("%s, line %d: %w", item.File, item.Line, err)
 	}
 	return fmt.Errorf("%s: %w", item.File, err)
 }

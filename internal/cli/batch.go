@@ -34,7 +34,7 @@ func (a *app) recallBatch(ctx context.Context, r read, req yore.Request) error {
 		view, err := parseQuestion(line, r.view, &req)
 		if err != nil {
 			reply.Error, outcome = err.Error(), errReported
-			a.log.problem(yellow, "warning:", fmt.Errorf("standard input:%d: %w", n, err))
+			a.log.problem(yellow, "warning:", fmt.Errorf("standard input, line %d: %w", n, err))
 		} else if reply.Results, err = r.Recall(ctx, view, req); err != nil {
 			return err
 		}
@@ -44,7 +44,7 @@ func (a *app) recallBatch(ctx context.Context, r read, req yore.Request) error {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("standard input:%d: the line is over the limit of %d MiB", n, maxQuestionLine>>20)
+		return fmt.Errorf("standard input, line %d: the line is over the limit of %d MiB", n, maxQuestionLine>>20)
 	}
 	return cmp.Or(lines.Err(), outcome)
 }

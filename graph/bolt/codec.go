@@ -98,12 +98,14 @@ func (c *codec) key(v *graph.Key) {
 	}
 }
 
-// instant spends one byte on Forever, and no bytes on the microseconds of a whole second.
+// instant spends one byte on Dawn or Forever, and no bytes on the microseconds of a whole second.
 func (c *codec) instant(v *temporal.Instant) {
-	const second, inSeconds, inMicroseconds = 1e6, 1, 2
+	const second, inSeconds, inMicroseconds, dawn = 1e6, 1, 2, 3
 	var n uint64
 	switch {
 	case *v == temporal.Forever:
+	case *v == temporal.Dawn:
+		n = dawn
 	case *v%second == 0:
 		n = zigzag(int64(*v/second))<<2 | inSeconds
 	default:
@@ -115,6 +117,8 @@ func (c *codec) instant(v *temporal.Instant) {
 	switch *v = temporal.Instant(int64(n>>3) ^ -int64(n>>2&1)); n & 3 {
 	case inSeconds:
 		*v *= second
+	case dawn:
+		*v = temporal.Dawn
 	case 0:
 		*v = temporal.Forever
 	}

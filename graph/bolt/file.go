@@ -66,7 +66,9 @@ func (s *Store) open(readOnly bool, use func(*bbolt.DB) error) (err error) {
 }
 
 func (s *Store) options(readOnly bool) *bbolt.Options {
-	options := &bbolt.Options{ReadOnly: readOnly, Timeout: patience, NoSync: s.scratch, NoStatistics: true, PageSize: pageSize}
+	options := &bbolt.Options{
+		ReadOnly: readOnly, Timeout: patience, NoSync: s.scratch, NoStatistics: true, PageSize: pageSize,
+	}
 	if info, err := os.Stat(s.path); err == nil && !readOnly && runtime.GOOS != "windows" {
 		// Growing the map copies every dirty page. On Windows it would grow the file as well.
 		options.InitialMmapSize = int(info.Size()) + 64<<20

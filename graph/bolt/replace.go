@@ -45,5 +45,8 @@ func (s *Store) withScratch(ctx context.Context, use func(*Store) error) (err er
 		return s.cannotWrite(err)
 	}
 	defer func() { err = errors.Join(err, removeIfPresent(scratch.path)) }()
+	if err := scratch.create(); err != nil {
+		return s.cannotWrite(err)
+	}
 	return use(scratch)
 }

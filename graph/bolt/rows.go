@@ -146,7 +146,8 @@ func (t *tx) ScanEpisodes(scope graph.Scope, after string, limit int) (rows []gr
 
 func (t *tx) PutEpisodes(scope graph.Scope, rows []graph.EpisodeRow) error {
 	prefix := t.prefix(scope)
-	return putAll(t.table(episodeTable), rows, (*codec).episode, func(e *graph.EpisodeRow) key { return prefix.string(e.ID) })
+	return putAll(t.table(episodeTable), rows, (*codec).episode,
+		func(e *graph.EpisodeRow) key { return prefix.string(e.ID) })
 }
 
 func (t *tx) Passages(scope graph.Scope, nums []uint32) ([]graph.PassageRow, error) {
@@ -162,7 +163,8 @@ func (t *tx) Passages(scope graph.Scope, nums []uint32) ([]graph.PassageRow, err
 
 func (t *tx) PutPassages(scope graph.Scope, rows []graph.PassageRow) error {
 	prefix := t.prefix(scope)
-	return putAll(t.table(passageTable), rows, (*codec).passage, func(p *graph.PassageRow) key { return prefix.uint32(p.Num) })
+	return putAll(t.table(passageTable), rows, (*codec).passage,
+		func(p *graph.PassageRow) key { return prefix.uint32(p.Num) })
 }
 
 func (t *tx) Facts(scope graph.Scope, nums []uint32) ([]graph.FactRow, error) {

@@ -48,7 +48,9 @@ func (t *tx) TermStats(scope graph.Scope, kind graph.Kind, terms []string) (grap
 
 func (x *index) meanLength() float64 { return float64(x.length) / float64(max(x.docs, 1)) }
 
-func (t *tx) Match(scope graph.Scope, view graph.View, kind graph.Kind, terms []graph.Term, limit int) ([]graph.Hit, error) {
+func (t *tx) Match(
+	scope graph.Scope, view graph.View, kind graph.Kind, terms []graph.Term, limit int,
+) ([]graph.Hit, error) {
 	prefix := t.prefix(scope)
 	x := t.index(prefix.byte(byte(kind)))
 	lists := make([][]postings, len(terms))
@@ -160,7 +162,9 @@ func rank(terms []graph.Term, lists [][]postings, meanLength float64, depth int)
 }
 
 func keepBest(all []scored, n int) []scored {
-	slices.SortFunc(all, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.num, a.num)) })
+	slices.SortFunc(all, func(a, b scored) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.num, a.num))
+	})
 	return all[:min(n, len(all))]
 }
 

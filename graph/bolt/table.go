@@ -22,7 +22,7 @@ const (
 	episodeTable        // scope, id → row
 	passageTable        // scope, number → row
 	factTable           // scope, number → row
-	entityTable         // scope, entity, … → its edges and the pages of its slots, side by side since they change together
+	entityTable         // scope, entity, … → its edges and the pages of its slots, which change together
 	segmentTable        // scope, index → its segments
 	postingTable        // segment, first term → a block of postings
 	tableCount
@@ -103,10 +103,19 @@ func (t *table) get(key []byte) []byte {
 		return nil
 	}
 	found, sealed := t.lookup.Seek(key)
-	if !bytes.Equal(found, key) {
-		return nil
+	if bytes.Equal(found, key) {
+		return t.verified(key, sealed)
 	}
-	return t.verified(key, sealed)
+	// A row whose key is damaged looks absent, but lies next to where it should.
+	t.verifyNeighbour(found, sealed)
+	t.verifyNeighbour(t.lookup.Prev())
+	return nil
+}
+
+func (t *table) verifyNeighbour(key, sealed []byte) {
+	if key != nil && !bytes.Equal(key, formatKey) {
+		t.verified(key, sealed)
+	}
 }
 
 // from yields the rows whose keys have the prefix, from the first that is not below start.
@@ -131,18 +140,38 @@ func (t *table) before(prefix, end []byte) iter.Seq2[[]byte, []byte] {
 			return
 		}
 		c := t.bucket.Cursor()
-		key, sealed := c.Seek(end)
-		if key == nil {
-			key, sealed = c.Last()
-		} else {
-			key, sealed = c.Prev()
-		}
-		for ; key != nil && bytes.HasPrefix(key, prefix); key, sealed = c.Prev() {
+		key, sealed := t.below(c, end)
+		for ; key != nil && bytes.HasPrefix(key, prefix); key, sealed = t.previous(c, key) {
 			if !yield(key, t.verified(key, sealed)) {
 				return
 			}
 		}
 	}
+}
+
+// below moves c to the last row below key.
+func (t *table) below(c *bbolt.Cursor, key []byte) (found, sealed []byte) {
+	if next, _ := c.Seek(key); next != nil {
+		return t.previous(c, key)
+	}
+	if !t.hasBelow(key) {
+		return nil, nil
+	}
+	return c.Last()
+}
+
+// previous steps c back from key. Prev alone also returns nil on each page that this transaction has emptied.
+func (t *table) previous(c *bbolt.Cursor, key []byte) (found, sealed []byte) {
+	found, sealed = c.Prev()
+	for found == nil && t.hasBelow(key) {
+		found, sealed = c.Prev()
+	}
+	return found, sealed
+}
+
+func (t *table) hasBelow(key []byte) bool {
+	lowest, _ := t.bucket.Cursor().First()
+	return lowest != nil && bytes.Compare(lowest, key) < 0
 }
 
 // first returns the first row of a scan, or nils.
@@ -157,9 +186,9 @@ func first(rows iter.Seq2[[]byte, []byte]) (key, value []byte) {
 type row struct{ key, value []byte }
 
 // put writes rows, and takes them over. It sorts them, because bbolt splits pages only at the commit, which makes
-// many insertions in any other order quadratic.
+// many insertions in any other order quadratic. Of rows with one key, the last stays.
 func (t *table) put(rows ...row) error {
-	slices.SortFunc(rows, func(a, b row) int { return bytes.Compare(a.key, b.key) })
+	slices.SortStableFunc(rows, func(a, b row) int { return bytes.Compare(a.key, b.key) })
 	for _, r := range rows {
 		if err := t.bucket.Put(r.key, binary.BigEndian.AppendUint32(r.value, checksum(r.key, r.value))); err != nil {
 			return err

@@ -1,6 +1,10 @@
 package bolt
 
-import "github.com/yore/yore/graph"
+import (
+	"slices"
+
+	"github.com/yore/yore/graph"
+)
 
 // tagIndex follows the kinds of document in the name of an index. Its postings have no payload.
 const tagIndex = 0xff
@@ -30,6 +34,7 @@ func (t *tx) Tagged(scope graph.Scope, tags []graph.Key) ([][]uint64, error) {
 				nums[i] = append(nums[i], num)
 			}
 		}
+		nums[i] = slices.Compact(nums[i]) // two commits may add the same tag
 	}
 	return nums, nil
 }

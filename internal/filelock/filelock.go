@@ -47,7 +47,7 @@ func Acquire(ctx context.Context, path string, mode Mode) (*Lock, error) {
 		select {
 		case done <- err:
 		case <-ctx.Done(): // the wait cannot be interrupted, so a lock that comes too late is handed back
-			_ = file.Close()
+			(&Lock{file}).Release()
 		}
 	}()
 	select {

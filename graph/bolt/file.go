@@ -57,6 +57,7 @@ func (s *Store) open(readOnly bool, use func(*bbolt.DB) error) (err error) {
 		return s.cannotOpen(err, readOnly)
 	}
 	defer func() { err = cmp.Or(err, db.Close()) }()
+	db.AllocSize = 64 << 10 // by default a file with a large map grows by 16 MB at a time
 	if readOnly {
 		if err := db.View(func(btx *bbolt.Tx) error { return s.recognise(btx, file) }); err != nil {
 			return err

@@ -79,6 +79,10 @@ func (e *Episode) contentID() (string, error) {
 
 // add appends those of the entries that say something new.
 func (c *commit) add(entries []*entry) error {
+	entries, err := c.unblocked(entries)
+	if err != nil {
+		return err
+	}
 	stored, err := dossiers(c.store, c.log, namesOf(entries))
 	if err != nil {
 		return err
@@ -110,6 +114,19 @@ func (c *commit) add(entries []*entry) error {
 		}
 	}
 	return nil
+}
+
+// unblocked leaves out the episodes that were purged.
+func (c *commit) unblocked(entries []*entry) ([]*entry, error) {
+	yard, err := c.graveyard(entries)
+	if len(yard) == 0 {
+		return entries, err
+	}
+	left := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool {
+		return yard.has(e.Scope, revisionMark(e.revision()), e.episode.contentMark())
+	})
+	c.outcome.Blocked = len(entries) - len(left)
+	return left, nil
 }
 
 // noteUnread reports an episode that awaits a reading, given its dossier before the commit and its new revision.

@@ -16,6 +16,7 @@ type deriver struct {
 	scope   Scope
 	now     temporal.Instant
 	outcome *Outcome
+	changed map[Ref]bool // may be nil
 
 	row      ScopeRow
 	tags     []Tag
@@ -201,6 +202,14 @@ func (d *deriver) tag(e *entry) {
 		}
 	}
 	add(stampTag(e.Stamp))
+	if e.tombstone != nil {
+		for _, mark := range e.tombstone.tags() {
+			add(mark)
+		}
+	}
+	if e.dismissal != nil {
+		add(dismissalTag(e.dismissal.Item))
+	}
 	claims := e.claims()
 	for i := range claims {
 		add(optionalKey(claims[i].Subject))

@@ -44,8 +44,9 @@ type Fact struct {
 	Ref                   Ref
 	SubjectKey, ObjectKey Key // equal for all spellings of one entity
 
-	ending Ending
-	rival  bool
+	ending   Ending
+	disputed []temporal.Interval
+	rival    bool
 }
 
 // A Source is where a fact or a passage was said.

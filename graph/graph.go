@@ -33,6 +33,7 @@ type Outcome struct {
 	IDs       []string // of each episode given
 	Episodes  int      // new or revised
 	Unchanged int
+	Blocked   int      // left out, because the same was purged
 	Facts     int      // new
 	Retired   int      // ended by another claim
 	Unread    []Unread // the episodes given, new or not, that await a reading
@@ -46,6 +47,7 @@ type commit struct {
 	now     temporal.Instant // by the clock, which may have jumped
 	author  string
 	outcome Outcome
+	changed map[Ref]bool // the facts that it changed, if anyone asks
 }
 
 // commit runs write in a transaction.
@@ -134,7 +136,7 @@ func (c *commit) append(entries []*entry, known temporal.Instant) error {
 		return err
 	}
 	for _, scope := range slices.Sorted(maps.Keys(byScope)) {
-		d := deriver{store: c.store, log: c.log, scope: scope, now: known, outcome: &c.outcome}
+		d := deriver{store: c.store, log: c.log, scope: scope, now: known, outcome: &c.outcome, changed: c.changed}
 		if err := d.derive(byScope[scope]); err != nil {
 			return err
 		}

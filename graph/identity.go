@@ -12,8 +12,8 @@ import (
 
 // An identity says which names are one entity, and how predicates behave, in one scope at one knowledge time.
 type identity struct {
-	aliases  map[Key]alias   // the scope's own, which come before the built-in ones
-	declared map[string]bool // whether a predicate, or an inverse, is single-valued
+	aliases  map[Key]alias        // the scope's own, which come before the built-in ones
+	declared map[declaration]bool // whether it is single-valued
 }
 
 // An alias leads to another name, or to its own after a split.
@@ -50,7 +50,7 @@ func isVersion(word string) bool {
 }
 
 func newIdentity(scope Scope, rulings []Ruling, view View) identity {
-	id := identity{aliases: map[Key]alias{}, declared: map[string]bool{}}
+	id := identity{aliases: map[Key]alias{}, declared: map[declaration]bool{}}
 	if project := scope.projectName(); project != "" {
 		id.aliases[spelling(Project)] = alias{key: spelling(project)}
 	}
@@ -65,7 +65,7 @@ func newIdentity(scope Scope, rulings []Ruling, view View) identity {
 			id.aliases[spelling(r.Name)] = alias{key: spelling(r.Name)}
 		case TypeDeclare:
 			p := vocab.Lookup(r.Name)
-			id.declared[declaration(p.Name, p.Reversed)] = r.Single
+			id.declared[declaration{p.Name, p.Reversed}] = r.Single
 		}
 	}
 	return id
@@ -131,20 +131,19 @@ func (id identity) predicate(name string) vocab.Predicate {
 	if len(id.declared) == 0 {
 		return p
 	}
-	if single, ok := id.declared[declaration(p.Name, false)]; ok {
+	if single, ok := id.declared[declaration{p.Name, false}]; ok {
 		p.Single = single
 	}
-	if single, ok := id.declared[declaration(p.Name, true)]; ok {
+	if single, ok := id.declared[declaration{p.Name, true}]; ok {
 		p.InverseSingle = single
 	}
 	return p
 }
 
-func declaration(predicate string, inverse bool) string {
-	if inverse {
-		return "^" + predicate
-	}
-	return predicate
+// A declaration is about a predicate, or about its inverse.
+type declaration struct {
+	predicate string
+	inverse   bool
 }
 
 // changedSince returns the tags of the names and predicates that id treats otherwise than old did.
@@ -157,9 +156,9 @@ func (id identity) changedSince(old identity) []Key {
 			}
 		}
 	}
-	for _, table := range []map[string]bool{id.declared, old.declared} {
+	for _, table := range []map[declaration]bool{id.declared, old.declared} {
 		for declared := range table {
-			if name := strings.TrimPrefix(declared, "^"); id.predicate(name) != old.predicate(name) {
+			if name := declared.predicate; id.predicate(name) != old.predicate(name) {
 				tags = append(tags, predicateTag(name))
 			}
 		}
@@ -172,5 +171,7 @@ func (id identity) changedSince(old identity) []Key {
 // A fact carries its id.
 
 func predicateTag(name string) Key { return keyOf("predicate", name) }
+
+func dismissalTag(item string) Key { return keyOf("dismissed", item) }
 
 func stampTag(s Stamp) Key { return keyOf("stamp", keyBytes(s.Clock), s.Store) }

@@ -52,10 +52,13 @@ func (sc *scan) read(ctx context.Context, read func(*Slice) error) error {
 
 // Facts yields the facts in view, with their sources, in no useful order. It does not hold the store while it yields.
 func (g *Graph) Facts(ctx context.Context, view View, filter Filter) iter.Seq2[Fact, error] {
-	return g.facts(ctx, view, filter, (*Slice).Cite)
+	return g.facts(ctx, view, filter, func(s *Slice, facts []Fact) ([]Fact, error) { return facts, s.Cite(facts) })
 }
 
-func (g *Graph) facts(ctx context.Context, view View, filter Filter, fill func(*Slice, []Fact) error) iter.Seq2[Fact, error] {
+// facts yields what finish makes of each batch of facts.
+func (g *Graph) facts(
+	ctx context.Context, view View, filter Filter, finish func(*Slice, []Fact) ([]Fact, error),
+) iter.Seq2[Fact, error] {
 	return func(yield func(Fact, error) bool) {
 		sc := scan{graph: g, view: view}
 		var batches iter.Seq[[]Ref]
@@ -72,8 +75,8 @@ func (g *Graph) facts(ctx context.Context, view View, filter Filter, fill func(*
 				if facts, err = s.Facts(refs); err != nil {
 					return err
 				}
-				facts = filter.apply(facts)
-				return fill(s, facts)
+				facts, err = finish(s, filter.apply(facts))
+				return err
 			}); err != nil {
 				yield(Fact{}, err)
 				return
@@ -129,7 +132,7 @@ func everyFact(scopes []sliceScope) iter.Seq[[]Ref] {
 
 // bareFacts is Facts without the text of the sources.
 func (g *Graph) bareFacts(ctx context.Context, view View) iter.Seq2[Fact, error] {
-	return g.facts(ctx, view, Filter{}, func(*Slice, []Fact) error { return nil })
+	return g.facts(ctx, view, Filter{}, func(_ *Slice, facts []Fact) ([]Fact, error) { return facts, nil })
 }
 
 // Scopes returns every scope that has a record.
@@ -155,15 +158,11 @@ func (g *Graph) Episode(ctx context.Context, view View, id string) (episode Epis
 
 func (s *Slice) revision(id string) (*revision, error) {
 	for _, scope := range s.scopes {
-		rows, err := s.store.Episodes(scope.Scope, []string{id})
+		entries, err := s.episodeEntries(scope.Scope, id)
 		if err != nil {
 			return nil, err
 		}
-		entries, err := s.log.load(rows[0].Records...)
-		if err != nil {
-			return nil, err
-		}
-		d := newDossier(id, slices.DeleteFunc(entries, func(e *entry) bool { return !s.view.Knows(from(e.Known)) }))
+		d := newDossier(id, entries)
 		for i, r := range slices.Backward(d.revisions) {
 			if !d.retracted && (r.valid.Contains(s.view.AsOf) || s.view.All && r.valid.Until == temporal.Forever) {
 				return &d.revisions[i], nil
@@ -171,4 +170,14 @@ func (s *Slice) revision(id string) (*revision, error) {
 		}
 	}
 	return nil, notFoundf("no episode has the id %.80q in the scopes and at the time asked about", id)
+}
+
+// episodeEntries returns the records about an episode that the view knows.
+func (s *Slice) episodeEntries(scope Scope, id string) ([]*entry, error) {
+	rows, err := s.store.Episodes(scope, []string{id})
+	if err != nil {
+		return nil, err
+	}
+	entries, err := s.log.load(rows[0].Records...)
+	return slices.DeleteFunc(entries, func(e *entry) bool { return e.Known > s.view.KnownAt }), err
 }

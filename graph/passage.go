@@ -107,3 +107,9 @@ func (u *utterance) passage(row *EpisodeRow) uint32 {
 
 // passageID names a passage by its episode and its place there, counted from 1.
 func passageID(episode string, place uint32) string { return episode + "#" + strconv.Itoa(int(place)) }
+
+func parsePassageID(id string) (episode string, place uint32, ok bool) {
+	at := strings.LastIndexByte(id, '#')
+	n, err := strconv.ParseUint(id[at+1:], 10, 32)
+	return id[:max(at, 0)], uint32(n), at > 0 && err == nil
+}

@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 	"errors"
+	"fmt"
 )
 
 // replayBatch is how many records one transaction of a rebuild takes.
@@ -24,18 +25,25 @@ func (g *Graph) underCurrentRules(ctx context.Context, do func() error) error {
 // Rebuild derives everything from the log again, with the same knowledge times and no model. The store stays in use
 // meanwhile, and an interrupted rebuild leaves it as it was.
 func (g *Graph) Rebuild(ctx context.Context) error {
-	return g.rewrite(ctx, func(e *entry) (*entry, error) { return e, nil })
+	return g.rewrite(ctx, keepAll, func(*commit) error { return nil })
 }
 
+func keepAll(e *entry) (*entry, error) { return e, nil }
+
 // rewrite replaces the store with a replay of its log, in which keep may change an entry, or drop it by returning nil.
-func (g *Graph) rewrite(ctx context.Context, keep func(*entry) (*entry, error)) error {
+// The last commit before the new store takes over is last.
+func (g *Graph) rewrite(ctx context.Context, keep func(*entry) (*entry, error), last func(*commit) error) error {
 	r := replay{keep: keep}
 	return g.store.Replace(ctx,
 		func(fresh Store) error {
 			return r.run(ctx, func(read func(Reader) error) error { return g.store.View(ctx, read) }, fresh)
 		},
 		func(old Reader, fresh Store) error {
-			return r.run(ctx, func(read func(Reader) error) error { return read(old) }, fresh)
+			if err := r.run(ctx, func(read func(Reader) error) error { return read(old) }, fresh); err != nil {
+				return err
+			}
+			_, err := (&Graph{Author: g.Author, Clock: g.Clock, store: fresh}).commit(ctx, last)
+			return err
 		})
 }
 
@@ -43,6 +51,7 @@ func (g *Graph) rewrite(ctx context.Context, keep func(*entry) (*entry, error)) 
 type replay struct {
 	keep    func(*entry) (*entry, error)
 	through uint64
+	head    Head // of the old store, when the replay last caught up with it
 }
 
 // run copies the records that it has not copied yet.
@@ -56,17 +65,28 @@ func (r *replay) run(ctx context.Context, view func(func(Reader) error) error, f
 			}
 			return err
 		})
+		if err == nil {
+			err = r.gapless(head, records)
+		}
 		if err != nil {
 			return err
 		}
 		if err := fresh.Update(ctx, func(w Writer) error { return r.copy(w, head, records) }); err != nil {
 			return err
 		}
-		if len(records) == 0 {
+		if r.head = head; len(records) == 0 {
 			return nil
 		}
-		r.through = records[len(records)-1].Seq
+		r.through += uint64(len(records))
 	}
+}
+
+// gapless checks that records are the ones that come next.
+func (r *replay) gapless(head Head, records []Record) error {
+	if n := uint64(len(records)); n == 0 && r.through != head.Seq || n > 0 && records[n-1].Seq != r.through+n {
+		return fmt.Errorf("%w: its log lacks a record after number %d", ErrCorrupt, r.through)
+	}
+	return nil
 }
 
 func (r *replay) copy(w Writer, old Head, records []Record) error {

@@ -86,15 +86,22 @@ type ruling struct {
 	Single bool   `json:"single,omitempty"`
 }
 
+// A dismissal takes an item out of the review queue.
+type dismissal struct {
+	Item string `json:"item"`
+}
+
 // An entry is a record with its body decoded.
 type entry struct {
 	Record
-	episode *Episode
-	digest  Digest
-	reading *Reading
-	verdict *verdict
-	ruling  *ruling
-	cuts    []cut // the episode's passages, once known
+	episode   *Episode
+	digest    Digest
+	reading   *Reading
+	verdict   *verdict
+	ruling    *ruling
+	tombstone *tombstone
+	dismissal *dismissal
+	cuts      []cut // the episode's passages, once known
 }
 
 func newEntry(kind RecordType, scope Scope, body any) (*entry, error) {
@@ -120,6 +127,10 @@ func decode(record Record) (*entry, error) {
 		body = &e.verdict
 	case TypeMerge, TypeSplit, TypeDeclare:
 		body = &e.ruling
+	case TypeDismiss:
+		body = &e.dismissal
+	case TypePurge:
+		body = &e.tombstone
 	default:
 		return e, nil
 	}

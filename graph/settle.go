@@ -78,7 +78,7 @@ func differingFacts(before, after []draft) []factChange {
 	for i := range after {
 		is, was := &after[i], old[after[i].ID]
 		delete(old, is.ID)
-		if was == nil || !was.says(&is.FactVersion) || !slices.Equal(was.supports, is.supports) {
+		if was == nil || was.content() != is.content() || !slices.Equal(was.supports, is.supports) {
 			changes = append(changes, factChange{was, is})
 		}
 	}
@@ -127,6 +127,9 @@ func (d *deriver) record(changes []factChange) error {
 				read[added.Claim.Passage] = append(read[added.Claim.Passage], row.Num)
 			}
 		}
+		if d.changed != nil {
+			d.changed[Ref{d.scope, row.Num}] = true
+		}
 		if d.row.Unowned {
 			d.touched[row.Object] = true
 		}
@@ -161,37 +164,21 @@ func (d *deriver) factRows(changes []factChange) ([]FactRow, error) {
 }
 
 // revise makes next what r says from now on; nothing, if next is nil. It returns the sources that are new.
-func (r *FactRow) revise(now temporal.Instant, next *draft) (added []Support) {
-	current := r.Version(Latest)
-	if current == nil || next == nil || !current.says(&next.FactVersion) {
-		if current != nil {
-			current.Known.Until = now
-		}
-		if next != nil {
-			next.Known = from(now)
-			r.Versions = append(r.Versions, next.FactVersion)
+func (r *FactRow) revise(now temporal.Instant, next *draft) (added []FactSource) {
+	var versions []FactVersion
+	var sources []FactSource
+	if next != nil {
+		versions = append(versions, next.FactVersion)
+		for _, support := range next.supports {
+			sources = append(sources, FactSource{Support: support})
 		}
 	}
-
-	if next == nil {
-		next = &draft{}
-	}
-	missing := make(map[Support]bool, len(next.supports))
-	for _, s := range next.supports {
-		missing[s] = true
-	}
-	for i := range r.Sources {
-		if s := &r.Sources[i]; s.Known.Open() && missing[s.Support] {
-			delete(missing, s.Support)
-		} else if s.Known.Open() {
-			s.Known.Until = now
-		}
-	}
-	for _, s := range next.supports {
-		if missing[s] {
-			r.Sources, added = append(r.Sources, FactSource{from(now), s}), append(added, s)
-		}
-	}
+	r.Versions, _ = believe(r.Versions, now, versions, func(v *FactVersion) (*temporal.Interval, versionContent) {
+		return &v.Known, v.content()
+	})
+	r.Sources, added = believe(r.Sources, now, sources, func(s *FactSource) (*temporal.Interval, Support) {
+		return &s.Known, s.Support
+	})
 	return added
 }
 

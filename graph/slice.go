@@ -158,7 +158,7 @@ func (r *FactRow) fact(scope Scope, view View) Fact {
 		Subject: v.Subject, Predicate: r.Predicate, Object: v.Object, Context: v.Context, Role: v.Role,
 		SubjectType: v.SubjectType, ObjectType: v.ObjectType,
 		Valid: temporal.Interval{From: r.Start, Until: v.Until}, Known: v.Known, Rule: v.Rule,
-		Said: temporal.Dawn, ending: v.Ending, rival: v.Rival,
+		Said: temporal.Dawn, ending: v.Ending, disputed: v.Disputed, rival: v.Rival,
 	}
 	f.Status = status(f.Valid, v.Disputed, view.AsOf)
 	for _, source := range r.Sources {

@@ -37,7 +37,7 @@ func (g *Graph) Stats(ctx context.Context, view View) (Stats, error) {
 	if err != nil {
 		return Stats{}, err
 	}
-	stats.Pending, stats.Failed, err = g.countPending(ctx, view.Scopes)
+	stats.Pending, stats.Failed, err = g.Pending(ctx, view.Scopes)
 	return stats, err
 }
 
@@ -66,7 +66,8 @@ func (g *Graph) eachEpisode(ctx context.Context, view View, visit func(Scope, Ep
 	return nil
 }
 
-func (g *Graph) countPending(ctx context.Context, scopes []Scope) (pending, failed int, err error) {
+// Pending counts the episodes in some scopes that await a reading, and those of them that an extractor failed on.
+func (g *Graph) Pending(ctx context.Context, scopes []Scope) (pending, failed int, err error) {
 	for after, more := uint64(0), len(scopes) > 0; more && err == nil; {
 		err = g.view(ctx, func(r Reader) error {
 			rows, err := r.Pending(scopes, after, scanBatch)

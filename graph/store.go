@@ -18,6 +18,10 @@ type Store interface {
 	// Replace has fill write a fresh, empty store while this one stays in use, then has finish bring the fresh one
 	// up to date while nobody else can write, and puts it in this one's place. Nothing of the old one remains.
 	Replace(ctx context.Context, fill func(fresh Store) error, finish func(old Reader, fresh Store) error) error
+	// Scratch lends use an empty store that is thrown away afterwards. It does nothing if this one does not exist.
+	Scratch(ctx context.Context, use func(Store) error) error
+	// Verify reads all that is stored, and reports damage as [ErrCorrupt].
+	Verify(ctx context.Context) error
 	// Close releases what the store holds.
 	Close() error
 }

@@ -1,7 +1,7 @@
 package graph
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/yore/yore/temporal"
 )
@@ -120,7 +120,18 @@ func factID(scope Scope, link Link, context Key) Key {
 		keyBytes(link.Start))
 }
 
-func (v *FactVersion) says(other *FactVersion) bool {
-	return v.Names == other.Names && v.Ending == other.Ending && v.Rival == other.Rival &&
-		slices.Equal(v.Disputed, other.Disputed)
+// versionContent is all of a version but its knowledge time, in a form that compares.
+type versionContent struct {
+	Names
+	Ending
+	disputed string
+	rival    bool
+}
+
+func (v *FactVersion) content() versionContent {
+	var disputed strings.Builder
+	for _, during := range v.Disputed {
+		disputed.WriteString(keyBytes(during.From) + keyBytes(during.Until))
+	}
+	return versionContent{v.Names, v.Ending, disputed.String(), v.Rival}
 }

@@ -29,6 +29,11 @@ func (s *Store) Replace(
 	})
 }
 
+// Scratch implements [graph.Store].
+func (s *Store) Scratch(ctx context.Context, use func(graph.Store) error) error {
+	return s.withScratch(ctx, func(scratch *Store) error { return use(scratch) })
+}
+
 // withScratch lends use an empty store beside this one, to one process at a time. It does nothing if this one does
 // not exist.
 func (s *Store) withScratch(ctx context.Context, use func(*Store) error) (err error) {

@@ -1,0 +1,72 @@
+package bolt
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/yore/yore/graph"
+)
+
+// verifyBatchBytes is how much Verify reads each time that it holds the store.
+const verifyBatchBytes = 32 << 20
+
+// Verify implements [graph.Store].
+func (s *Store) Verify(ctx context.Context) error {
+	for id := range tableCount {
+		for next := []byte{}; next != nil; {
+			if err := s.View(ctx, func(r graph.Reader) error {
+				next = r.(*tx).verify(id, next)
+				return nil
+			}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// verify checks a batch of a table's rows, and returns the key to go on from, or nil.
+func (t *tx) verify(id int, start []byte) (next []byte) {
+	var prefix, previous []byte
+	if id == metaTable {
+		prefix, start = headKey, headKey // the format's version has no checksum, so that any version can read it
+	}
+	size := 0
+	for k, value := range t.table(id).from(prefix, start) {
+		if previous != nil && bytes.Compare(previous, k) >= 0 {
+			damaged("the keys of the table %q are out of order", tableNames[id])
+		}
+		if size > verifyBatchBytes {
+			return bytes.Clone(k)
+		}
+		previous, size = k, size+len(k)+len(value)
+	}
+	return nil
+}
+
+// Backup writes a consistent copy of the store to a new file, while others go on reading it.
+func (s *Store) Backup(ctx context.Context, path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s exists, and a backup never overwrites: choose another name", path)
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.part")
+	if err != nil {
+		return fmt.Errorf("cannot write the backup: %w", err)
+	}
+	err = s.View(ctx, func(r graph.Reader) error {
+		if r.(*tx).btx == nil {
+			return fmt.Errorf("there is no store at %s to back up: %w", s.path, graph.ErrNotFound)
+		}
+		_, err := r.(*tx).btx.WriteTo(draft)
+		return err
+	})
+	if err = cmp.Or(err, draft.Close()); err == nil {
+		err = install(draft.Name(), path)
+	}
+	return errors.Join(err, removeIfPresent(draft.Name()))
+}

@@ -1,0 +1,164 @@
+package graph
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/yore/yore/temporal"
+)
+
+// A Census counts what [Graph.Check] verified, past versions included.
+type Census struct {
+	Records  int `json:"records"`
+	Episodes int `json:"episodes"`
+	Passages int `json:"passages"`
+	Facts    int `json:"facts"`
+}
+
+// Check verifies every checksum, then derives the graph from the log again and compares the two, history included.
+// Damage is an error that wraps [ErrCorrupt]. The store stays in use meanwhile.
+func (g *Graph) Check(ctx context.Context) (census Census, err error) {
+	if err := g.store.Verify(ctx); err != nil {
+		return census, err
+	}
+	if err := g.view(ctx, func(Reader) error { return nil }); err != nil {
+		return census, err
+	}
+	err = g.store.Scratch(ctx, func(fresh Store) error {
+		r := replay{keep: keepAll}
+		if err := r.run(ctx, func(read func(Reader) error) error { return g.store.View(ctx, read) }, fresh); err != nil {
+			return err
+		}
+		want, err := summarise(ctx, fresh, r.head.Known)
+		if err != nil {
+			return err
+		}
+		got, err := summarise(ctx, g.store, r.head.Known)
+		if err != nil {
+			return err
+		}
+		census = Census{int(r.through), got.episodes.count, got.passages.count, got.facts.count}
+		return got.compare(want)
+	})
+	return census, err
+}
+
+// A summary stands for the derived rows of a store, whatever their numbers.
+type summary struct{ episodes, passages, facts tally }
+
+// A tally is a checksum of a set.
+type tally struct {
+	count int
+	sum   Key
+}
+
+func (t *tally) add(fields ...any) {
+	t.count, t.sum = t.count+1, t.sum+keyOf(fmt.Sprintln(fields...))
+}
+
+func (got summary) compare(want summary) error {
+	for _, part := range []struct {
+		name      string
+		got, want tally
+	}{{"episodes", got.episodes, want.episodes}, {"passages", got.passages, want.passages}, {"facts", got.facts, want.facts}} {
+		if part.got != part.want {
+			return fmt.Errorf("%w: its %d %s are not the %d that its log gives; the log is whole, so a rebuild mends it",
+				ErrCorrupt, part.got.count, part.name, part.want.count)
+		}
+	}
+	return nil
+}
+
+// A summariser tallies rows as they stood at one knowledge time.
+type summariser struct {
+	summary
+	known temporal.Instant
+}
+
+func summarise(ctx context.Context, store Store, known temporal.Instant) (summary, error) {
+	s, g := summariser{known: known}, New(store)
+	scopes, err := g.Scopes(ctx)
+	if err != nil {
+		return summary{}, err
+	}
+	err = g.eachEpisode(ctx, View{Scopes: scopes, KnownAt: known}, func(scope Scope, row EpisodeRow) {
+		if beliefs := s.beliefs(row.Beliefs); beliefs != nil {
+			s.episodes.add(scope, row.ID, beliefs)
+		}
+	})
+	for _, scope := range scopes {
+		for done, more := uint32(0), true; more && err == nil; done += scanBatch {
+			err = store.View(ctx, func(r Reader) (err error) {
+				more, err = s.add(r, scope, numbers(done+1, scanBatch))
+				return err
+			})
+		}
+	}
+	return s.summary, err
+}
+
+// add tallies the numbered passages and facts, and reports whether the scope has more.
+func (s *summariser) add(r Reader, scope Scope, nums []uint32) (more bool, err error) {
+	passages, err := r.Passages(scope, nums)
+	if err != nil {
+		return false, err
+	}
+	for _, p := range passages {
+		if beliefs := s.beliefs(p.Beliefs); beliefs != nil {
+			s.passages.add(p.Seq, p.Turn, p.Start, p.End, p.Speaker, p.Length, beliefs)
+		}
+	}
+	facts, err := r.Facts(scope, nums)
+	if err != nil {
+		return false, err
+	}
+	keys := make([]FactKey, len(facts))
+	for i := range facts {
+		keys[i] = facts[i].FactKey
+	}
+	linked, err := r.FindFacts(scope, keys)
+	if err != nil {
+		return false, err
+	}
+	for i := range facts {
+		s.addFact(&facts[i], linked[i] == facts[i].Num)
+	}
+	return max(len(passages), len(facts)) > 0, nil
+}
+
+func (s *summariser) addFact(f *FactRow, linked bool) {
+	var versions, sources tally
+	for _, v := range f.Versions {
+		if known, ok := s.clip(v.Known); ok {
+			v.By.Passage = 0
+			versions.add(known, v.Names, int64(v.Until), v.Rule, v.By, v.Next, v.Disputed)
+		}
+	}
+	for _, source := range f.Sources {
+		if known, ok := s.clip(source.Known); ok {
+			source.Claim.Passage = 0
+			sources.add(known, source.Support)
+		}
+	}
+	if versions.count > 0 {
+		s.facts.add(f.FactKey, linked, versions, sources)
+	}
+}
+
+func (s *summariser) beliefs(all Beliefs) (clipped []int64) {
+	for _, b := range all {
+		if known, ok := s.clip(b.Known); ok {
+			clipped = slices.Concat(clipped, known[:], []int64{int64(b.Valid.From), int64(b.Valid.Until)})
+		}
+	}
+	return clipped
+}
+
+// clip leaves out what was learnt after the summary's time.
+func (s *summariser) clip(known temporal.Interval) ([2]int64, bool) {
+	if known.Until > s.known {
+		known.Until = temporal.Forever
+	}
+	return [2]int64{int64(known.From), int64(known.Until)}, known.From <= s.known
+}

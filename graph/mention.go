@@ -1,0 +1,93 @@
+package graph
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yore/yore/graph/names"
+)
+
+// mentions returns a test for the records in which any of an entity's names occurs as a whole word.
+func (g *Graph) mentions(ctx context.Context, scopes []Scope, entity string) (func(*entry) bool, error) {
+	spellings := map[Scope][]string{}
+	err := g.Read(ctx, everything(scopes, 0), func(s *Slice) error {
+		for _, scope := range s.scopes {
+			spellings[scope.Scope] = scope.namesOf(entity)
+		}
+		return nil
+	})
+	return func(e *entry) bool {
+		var body any
+		if json.Unmarshal(e.Body, &body) != nil {
+			return false
+		}
+		return anyString(body, func(text string) bool {
+			folded := names.Fold(text)
+			return slices.ContainsFunc(spellings[e.Scope], func(name string) bool { return hasWord(folded, name) })
+		})
+	}, err
+}
+
+// namesOf returns the folded names of an entity.
+func (s *sliceScope) namesOf(entity string) []string {
+	key, _ := s.entity(entity)
+	candidates := []string{entity}
+	for _, r := range s.Rulings {
+		candidates = append(candidates, r.Name, r.Into)
+	}
+	for alias, canonical := range names.Aliases() {
+		candidates = append(candidates, alias, canonical)
+	}
+	var folded []string
+	for _, name := range candidates {
+		if same, _ := s.entity(name); same == key {
+			folded = append(folded, names.Fold(name))
+		}
+	}
+	return folded
+}
+
+// describing lists the keys of a body whose values are yore's own words, and never a mention.
+var describing = []string{
+	"at", "dating", "kind", "origin", "revision", "extractor", "reason", "predicate", "subject_type", "object_type",
+	"from", "since", "until",
+}
+
+func anyString(value any, test func(string) bool) bool {
+	switch value := value.(type) {
+	case string:
+		return test(value)
+	case []any:
+		return slices.ContainsFunc(value, func(item any) bool { return anyString(item, test) })
+	case map[string]any:
+		for key, field := range value {
+			if !slices.Contains(describing, key) && anyString(field, test) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func hasWord(text, word string) bool {
+	continues := func(r rune) bool {
+		unspaced := unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+		return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !unspaced
+	}
+	for from := 0; ; from++ {
+		at := strings.Index(text[from:], word)
+		if at < 0 || word == "" {
+			return false
+		}
+		from += at
+		before, _ := utf8.DecodeLastRuneInString(text[:from])
+		after, _ := utf8.DecodeRuneInString(text[from+len(word):])
+		if !continues(before) && !continues(after) && after != '+' && after != '#' {
+			return true
+		}
+	}
+}

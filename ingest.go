@@ -36,21 +36,28 @@ func FromReader(r io.Reader, name string) Input {
 
 // Ingest saves the episodes of inputs, and then reads facts out of their text. Episodes that the store already has
 // change nothing. A bad line or file is not an error: it goes to the observer's Warn and counts as Skipped, and the
-// rest is kept.
+// rest is kept. An exported log is taken as it is, and no extractor reads it.
 func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input) (Receipt, error) {
 	var total int64
 	for _, input := range inputs {
 		total += input.size
 	}
 	w := m.newWrite(opts.Observer)
+	log := logImport{write: w, purge: opts.ApplyPurges}
 	batches := batcher[source.Item]{weigh: weighItem, linger: lingerTime}
 	err := batches.run(ctx, m.admitted(ctx, inputs, opts.Scope), func(items []source.Item) error {
+		if err := log.add(ctx, items); err != nil {
+			return err
+		}
 		if err := w.saveItems(ctx, items); err != nil {
 			return err
 		}
 		w.observer.Progress(Progress{Stage: Saving, Done: items[len(items)-1].Offset, Total: total})
 		return nil
 	})
+	if err == nil {
+		err = log.commit(ctx, len(log.held))
+	}
 	if err == nil {
 		err = w.readSaved(ctx)
 	}
@@ -64,7 +71,9 @@ func (m *Memory) admitted(ctx context.Context, inputs []Input, only Scope) iter.
 		for _, input := range inputs {
 			for item := range input.items(ctx) {
 				item.Offset += base
-				if item.Err == nil {
+				if item.Record != nil {
+					item.Err = locate(within(item.Record.Scope, only), item)
+				} else if item.Err == nil {
 					item.Err = locate(m.admit(&item.Episode, only), item)
 				}
 				if !yield(item) {
@@ -89,9 +98,9 @@ func locate(err error, item source.Item) error {
 func (w *write) saveItems(ctx context.Context, items []source.Item) error {
 	episodes := make([]Episode, 0, len(items))
 	for _, item := range items {
-		if item.Err == nil {
+		if item.Err == nil && item.Record == nil {
 			episodes = append(episodes, item.Episode)
-		} else if ctx.Err() == nil {
+		} else if item.Err != nil && ctx.Err() == nil {
 			w.receipt.Skipped++
 			w.observer.Warn(item.Err)
 		}
@@ -103,7 +112,12 @@ func (w *write) saveItems(ctx context.Context, items []source.Item) error {
 	return err
 }
 
-func weighItem(item source.Item) int { return weighEpisode(&item.Episode) }
+func weighItem(item source.Item) int {
+	if item.Record != nil {
+		return recordWeight + len(item.Record.Body)
+	}
+	return weighEpisode(&item.Episode)
+}
 
 func weighEpisode(episode *Episode) int {
 	weight := recordWeight*(1+len(episode.Facts)) + len(episode.Text)

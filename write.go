@@ -14,6 +14,8 @@ import (
 type WriteOptions struct {
 	// Scope, if set, takes the place of the memory's own, and an episode that states another is refused.
 	Scope Scope
+	// ApplyPurges lets the tombstones of an ingested log erase what they name. Otherwise such ones are skipped.
+	ApplyPurges bool
 	Observer
 }
 
@@ -49,6 +51,8 @@ type Receipt struct {
 	Pending   int    `json:"pending"`             // episodes that are saved and still await extraction
 	Failed    int    `json:"failed,omitempty"`    // episodes that the extractor failed on
 	Skipped   int    `json:"skipped,omitempty"`   // bad lines and files
+	Blocked   int    `json:"blocked,omitempty"`   // episodes left out, because the same was purged
+	Records   int    `json:"records,omitempty"`   // new records of an ingested log
 	Extractor string `json:"extractor,omitempty"` // what read the text, if any was read
 }
 
@@ -100,11 +104,18 @@ func (m *Memory) End(ctx context.Context, a Assertion, opts WriteOptions) (Recei
 // admit is the one door by which an episode enters the store. It settles the scope and refuses what cannot be kept.
 func (m *Memory) admit(episode *Episode, only Scope) error {
 	episode.Scope = cmp.Or(episode.Scope, only, m.opts.Scope)
-	if only != "" && episode.Scope != only {
-		return fmt.Errorf("%w: the episode is in scope %s, outside the %s that was asked for",
-			ErrInvalid, episode.Scope, only)
+	if err := within(episode.Scope, only); err != nil {
+		return err
 	}
 	return episode.Validate()
+}
+
+// within refuses a scope other than the only one that a write may touch, if there is one.
+func within(scope, only Scope) error {
+	if only != "" && scope != only {
+		return fmt.Errorf("%w: it is in scope %s, outside the %s that was asked for", ErrInvalid, scope, only)
+	}
+	return nil
 }
 
 // A write is the state of one call that changes the store.
@@ -134,9 +145,7 @@ func (w *write) save(ctx context.Context, episodes []Episode) ([]string, error) 
 	if err != nil {
 		return nil, err
 	}
-	w.receipt.Episodes += outcome.Episodes
-	w.receipt.Unchanged += outcome.Unchanged
-	w.countFacts(outcome)
+	w.count(outcome)
 	for i, id := range outcome.IDs {
 		w.saved.remove(episodes[i].Scope, id) // an earlier revision no longer waits
 	}
@@ -145,6 +154,13 @@ func (w *write) save(ctx context.Context, episodes []Episode) ([]string, error) 
 	}
 	w.receipt.Pending = w.saved.len()
 	return outcome.IDs, nil
+}
+
+func (w *write) count(outcome graph.Outcome) {
+	w.receipt.Episodes += outcome.Episodes
+	w.receipt.Unchanged += outcome.Unchanged
+	w.receipt.Blocked += outcome.Blocked
+	w.countFacts(outcome)
 }
 
 func (w *write) countFacts(outcome graph.Outcome) {

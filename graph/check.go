@@ -61,9 +61,13 @@ func (got summary) compare(want summary) error {
 	for _, part := range []struct {
 		name      string
 		got, want tally
-	}{{"episodes", got.episodes, want.episodes}, {"passages", got.passages, want.passages}, {"facts", got.facts, want.facts}} {
+	}{
+		{"episodes", got.episodes, want.episodes},
+		{"passages", got.passages, want.passages},
+		{"facts", got.facts, want.facts},
+	} {
 		if part.got != part.want {
-			return fmt.Errorf("%w: its %d %s are not the %d that its log gives; the log is whole, so a rebuild mends it",
+			return fmt.Errorf("%w: its %d %s differ from the %d that its log gives; the log is whole, so run yore rebuild",
 				ErrCorrupt, part.got.count, part.name, part.want.count)
 		}
 	}
@@ -160,5 +164,5 @@ func (s *summariser) clip(known temporal.Interval) ([2]int64, bool) {
 	if known.Until > s.known {
 		known.Until = temporal.Forever
 	}
-	return [2]int64{int64(known.From), int64(known.Until)}, known.From <= s.known
+	return [2]int64{int64(known.From), int64(known.Until)}, known.From <= s.known && known.From < known.Until
 }

@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
 
-// replayBatch is how many records one transaction of a rebuild takes.
+// replayBatch is about how many records one transaction of a rebuild takes.
 const replayBatch = 4096
 
 var errOldRules = errors.New("the store was derived under older rules")
@@ -61,7 +62,7 @@ func (r *replay) run(ctx context.Context, view func(func(Reader) error) error, f
 		var records []Record
 		err := view(func(old Reader) (err error) {
 			if head, err = old.Head(); err == nil {
-				records, err = old.Log(r.through, replayBatch)
+				records, err = wholeCommits(old, r.through)
 			}
 			return err
 		})
@@ -79,6 +80,24 @@ func (r *replay) run(ctx context.Context, view func(func(Reader) error) error, f
 		}
 		r.through += uint64(len(records))
 	}
+}
+
+// wholeCommits returns the next batch of the log. It ends where a commit did, since deriving half of one would add
+// beliefs that the store never held.
+func wholeCommits(old Reader, after uint64) ([]Record, error) {
+	records, err := old.Log(after, replayBatch)
+	for err == nil && len(records) > 0 {
+		last := records[len(records)-1]
+		var more []Record
+		if more, err = old.Log(last.Seq, replayBatch); len(more) == 0 {
+			break
+		}
+		if end := slices.IndexFunc(more, func(r Record) bool { return r.Known != last.Known }); end >= 0 {
+			return append(records, more[:end]...), nil
+		}
+		records = append(records, more...)
+	}
+	return records, err
 }
 
 // gapless checks that records are the ones that come next.

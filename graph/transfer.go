@@ -40,7 +40,8 @@ func ParseRecord(line []byte) (Record, error) {
 		return Record{}, invalidf("not a record of a log: %v", err)
 	}
 	var body bytes.Buffer
-	if wire.Version < 1 || wire.Type == "" || wire.Store == "" || wire.Clock.IsZero() || json.Compact(&body, wire.Body) != nil {
+	hasBody := json.Compact(&body, wire.Body) == nil && body.String() != "null"
+	if wire.Version < 1 || wire.Type == "" || wire.Store == "" || wire.Clock.IsZero() || !hasBody {
 		return Record{}, invalidf(`a record of a log needs "yore", "type", "scope", "clock", "store" and "body"`)
 	}
 	r := Record{
@@ -114,6 +115,7 @@ func (g *Graph) Log(ctx context.Context, scopes []Scope, knownAt temporal.Instan
 type Import struct {
 	Outcome
 	Records int // that were new
+	Erased  int // tombstones that erased something here
 	Purges  int // tombstones that were left out, because they would erase something here
 }
 
@@ -140,28 +142,41 @@ func (g *Graph) Import(ctx context.Context, records []Record, purge bool) (resul
 	}
 	if !purge {
 		result.Purges = len(erasing)
-	} else if err := g.erase(ctx, erasing, func(c *commit) error { return c.append(erasing, c.nextKnown()) }); err != nil {
-		return result, err
+	} else {
+		if err := g.erase(ctx, erasing, func(c *commit) error { return c.append(erasing, c.nextKnown()) }); err != nil {
+			return result, err
+		}
+		result.Erased = len(erasing)
 	}
 	entries = slices.DeleteFunc(entries, func(e *entry) bool { return slices.Contains(erasing, e) })
-	result.Outcome, err = g.commit(ctx, func(c *commit) error {
-		fresh, err := unseen(c.store, entries)
-		if err != nil {
-			return err
-		}
-		yard, err := c.graveyard(fresh)
-		if err != nil {
-			return err
-		}
-		if fresh, err = yard.survivors(fresh); err != nil {
-			return err
-		}
-		result.Records = len(fresh)
-		c.outcome.Episodes = countEpisodes(fresh)
-		c.outcome.Unchanged = countEpisodes(entries) - c.outcome.Episodes
-		return c.adopt(fresh)
-	})
+	var adopted int
+	if result.Outcome, err = g.commit(ctx, func(c *commit) (err error) {
+		adopted, err = c.adoptNew(entries)
+		return err
+	}); err == nil {
+		result.Records = adopted + result.Erased
+	}
 	return result, err
+}
+
+// adoptNew adopts the entries that the log lacks and no tombstone buries, and counts them.
+func (c *commit) adoptNew(entries []*entry) (int, error) {
+	fresh, err := unseen(c.store, entries)
+	if err != nil {
+		return 0, err
+	}
+	yard, err := c.graveyard(fresh)
+	if err != nil {
+		return 0, err
+	}
+	left, err := yard.survivors(fresh)
+	if err != nil {
+		return 0, err
+	}
+	c.outcome.Episodes = countEpisodes(left)
+	c.outcome.Blocked = countEpisodes(fresh) - countEpisodes(left)
+	c.outcome.Unchanged = countEpisodes(entries) - countEpisodes(fresh)
+	return len(left), c.adopt(left)
 }
 
 func countEpisodes(entries []*entry) (n int) {

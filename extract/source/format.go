@@ -18,6 +18,7 @@ var formats = []struct {
 	matches func(*input) bool
 	read    reader
 }{
+	{isLog, readLog},
 	{isEpisodes, readEpisodes},
 	{isNote, readNote},
 }

@@ -17,9 +17,10 @@ import (
 	"github.com/yore/yore/graph"
 )
 
-// An Item is one episode, or one line or file that could not be read.
+// An Item is one episode or record, or one line or file that could not be read.
 type Item struct {
 	Episode graph.Episode // its Scope is empty unless the input states one
+	Record  *graph.Record // in place of Episode, for a line of an exported log
 	File    string
 	Line    int   // where it starts, from 1; 0 for a file as a whole
 	Offset  int64 // bytes consumed so far, out of Size
@@ -73,7 +74,7 @@ func (s *scan) read(r io.Reader, f file) {
 		return
 	}
 	for item := range read(in) {
-		if item.Err == nil {
+		if item.Err == nil && item.Record == nil {
 			item.Err = f.complete(&item.Episode)
 		}
 		if !s.emit(f, item) {

@@ -61,6 +61,29 @@ func testFailedReplace(s suite) {
 	s.view(func(r graph.Reader) { s.is([]graph.Record{record(1)})(r.Log(0, 9)) })
 }
 
+func testScratch(s suite) {
+	s.update(s.fill)
+	for _, want := range []error{errRefused, nil} {
+		used := false
+		err := s.store.Scratch(s.Context(), func(store graph.Store) error {
+			scratch := suite{s.T, store}
+			scratch.view(s.isEmpty)
+			scratch.update(func(w graph.Writer) { s.ok(w.Append([]graph.Record{record(1), record(2)})) })
+			s.view(func(r graph.Reader) { s.is([]graph.Record{record(1)})(r.Log(0, 9)) })
+			used = true
+			return want
+		})
+		s.is(true)(used && errors.Is(err, want), nil)
+	}
+	s.view(func(r graph.Reader) { s.is([]graph.Record{record(1)})(r.Log(0, 9)) })
+}
+
+func testVerify(s suite) {
+	s.ok(s.store.Verify(s.Context()))
+	s.update(s.fill)
+	s.ok(s.store.Verify(s.Context()))
+}
+
 func (s suite) replaceWithNothing(fillErr, finishErr error) error {
 	return s.store.Replace(s.Context(),
 		func(graph.Store) error { return fillErr }, func(graph.Reader, graph.Store) error { return finishErr })

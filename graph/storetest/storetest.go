@@ -17,6 +17,7 @@ func Run(t *testing.T, open func(*testing.T) graph.Store) {
 	for name, test := range map[string]func(suite){
 		"Log": testLog, "Pending": testPending, "Rows": testRows, "Tags": testTags,
 		"Rollback": testRollback, "Replace": testReplace, "FailedReplace": testFailedReplace,
+		"Scratch": testScratch, "Verify": testVerify,
 		"Edges": testEdges, "Pages": testPages, "RemovedPages": testRemovedPages, "Match": testMatch,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -22,7 +22,8 @@ func (a *app) export() *cobra.Command {
 		Use:   "export",
 		Short: "Write the graph for other tools",
 		Example: `  yore export --format dot | dot -Tsvg > memory.svg
-  yore export --format graphml --as-of 2024 -o 2024.graphml`,
+  yore export --format graphml --as-of 2024 -o 2024.graphml
+  yore export --format log -o memory.jsonl`,
 		Args: between(0, 0),
 	}
 	cmd.Flags().StringVar(&format, "format", "json", "the `format`: "+list(yore.ExportFormats()))

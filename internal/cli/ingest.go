@@ -21,6 +21,7 @@ The format is detected. A bad line is reported and the rest is kept. Running it 
 		Args:              between(1, math.MaxInt),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 	}
+	yes := cmd.Flags().Bool("yes", false, "let the purges in an exported log erase from this store")
 	extractorFlags(cmd)
 	return a.writes(cmd, func(ctx context.Context, w write) (yore.Receipt, error) {
 		inputs := make([]yore.Input, len(w.args))
@@ -31,6 +32,7 @@ The format is detected. A bad line is reported and the rest is kept. Running it 
 				inputs[i] = yore.FromPath(path)
 			}
 		}
+		w.opts.ApplyPurges = *yes
 		return w.Ingest(ctx, w.opts, inputs...)
 	})
 }

@@ -73,7 +73,9 @@ func summary(verb string, r yore.Receipt) cell {
 	if r.Episode != "" {
 		episodes = r.Episode
 	}
-	if r.Episodes == 0 {
+	if r.Records > 0 {
+		episodes = count(r.Records, "record") + " with " + episodes
+	} else if r.Episodes == 0 {
 		head, episodes = span{plain, verb}, "nothing"
 		if r.Unchanged > 0 {
 			episodes += " new"
@@ -89,6 +91,7 @@ func summary(verb string, r yore.Receipt) cell {
 	}{
 		{r.Retired, count(r.Retired, "fact") + " retired"},
 		{r.Unchanged, count(r.Unchanged, "episode") + " unchanged"},
+		{r.Blocked, count(r.Blocked, "episode") + " left out because the same was purged"},
 		{r.Pending, number(r.Pending) + " pending"},
 		{r.Skipped, number(r.Skipped) + " skipped"},
 	} {

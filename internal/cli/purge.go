@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/yore/yore"
+)
+
+const beyondPurge = "A purge does not reach backups, exports, git history, the files that were ingested, " +
+	"or your agent's own transcripts."
+
+func (a *app) purge() *cobra.Command {
+	var (
+		selection yore.Selection
+		yes       bool
+	)
+	cmd := &cobra.Command{
+		Use:   "purge [EPISODE...]",
+		Short: "Erase episodes, an entity or a scope for good",
+		Long: `Erase episodes from the store's bytes and from its history. This cannot be undone, and the same text is
+left out from then on. With --scope alone, it erases that whole scope.
+` + beyondPurge,
+		Example: `  yore purge notes/salaries.md
+  yore purge --entity "Dana Reyes"
+  yore purge --scope project:shop --yes`,
+	}
+	cmd.Flags().StringVar(&selection.Entity, "entity", "", "every episode that mentions this `name` or an alias of it")
+	cmd.Flags().BoolVar(&yes, "yes", false, "erase without asking")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		view, err := a.view()
+		if err != nil {
+			return err
+		}
+		memory, err := a.open()
+		if err != nil {
+			return err
+		}
+		// An --entity that is empty, as from an unset variable, must not widen to the whole scope.
+		selection.Scopes, selection.Episodes = view.Scopes, args
+		selection.All = len(args) == 0 && !cmd.Flags().Changed("entity")
+		if !yes {
+			if goOn, err := a.offerPurge(cmd.Context(), memory, selection); !goOn {
+				return err
+			}
+		}
+		purge, err := memory.Purge(cmd.Context(), selection)
+		if err != nil {
+			return err
+		}
+		return a.printPurge(purge, true)
+	}
+	return cmd
+}
+
+// offerPurge lists what would be erased, and reports whether the person at the terminal agrees.
+func (a *app) offerPurge(ctx context.Context, memory *yore.Memory, selection yore.Selection) (bool, error) {
+	purge, err := memory.PreviewPurge(ctx, selection)
+	if err == nil {
+		err = a.printPurge(purge, false)
+	}
+	if err != nil || erasesNothing(purge) {
+		return false, err
+	}
+	if file, ok := a.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) || !a.log.terminal || a.json {
+		return false, usagef("nothing was erased: to erase this for good, run the same command with --yes")
+	}
+	a.log.print("Erase this for good? [y/N] ")
+	if err := a.log.Flush(); err != nil {
+		return false, err
+	}
+	reply, _ := bufio.NewReader(interruptible(ctx, a.stdin)).ReadString('\n') // no reply is a no
+	if reply = strings.ToLower(strings.TrimSpace(reply)); reply != "y" && reply != "yes" {
+		return false, errors.New("nothing was erased")
+	}
+	return true, nil
+}
+
+func erasesNothing(purge yore.Purge) bool { return len(purge.Episodes) == 0 && purge.Rulings == 0 }
+
+func (a *app) printPurge(purge yore.Purge, done bool) error {
+	switch {
+	case a.json:
+		if err := a.out.json(struct {
+			yore.Purge
+			Erased bool `json:"erased"`
+		}{purge, done && !erasesNothing(purge)}); err != nil {
+			return err
+		}
+	case erasesNothing(purge):
+		a.out.line("", styled(plain, "Nothing to erase in these scopes. To look in another, name it with --scope."))
+	default:
+		a.listPurge(purge, done)
+	}
+	if !erasesNothing(purge) {
+		a.hint(beyondPurge)
+	}
+	return nil
+}
+
+func (a *app) listPurge(purge yore.Purge, done bool) {
+	head, what := span{yellow, "Would erase"}, count(len(purge.Episodes), "episode")
+	if done {
+		head = span{green, "Erased"}
+	}
+	if purge.Rulings > 0 {
+		what += " and " + count(purge.Rulings, "other record")
+	}
+	a.out.line("", cell{head, {plain, what + "."}})
+	for _, episode := range purge.Episodes {
+		a.out.line(indent, cell{{plain, episode.ID}, {dim, "(" + string(episode.Scope) + ")"}})
+	}
+}

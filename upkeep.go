@@ -1,0 +1,49 @@
+package yore
+
+import (
+	"context"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/bolt"
+)
+
+type (
+	// A Selection chooses what [Memory.Purge] erases.
+	Selection = graph.Selection
+	// A Purge lists what was erased, or would be.
+	Purge = graph.Purge
+	// A Census counts what [Memory.Check] verified.
+	Census = graph.Census
+)
+
+// Purge erases episodes, with all that came of them, from the store's bytes and from its history, and keeps the same
+// text from being saved again. It cannot be undone, and does not reach backups, exports or the files that were read.
+//
+// Episodes and an entity are looked for in the default scopes unless the selection names some. All needs them named.
+func (m *Memory) Purge(ctx context.Context, selection Selection) (Purge, error) {
+	return m.graph.Purge(ctx, m.scoped(selection), false)
+}
+
+// PreviewPurge lists what [Memory.Purge] would erase.
+func (m *Memory) PreviewPurge(ctx context.Context, selection Selection) (Purge, error) {
+	return m.graph.Purge(ctx, m.scoped(selection), true)
+}
+
+func (m *Memory) scoped(selection Selection) Selection {
+	if len(selection.Scopes) > 0 || !selection.All {
+		selection.Scopes = m.ScopesIn(View{Scopes: selection.Scopes})
+	}
+	return selection
+}
+
+// Rebuild derives everything from the log again, with no model. The store stays in use meanwhile.
+func (m *Memory) Rebuild(ctx context.Context) error { return m.graph.Rebuild(ctx) }
+
+// Check verifies every checksum, and that episodes, passages and facts are what the log gives. Damage is an error
+// that wraps [ErrCorrupt].
+func (m *Memory) Check(ctx context.Context) (Census, error) { return m.graph.Check(ctx) }
+
+// Backup writes a consistent copy of the store to a new file, which [Open] can use as it is.
+func (m *Memory) Backup(ctx context.Context, path string) error {
+	return bolt.New(m.path).Backup(ctx, path)
+}

@@ -28,7 +28,7 @@ const (
 
 // Doctor examines the set-up, and says which scopes view reads. It changes nothing.
 func (m *Memory) Doctor(ctx context.Context, view View) []Finding {
-	stats, err := m.statsOf(ctx, nil)
+	stats, err := m.totals(ctx)
 	scopes := m.ScopesIn(view)
 	findings := []Finding{
 		m.examineStore(stats, err),
@@ -81,4 +81,13 @@ func (m *Memory) examineExtractor(ctx context.Context) Finding {
 		return Finding{part, Limited, "the built-in rules, as no Ollama model is ready", err.Error()}
 	}
 	return Finding{part, Broken, "Ollama is not ready, so new text stays pending", err.Error()}
+}
+
+// totals counts in every scope.
+func (m *Memory) totals(ctx context.Context) (Stats, error) {
+	scopes, err := m.Scopes(ctx)
+	if err != nil {
+		return Stats{}, err
+	}
+	return m.Stats(ctx, View{Scopes: scopes})
 }

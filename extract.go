@@ -1,6 +1,7 @@
 package yore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,32 +22,37 @@ type ExtractOptions struct {
 // Extract reads facts out of the episodes that are pending. One that the extractor fails on stays pending: that is no
 // error, but goes to the observer's Warn and counts as Failed.
 func (m *Memory) Extract(ctx context.Context, opts ExtractOptions) (Receipt, error) {
-	before, err := m.statsOf(ctx, opts.Scopes)
+	scopes, err := m.orEveryScope(ctx, opts.Scopes)
 	if err != nil {
 		return Receipt{}, err
 	}
-	todo := job{scopes: opts.Scopes, redo: opts.Redo, last: math.MaxUint64, total: before.Pending}
-	if opts.Redo {
-		todo.total = before.Episodes
+	todo := job{scopes: scopes, redo: opts.Redo, last: math.MaxUint64}
+	if todo.total, err = m.countUnread(ctx, todo); err != nil {
+		return Receipt{}, err
 	}
 	w := m.newWrite(opts.Observer)
 	w.receipt.Episodes, err = w.read(ctx, todo)
-	after, statsErr := m.statsOf(context.WithoutCancel(ctx), opts.Scopes)
-	w.receipt.Pending = after.Pending
-	if err == nil {
-		err = statsErr
-	}
-	return w.receipt, err
+	pending, _, countErr := m.graph.Pending(context.WithoutCancel(ctx), scopes)
+	w.receipt.Pending = pending
+	return w.receipt, cmp.Or(err, countErr)
 }
 
-// statsOf counts in the given scopes, or in all if there are none.
-func (m *Memory) statsOf(ctx context.Context, scopes []Scope) (_ Stats, err error) {
+// orEveryScope returns the given scopes, or all in the store if there are none.
+func (m *Memory) orEveryScope(ctx context.Context, scopes []Scope) ([]Scope, error) {
 	if len(scopes) == 0 {
-		if scopes, err = m.Scopes(ctx); err != nil {
-			return Stats{}, err
-		}
+		return m.Scopes(ctx)
 	}
-	return m.Stats(ctx, View{Scopes: scopes})
+	return scopes, nil
+}
+
+// countUnread returns how many episodes there are in the scopes of a job for it to read.
+func (m *Memory) countUnread(ctx context.Context, todo job) (int, error) {
+	if todo.redo {
+		stats, err := m.Stats(ctx, View{Scopes: todo.scopes})
+		return stats.Episodes, err
+	}
+	pending, _, err := m.graph.Pending(ctx, todo.scopes)
+	return pending, err
 }
 
 // A job says which episodes to read.

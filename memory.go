@@ -15,6 +15,9 @@ type Options struct {
 	// [ScopeOf] for a project's.
 	Scope Scope
 
+	// Author is recorded with every write, and shown by [Memory.Why].
+	Author string
+
 	// Extractor reads facts out of text. The default is Auto.
 	Extractor Extractor
 
@@ -36,7 +39,9 @@ type Memory struct {
 func Open(path string, opts Options) *Memory {
 	opts.Scope = cmp.Or(opts.Scope, User)
 	opts.Extractor = cmp.Or(opts.Extractor, Auto)
-	return &Memory{path: path, opts: opts, graph: graph.New(bolt.New(path))}
+	m := &Memory{path: path, opts: opts, graph: graph.New(bolt.New(path))}
+	m.graph.Author = opts.Author
+	return m
 }
 
 // File returns the path that m was opened with.

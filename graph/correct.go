@@ -117,6 +117,8 @@ func (g *Graph) Correct(ctx context.Context, scopes []Scope, id, object string) 
 		return Correction{}, err
 	} else if found.Fact == nil {
 		return Correction{}, invalidf("%.80q is an episode: give the id of a fact, or retract the episode", id)
+	} else if !found.Fact.Known.Open() {
+		return Correction{}, invalidf("the fact %s is no longer believed: restore it, or correct what replaced it", id)
 	}
 	return g.correct(ctx, false, func(c *commit, result *Correction) error {
 		v, err := c.verdictOn(scopes, id, result)

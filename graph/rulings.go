@@ -56,6 +56,11 @@ func (g *Graph) rule(
 	if err != nil {
 		return Correction{}, err
 	}
+	if preview { // of a scope that has no record, which must not create a store
+		if stored, err := g.Scopes(ctx); err != nil || !slices.Contains(stored, scope) {
+			return Correction{Scope: scope, Difference: Difference{Added: []Fact{}, Retired: []Fact{}}}, err
+		}
+	}
 	return g.correct(ctx, preview, func(c *commit, result *Correction) error {
 		result.Scope = scope
 		return c.write(e)

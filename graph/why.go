@@ -49,7 +49,7 @@ func (s *Slice) Fact(id string) (Fact, error) {
 			}
 		}
 	}
-	return Fact{}, notFoundf("nothing has the id %.80q in the scopes read: ids are in the output of --json", id)
+	return Fact{}, notFoundf("nothing has the id %.80q in the scopes read: a fact's id ends its line in a listing", id)
 }
 
 func (s *Slice) lastKnown(scope Scope, row *FactRow) (Fact, error) {
@@ -99,7 +99,9 @@ func (s *Slice) evidence(scope Scope, ref ClaimRef) (Evidence, error) {
 	if err != nil {
 		return Evidence{}, err
 	}
-	names := Names{Subject: cmp.Or(claim.Subject, "something"), Object: claim.Object, Context: claim.Context, Role: claim.Role}
+	names := Names{
+		Subject: cmp.Or(claim.Subject, "something"), Object: claim.Object, Context: claim.Context, Role: claim.Role,
+	}
 	evidence := Evidence{
 		Source:    Source{Episode: e.name().id, Turn: claim.Turn, Quote: claim.Quote, Claim: ref},
 		Statement: names.sentence(claim.Predicate), Extractor: "given", Author: e.Author,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os/user"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -21,6 +22,7 @@ type app struct {
 	command *cobra.Command // set once cobra has accepted the command line
 	json    bool
 	scopes  []string
+	hideIDs bool // of facts, in a store that will not outlast the run
 }
 
 // flag returns the value of one of the running command's flags, or "" if it has none by that name.
@@ -58,6 +60,9 @@ func options(settings *config.Config) (yore.Options, error) {
 		opts yore.Options
 		errs [3]error
 	)
+	if account, err := user.Current(); err == nil {
+		opts.Author = account.Username
+	}
 	opts.Model, _ = settings.Get(config.Model)
 	opts.OllamaHost, _ = settings.Get(config.OllamaHost)
 	opts.Extractor, errs[0] = config.Parse(settings, config.Extractor, yore.ParseExtractor)
@@ -90,7 +95,13 @@ type read struct {
 func (a *app) reads(cmd *cobra.Command, do func(context.Context, read) error) *cobra.Command {
 	cmd.Flags().String("as-of", "", "what was true at this `time`, such as 2024-12 or yesterday")
 	cmd.Flags().String("known-at", "", "what the store believed at this `time`")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = a.onView(do)
+	return cmd
+}
+
+// onView returns the body of a command that runs do on the memory and the view that the flags describe.
+func (a *app) onView(do func(context.Context, read) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
 		view, err := a.view()
 		if err != nil {
 			return err
@@ -101,7 +112,6 @@ func (a *app) reads(cmd *cobra.Command, do func(context.Context, read) error) *c
 		}
 		return do(cmd.Context(), read{memory, view, args})
 	}
-	return cmd
 }
 
 // allFlag adds the flag that widens a read to facts that do not hold at its time.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -27,7 +28,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("OLLAMA_HOST", "http://"+noServer)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "lastword": lastWord},
 	})
 }
 
@@ -44,6 +45,15 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
 	}
+}
+
+// lastWord runs "lastword NAME", which keeps the last word of standard output, such as a fact's id, in $NAME.
+func lastWord(ts *testscript.TestScript, _ bool, args []string) {
+	words := strings.Fields(ts.ReadFile("stdout"))
+	if len(words) == 0 {
+		ts.Fatalf("no output")
+	}
+	ts.Setenv(args[0], words[len(words)-1])
 }
 
 // closedPort returns a loopback address that the test holds and nothing listens on: the near end of a connection.

@@ -100,7 +100,7 @@ func (a *app) ingestFixtures(ctx context.Context, store string) error {
 func (a *app) visit(ctx context.Context, s stop, store string) error {
 	const excerptLines = 6
 	var exported strings.Builder
-	guide := &app{stdin: a.stdin, out: a.out, log: a.log}
+	guide := &app{stdin: a.stdin, out: a.out, log: a.log, hideIDs: true}
 	if s.args[0] == "export" {
 		if a.json {
 			return nil

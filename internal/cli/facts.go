@@ -34,7 +34,7 @@ func (a *app) facts() *cobra.Command {
 		if !r.view.All {
 			none += " Add --all for past and upcoming ones."
 		}
-		return a.printFacts(ctx, r, facts, factRows, none)
+		return a.printFacts(ctx, r, facts, a.factRows, none)
 	})
 }
 
@@ -56,7 +56,7 @@ func (a *app) history() *cobra.Command {
 			return err
 		}
 		none := fmt.Sprintf("No facts about %q were ever recorded. To search the text, use yore recall.", filter.Entity)
-		return a.printFacts(ctx, r, facts, timelineRows, none)
+		return a.printFacts(ctx, r, facts, a.timelineRows, none)
 	})
 }
 
@@ -79,7 +79,7 @@ func (a *app) neighbors() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printFacts(ctx, r, facts, factRows, fmt.Sprintf("No facts about %q hold.", r.args[0]))
+		return a.printFacts(ctx, r, facts, a.factRows, fmt.Sprintf("No facts about %q hold.", r.args[0]))
 	})
 }
 
@@ -96,7 +96,7 @@ func (a *app) path() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printFacts(ctx, r, facts, factRows, fmt.Sprintf("Nothing connects %q and %q.", r.args[0], r.args[1]))
+		return a.printFacts(ctx, r, facts, a.factRows, fmt.Sprintf("Nothing connects %q and %q.", r.args[0], r.args[1]))
 	})
 }
 

@@ -12,47 +12,47 @@ import (
 // A layout turns facts into the rows of a table.
 type layout func([]yore.Fact) [][]cell
 
-// factRows lays each fact out as "billing runs on Java 21   since 2025-03-09   replaced Java 8".
-func factRows(facts []yore.Fact) [][]cell {
+// factRows lays each fact out as "billing runs on Java 21   since 2025-03-09   replaced Java 8   ID".
+func (a *app) factRows(facts []yore.Fact) [][]cell { return a.rowsWith(oneSpelling(facts), remarks) }
+
+func (a *app) rowsWith(facts []yore.Fact, remark func(yore.Fact) cell) [][]cell {
 	mixed := slices.ContainsFunc(facts, func(f yore.Fact) bool { return f.Scope != facts[0].Scope })
 	rows := make([][]cell, len(facts))
 	for i, f := range facts {
-		rows[i] = []cell{sentence(f), styled(dim, period(f)), remarks(f)}
+		rows[i] = []cell{sentence(f), styled(dim, period(f)), remark(f)}
 		if mixed {
 			rows[i] = append(rows[i], styled(dim, string(f.Scope)))
+		}
+		if !a.hideIDs {
+			rows[i] = append(rows[i], styled(dim, f.ID))
 		}
 	}
 	return rows
 }
 
-// timelineRows is factRows with a bar before each fact, on one axis from the first date to a little past the last.
-func timelineRows(facts []yore.Fact) [][]cell {
-	const columns = 20
-	var dates []temporal.Instant
+// oneSpelling returns the facts with each entity written as most of them write it, or else as the first does.
+func oneSpelling(facts []yore.Fact) []yore.Fact {
+	uses, usual := map[string]int{}, map[temporal.Key]string{}
 	for _, f := range facts {
-		dates = append(dates, f.Valid.From, f.Valid.Until)
+		uses[f.Subject]++
+		uses[f.Object]++
 	}
-	dates = slices.DeleteFunc(dates, func(i temporal.Instant) bool {
-		return i == temporal.Dawn || i == temporal.Forever
-	})
-	rows := factRows(facts)
-	if len(dates) == 0 {
-		return rows
-	}
-	first, last := float64(slices.Min(dates)), float64(slices.Max(dates))
-	column := func(i temporal.Instant) int {
-		return int(max(0, min(columns, (float64(i)-first)/max(1, last-first)*(columns-4))))
-	}
-	for i, f := range facts {
-		from, stroke := column(f.Valid.From), "━"
-		if f.Status != yore.Current && f.Status != yore.Disputed {
-			stroke = "─"
+	consider := func(entity temporal.Key, name string) {
+		if uses[name] > uses[usual[entity]] {
+			usual[entity] = name
 		}
-		length := max(1, column(f.Valid.Until)-from)
-		line := strings.Repeat("·", from) + strings.Repeat(stroke, length) + strings.Repeat("·", columns-from-length)
-		rows[i] = slices.Insert(rows[i], 0, styled(statusStyle(f.Status), line))
 	}
-	return rows
+	for _, f := range facts {
+		consider(f.SubjectKey, f.Subject)
+		consider(f.ObjectKey, f.Object)
+	}
+	facts = slices.Clone(facts)
+	for i, f := range facts {
+		if f.SubjectKey != f.ObjectKey { // "A is also known as B" needs both names
+			facts[i].Subject, facts[i].Object = usual[f.SubjectKey], usual[f.ObjectKey]
+		}
+	}
+	return facts
 }
 
 func statusStyle(status yore.Status) style {
@@ -98,10 +98,16 @@ func period(f yore.Fact) string {
 
 func day(i temporal.Instant) string { return i.Time().Format(time.DateOnly) }
 
-func remarks(f yore.Fact) (c cell) {
+// standing names a status that the period does not make plain.
+func standing(f yore.Fact) cell {
 	if f.Status == yore.Disputed || f.Status == yore.Upcoming {
-		c = styled(statusStyle(f.Status), string(f.Status))
+		return styled(statusStyle(f.Status), string(f.Status))
 	}
+	return nil
+}
+
+func remarks(f yore.Fact) cell {
+	c := standing(f)
 	if f.Replaced != "" {
 		c = append(c, span{dim, "replaced " + f.Replaced})
 	}

@@ -72,7 +72,7 @@ func (a *app) printResults(results []yore.Result) {
 	for _, result := range results {
 		facts = append(facts, *result.Fact)
 	}
-	rows := factRows(facts)
+	rows := a.factRows(facts)
 	widths := columnWidths(rows)
 	for i, result := range results {
 		a.out.row(rows[i], widths)

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yore/yore"
+)
+
+func (a *app) why() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "why FACT",
+		Short:   "Show where a fact came from, and what ended it",
+		Long:    "Show where a fact came from, and what ended it. FACT is the id at the end of a fact's line.",
+		Example: "  yore history billing\n  yore why ID",
+		Args:    between(1, 1),
+	}
+	return a.reads(cmd, func(ctx context.Context, r read) error {
+		x, err := r.Why(ctx, r.view, r.args[0])
+		switch {
+		case err != nil:
+			return err
+		case a.json:
+			return a.out.json(x)
+		}
+		if x.Fact.Known.Open() {
+			a.out.table(a.factRows([]yore.Fact{x.Fact}))
+		} else { // its period is no longer believed
+			a.out.table([][]cell{{sentence(x.Fact), styled(dim, x.Fact.ID)}})
+		}
+		a.out.blank()
+		a.out.paragraph(indent, plain, x.Reason, math.MaxInt)
+		a.printEvidence("Stated in", x.Evidence...)
+		if x.EndedBy != nil {
+			a.printEvidence("Ended by", *x.EndedBy)
+		}
+		return nil
+	})
+}
+
+func (a *app) printEvidence(heading string, evidence ...yore.Evidence) {
+	a.out.blank()
+	a.out.line(indent, styled(bold, heading))
+	for _, e := range evidence {
+		origin, words := "read by "+e.Extractor, e.Statement
+		if e.Extractor == "given" {
+			origin = "given outright"
+		}
+		if e.Author != "" {
+			origin += ", saved by " + e.Author
+		}
+		if e.Quote != "" {
+			words = "“" + e.Quote + "”"
+		}
+		a.out.line(indent, cell{{cyan, e.SaidAt.Format(time.DateOnly)}, {plain, e.Episode}, {dim, "(" + origin + ")"}})
+		a.out.paragraph(indent+indent, plain, words, math.MaxInt)
+	}
+}
+
+func (a *app) diff() *cobra.Command {
+	var (
+		from, to yore.Date
+		filter   yore.Filter
+	)
+	cmd := &cobra.Command{
+		Use:   "diff [ENTITY] --from TIME",
+		Short: "Show what changed between two times",
+		Long:  "Show what holds at one time and not at the other. A year, month or day stands for its last instant.",
+		Example: `  yore diff --from "2 weeks ago"
+  yore diff billing --from 2024 --to 2025-06`,
+		Args: between(0, 1),
+	}
+	cmd.Flags().Var(dateFlag{&from}, "from", "the `time` to compare with")
+	cmd.Flags().Var(dateFlag{&to}, "to", "the other `time` (default: now)")
+	cmd.Flags().StringVar(&filter.Predicate, "predicate", "", "only facts with this `predicate`")
+	a.reads(cmd, func(ctx context.Context, r read) error {
+		if from.IsZero() {
+			return usagef("give the time to compare with, such as --from 2024-12 or --from yesterday")
+		}
+		if !to.IsZero() {
+			r.view.AsOf = to
+		}
+		if len(r.args) > 0 {
+			filter.Entity = r.args[0]
+		}
+		diff, err := r.Diff(ctx, r.view, filter, from)
+		switch {
+		case err != nil:
+			return err
+		case a.json:
+			return a.out.json(diff)
+		case len(diff.Added)+len(diff.Retired) == 0:
+			return a.explainEmpty(ctx, r, fmt.Sprintf("No fact differs from what held as of %s.", from))
+		}
+		a.out.table(signed(diff, a.factRows(slices.Concat(diff.Retired, diff.Added))))
+		return nil
+	})
+	cmd.MarkFlagsMutuallyExclusive("to", "as-of")
+	return cmd
+}
+
+// signed marks the rows of a difference, which are the retired facts and then the added ones.
+func signed(diff yore.Difference, rows [][]cell) [][]cell {
+	for i, row := range rows {
+		sign := span{green, "+"}
+		if i < len(diff.Retired) {
+			sign = span{red, "-"}
+		}
+		row[0] = slices.Insert(row[0], 0, sign)
+	}
+	return rows
+}

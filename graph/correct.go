@@ -149,8 +149,9 @@ func (c *commit) replacement(f *Fact, object string) (Episode, error) {
 		return Episode{}, err
 	}
 	claim := Claim{
-		Subject: f.Subject, Predicate: f.Predicate, Object: strings.TrimSpace(object), Context: f.Context, Role: old.Role,
-		From: old.From, Since: old.Since, Until: old.Until, Exclusive: old.Exclusive, Importance: old.Importance,
+		Subject: f.Subject, Predicate: f.Predicate, Object: strings.TrimSpace(object), Context: f.Context,
+		Role: old.Role, From: old.From, Since: old.Since, Until: old.Until, Exclusive: old.Exclusive,
+		Importance: old.Importance,
 	}
 	if (identity{}).predicate(old.Predicate).Reversed { // exclusivity stays on the side on which it was stated
 		claim.Subject, claim.Predicate, claim.Object = claim.Object, old.Predicate, claim.Subject

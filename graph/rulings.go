@@ -12,7 +12,8 @@ import (
 // Merge makes alias another name of into, in one scope. A preview only reports what that would change.
 func (g *Graph) Merge(ctx context.Context, scope Scope, alias, into string, preview bool) (Correction, error) {
 	if blank(alias) || blank(into) || max(len(alias), len(into)) > MaxNameBytes {
-		return Correction{}, invalidf("cannot merge %.60q into %.60q: a name has 1 to %d bytes", alias, into, MaxNameBytes)
+		return Correction{}, invalidf("cannot merge %.60q into %.60q: a name has 1 to %d bytes",
+			alias, into, MaxNameBytes)
 	}
 	return g.rule(ctx, scope, TypeMerge, ruling{Name: alias, Into: into}, preview, func(id identity) error {
 		if id.resolve(spelling(alias)).key == id.resolve(spelling(into)).key {

@@ -188,7 +188,8 @@ func endingSentence(x *Explanation, next Fact) string {
 		return fmt.Sprintf("%s: %s, later, and that it had been so all along.", end, says)
 	case temporal.Overruled:
 		if x.EndedBy != nil {
-			return fmt.Sprintf("%s: it is a weak claim, and cannot overturn episode %s (%q).", end, by.Episode, by.Statement)
+			return fmt.Sprintf("%s: it is a weak claim, and cannot overturn episode %s (%q).",
+				end, by.Episode, by.Statement)
 		}
 		return end + ": it is a weak claim, and cannot revive what had ended."
 	}

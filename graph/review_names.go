@@ -99,7 +99,8 @@ func duplicateItem(scope Scope, alias, into *censusEntry, likeness names.Likenes
 	if shared > 0 {
 		item.Reason += fmt.Sprintf("; neighbours in common: %d", shared)
 	}
-	item.Names, item.weight = []string{alias.name, into.name}, float64(int(likeness)+2*min(shared, mostNeighboursCounted))
+	item.Names = []string{alias.name, into.name}
+	item.weight = float64(int(likeness) + 2*min(shared, mostNeighboursCounted))
 	item.accept = func(c *commit, _ *Correction) error {
 		return c.answer(TypeMerge, scope, ruling{Name: alias.name, Into: into.name})
 	}

@@ -131,8 +131,10 @@ func TestReviewSettles(t *testing.T) {
 
 func TestReviewRanksDuplicatesAndRespectsSplits(t *testing.T) {
 	r := newReviewer(t, map[int][]graph.Claim{2021: {
-		{Subject: "Noor", Predicate: "owns", Object: "atlas"}, {Subject: "Noor Haddad", Predicate: "owns", Object: "atlas"},
-		{Subject: "Ines", Predicate: "owns", Object: "ledger"}, {Subject: "Ines Lind", Predicate: "owns", Object: "shop"},
+		{Subject: "Noor", Predicate: "owns", Object: "atlas"},
+		{Subject: "Noor Haddad", Predicate: "owns", Object: "atlas"},
+		{Subject: "Ines", Predicate: "owns", Object: "ledger"},
+		{Subject: "Ines Lind", Predicate: "owns", Object: "shop"},
 	}})
 	queue := r.queue()
 	if len(queue) != 2 || queue[0].Names[0] != "Noor" {

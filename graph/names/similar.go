@@ -103,7 +103,8 @@ func (f *form) keys(add func(Likeness, string)) {
 	add(Spacing, cmp.Or(strings.TrimSuffix(joined, "service"), joined)) // as Fold does where it is a word
 	add(Plural, joined)
 	for _, suffix := range [][2]string{{"s", ""}, {"es", ""}, {"ies", "y"}} {
-		if stem, ok := strings.CutSuffix(joined, suffix[0]); ok && len(stem) > 2 && suffix[0]+stem[len(stem)-1:] != "ss" {
+		stem, ok := strings.CutSuffix(joined, suffix[0])
+		if ok && len(stem) > 2 && !strings.HasSuffix(joined, "ss") {
 			add(Plural, stem+suffix[1])
 		}
 	}

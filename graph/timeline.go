@@ -64,7 +64,10 @@ func (t *timeline) limits() map[ClaimRef]Limit {
 	limits := map[ClaimRef]Limit{}
 	for i, span := range t.spans {
 		var limit Limit
-		if span.By != temporal.Nobody && !t.claims[span.By].Ended {
+		// A weak claim depends on what is left of the strong ones, which only this side knows.
+		c := &t.claims[i]
+		curbed := c.Weak && !c.Ended && span.Until < c.Until
+		if curbed || span.By != temporal.Nobody && !t.claims[span.By].Ended {
 			limit.Ending = t.ending(i)
 		}
 		if limit.Disputed = span.DisputedUntil; limit.Disputed != temporal.Forever {

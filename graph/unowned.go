@@ -106,6 +106,9 @@ func holdersOf(store Reader, scope Scope, object Key) ([]FactRow, error) {
 // owners returns the subjects that s may be about. A fact that s itself has ended still counts, so that the answer
 // does not depend on whether s is in force.
 func (s *Statement) owners(id identity, holders []FactRow) []Owner {
+	if s.Anchor == s.Link.Object && !s.Flags.has(ended) {
+		return nil // it replaces nothing, and its own fact would vouch for whichever subject it got first
+	}
 	reach := s.reach()
 	var owners []Owner
 	for i := range holders {

@@ -32,9 +32,10 @@ func (r *resolver) admit(weak, strong []int) {
 	everyone := slices.Concat(strong, admitted)
 	slices.Sort(everyone)
 	r.displace(r.without(r.without(everyone, Corrected), Outvoted))
-	for _, i := range admitted {
-		r.spans[i].DisputedUntil = min(r.spans[i].DisputedUntil, r.spans[i].Until)
+	for _, i := range admitted { // a strong claim may have ended either side of a dispute
+		r.spans[i].DisputedUntil = r.spans[i].From
 	}
+	r.dispute(r.without(r.without(admitted, Corrected), Outvoted))
 }
 
 // longestHolding returns the one of the candidates that holds at t and for longest, or Nobody.

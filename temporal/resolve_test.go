@@ -67,6 +67,8 @@ func TestRules(t *testing.T) {
 		{"weak prolongs nothing", "a 1-5 until", []Claim{says('a', 1, until(5)), says('a', 2, weak)}},
 		{"weak ends nothing", "a 1-", []Claim{says('a', 1), says('a', 2, ended, weak)}},
 		{"weak against weak", "a 1-2 exclusive; b 2-", []Claim{says('a', 1, weak), says('b', 2, exclusive, weak)}},
+		{"weak dispute", "a 1- disputed; b 1-2 exclusive disputed",
+			[]Claim{says('a', 1, exclusive, weak), says('b', 1, exclusive, weak), says('a', 2, exclusive)}},
 		{"doubt", "a 1-; b 2-2 doubt", []Claim{says('a', 1), says('b', 2, exclusive, doubtful)}},
 	} {
 		t.Run(test.name, func(t *testing.T) {

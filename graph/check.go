@@ -94,7 +94,7 @@ func summarise(ctx context.Context, store Store, known temporal.Instant) (summar
 	for _, scope := range scopes {
 		for done, more := uint32(0), true; more && err == nil; done += scanBatch {
 			err = store.View(ctx, func(r Reader) (err error) {
-				more, err = s.add(r, scope, numbers(done+1, scanBatch))
+				more, err = s.add(r, scope, done)
 				return err
 			})
 		}
@@ -102,8 +102,14 @@ func summarise(ctx context.Context, store Store, known temporal.Instant) (summar
 	return s.summary, err
 }
 
-// add tallies the numbered passages and facts, and reports whether the scope has more.
-func (s *summariser) add(r Reader, scope Scope, nums []uint32) (more bool, err error) {
+// add tallies the next batch of a scope's passages and facts, and reports whether there are more.
+func (s *summariser) add(r Reader, scope Scope, done uint32) (more bool, err error) {
+	row, err := r.Scope(scope)
+	if err != nil {
+		return false, err
+	}
+	left := max(row.Passages, row.Facts, done) - done
+	nums := numbers(done+1, min(left, scanBatch))
 	passages, err := r.Passages(scope, nums)
 	if err != nil {
 		return false, err
@@ -128,7 +134,7 @@ func (s *summariser) add(r Reader, scope Scope, nums []uint32) (more bool, err e
 	for i := range facts {
 		s.addFact(&facts[i], linked[i] == facts[i].Num)
 	}
-	return max(len(passages), len(facts)) > 0, nil
+	return left > scanBatch, nil
 }
 
 func (s *summariser) addFact(f *FactRow, linked bool) {

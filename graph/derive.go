@@ -35,6 +35,7 @@ func (d *deriver) derive(entries []*entry) (err error) {
 	if d.row, err = d.store.Scope(d.scope); err != nil {
 		return err
 	}
+	d.row.Used = true
 	d.passages, d.touched = map[uint32]*PassageRow{}, map[Key]bool{}
 	changes, err := d.changes(entries)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 
 // A ScopeRow is what must be known before anything else in a scope is read or written.
 type ScopeRow struct {
+	Used            bool   // it has a record
 	Passages, Facts uint32 // the last numbers given out
 	Unowned         bool   // some claim here names no subject
 	Rulings         []Ruling

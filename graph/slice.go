@@ -45,7 +45,7 @@ func newSlice(r Reader, log *logCache, view View) (*Slice, error) {
 		if err != nil {
 			return nil, err
 		}
-		if row.Facts > 0 || row.Passages > 0 || len(row.Rulings) > 0 {
+		if row.Used {
 			s.scopes = append(s.scopes, sliceScope{scope, row, newIdentity(scope, row.Rulings, view)})
 		}
 	}

@@ -106,18 +106,18 @@ func holdersOf(store Reader, scope Scope, object Key) ([]FactRow, error) {
 // owners returns the subjects that s may be about. A fact that s itself has ended still counts, so that the answer
 // does not depend on whether s is in force.
 func (s *Statement) owners(id identity, holders []FactRow) []Owner {
-	if s.Anchor == s.Link.Object && !s.Flags.has(ended) {
-		return nil // it replaces nothing, and its own fact would vouch for whichever subject it got first
+	latest := s.reach()
+	if !s.Flags.has(ended) {
+		latest = s.Start - 1 // or replacements that start together could vouch for each other, or for themselves
 	}
-	reach := s.reach()
 	var owners []Owner
 	for i := range holders {
 		f, version := &holders[i], holders[i].Version(Latest)
 		p := id.predicate(f.Predicate)
 		related := p.Name == s.Predicate || p.Use && s.Flags.has(ofUse)
 		counts := version.Rule != temporal.Doubted && optionalKey(version.Context) == optionalKey(s.Context)
-		if related && counts && f.Start <= reach && version.Until >= s.Start {
-			owners = append(owners, Owner{f.Subject, version.Names.Subject, p.Name, flagIf(p.Inverse != "", mirrored)})
+		if related && counts && f.Start <= latest && version.Until >= s.Start {
+			owners = append(owners, Owner{f.Subject, version.Subject, p.Name, flagIf(p.Inverse != "", mirrored)})
 		}
 	}
 	slices.SortStableFunc(owners, func(a, b Owner) int { return cmp.Compare(a.Key, b.Key) })

@@ -60,6 +60,7 @@ type scopeRecord struct {
 
 func (c *codec) scope(s *scopeRecord) {
 	number(c, &s.number)
+	c.bool(&s.Used)
 	number(c, &s.Passages)
 	number(c, &s.Facts)
 	c.bool(&s.Unowned)

@@ -73,11 +73,6 @@ func newHistory(seed uint64) history {
 	}
 	if !h.beyond && (long || d.oneIn(25)) {
 		h.corrections = d.corrections(h.arrival)
-		// A scope that has neither a fact nor a passage is in no view, so its episodes cannot be retracted.
-		starts := func(c said) bool { return !c.ended && h.arrival[c.episode] <= h.corrections[0].step }
-		if !slices.ContainsFunc(h.claims, starts) {
-			h.corrections = nil
-		}
 	}
 	return h
 }
@@ -125,9 +120,8 @@ func (d dice) widen(c said) said {
 		c.subject, c.predicate, c.object = c.object, "founded", d.pick("alder", "birch")
 	case c.predicate != "founded_by" && d.oneIn(3):
 		c.subject, c.ended = "", d.oneIn(2)
-		// Replacements form no cycle: two that start together and replace each other still depend on their order.
-		if old := d.pick("alder", "birch", "cedar"); !c.ended && old <= c.object {
-			c.replaces = old
+		if !c.ended {
+			c.replaces = d.pick("alder", "birch", "cedar")
 		}
 	}
 	return c

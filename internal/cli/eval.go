@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yore/yore"
+	"github.com/yore/yore/internal/config"
+	"github.com/yore/yore/internal/eval"
+)
+
+func (a *app) eval() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "eval DIR",
+		Short: "Measure quality on a labelled set",
+		Long: `Read a labelled set into a temporary store, and score the facts. Your own store is not touched.
+DIR holds cases.jsonl (what should hold or be retired), or episodes.jsonl and gold.jsonl (triples), or all three.`,
+		Example: `  yore eval my-set --extractor rules
+  yore eval my-set --extractor ollama --limit 20 --json`,
+		Args:              between(1, 1),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+	}
+	limit := cmd.Flags().Int("limit", 0, "score only the first `n` items of each file (default: all)")
+	extractorFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *limit < 0 {
+			return usageError{errors.New("--limit cannot be negative: give a count, or 0 for all")}
+		}
+		if info, err := os.Stat(args[0]); err != nil {
+			return err
+		} else if !info.IsDir() {
+			return usageError{fmt.Errorf("%s is a file: give the folder that holds it", args[0])}
+		}
+		dir, err := os.MkdirTemp("", "yore-eval-")
+		if err != nil {
+			return err
+		}
+		err = a.evaluate(cmd.Context(), args[0], filepath.Join(dir, "eval.db"), *limit)
+		return errors.Join(err, os.RemoveAll(dir))
+	}
+	return cmd
+}
+
+func (a *app) evaluate(ctx context.Context, set, store string, limit int) error {
+	settings, err := config.Load(a.flag)
+	if err != nil {
+		return err
+	}
+	opts, err := options(settings)
+	if err != nil {
+		return err
+	}
+	report, err := eval.Run(ctx, measured{a, yore.Open(store, opts)}, os.DirFS(set), limit)
+	if err != nil {
+		return fmt.Errorf("%s: %w", set, err)
+	}
+	if a.json {
+		return a.out.json(report)
+	}
+	if report.Scenarios != nil {
+		a.printScenarios(report.Scenarios)
+	}
+	if t := report.Triples; t != nil {
+		a.printScores("Triples", t.Reading,
+			scoreRow("precision by entity pair", t.Pairs.Precision),
+			scoreRow("recall by entity pair", t.Pairs.Recall),
+			scoreRow("precision with the predicate", t.WithPredicate.Precision),
+			scoreRow("recall with the predicate", t.WithPredicate.Recall))
+	}
+	return nil
+}
+
+func (a *app) printScenarios(s *eval.Scenarios) {
+	a.printScores("Scenarios", s.Reading,
+		scoreRow("scenarios right", s.Right),
+		scoreRow("true facts retired", s.TrueFactsRetired),
+		scoreRow("precision of retirements", s.Retirements.Precision),
+		scoreRow("recall of retirements", s.Retirements.Recall))
+	for _, f := range s.Failures {
+		a.out.line(indent, cell{{yellow, f.Name + ":"}, {plain, strings.Join(f.Wrong, "; ")}})
+	}
+}
+
+func (a *app) printScores(title string, reading eval.Reading, rows ...[]cell) {
+	title += ": " + count(reading.Episodes, "episode")
+	if reading.Extractor != "" {
+		title += ", read by " + reading.Extractor
+	}
+	a.out.line("", styled(bold, title))
+	if reading.Unread > 0 {
+		rows = append(rows, scoreRow("episodes left unread", reading.Unread))
+	}
+	a.out.table(append(rows, scoreRow("seconds per episode", fmt.Sprintf("%.4f", reading.SecondsPerEpisode))))
+}
+
+func scoreRow(name string, value any) []cell {
+	return []cell{styled(plain, name), styled(bold, fmt.Sprint(value))}
+}
+
+// measured is a memory as package eval sees it.
+type measured struct {
+	app    *app
+	memory *yore.Memory
+}
+
+func (m measured) Ingest(ctx context.Context, episodes io.Reader) (eval.Intake, error) {
+	receipt, err := m.app.watch(func(observer yore.Observer) (yore.Receipt, error) {
+		input := yore.FromReader(episodes, "the set's episodes, one to a line")
+		return m.memory.Ingest(ctx, yore.WriteOptions{Observer: observer}, input)
+	})
+	return eval.Intake{Extractor: receipt.Extractor, Unread: receipt.Pending, Refused: receipt.Skipped}, err
+}
+
+func (m measured) Facts(ctx context.Context, scope yore.Scope) ([]yore.Fact, error) {
+	return m.memory.Facts(ctx, yore.View{Scopes: []yore.Scope{scope}, All: true}, yore.Filter{})
+}

@@ -36,7 +36,8 @@ func FromReader(r io.Reader, name string) Input {
 
 // Ingest saves the episodes of inputs, and then reads facts out of their text. Episodes that the store already has
 // change nothing. A bad line or file is not an error: it goes to the observer's Warn and counts as Skipped, and the
-// rest is kept. An exported log is taken as it is, and no extractor reads it.
+// rest is kept. An exported log is taken as it is, and no extractor reads it. Unless opts has a scope, a
+// transcript goes to the [ScopeOf] its working directory.
 func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input) (Receipt, error) {
 	var total int64
 	for _, input := range inputs {
@@ -44,8 +45,9 @@ func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input)
 	}
 	w := m.newWrite(opts.Observer)
 	log := logImport{write: w, purge: opts.ApplyPurges}
+	routes := &router{fallback: m.opts.Scope, scopes: map[string]Scope{}}
 	batches := batcher[source.Item]{weigh: weighItem, linger: lingerTime}
-	err := batches.run(ctx, m.admitted(ctx, inputs, opts.Scope), func(items []source.Item) error {
+	err := batches.run(ctx, m.admitted(ctx, inputs, opts.Scope, routes), func(items []source.Item) error {
 		if err := log.add(ctx, items); err != nil {
 			return err
 		}
@@ -56,6 +58,7 @@ func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input)
 		return nil
 	})
 	if err == nil {
+		routes.explain(w.observer.Notice)
 		err = log.commit(ctx, len(log.held))
 	}
 	if err == nil {
@@ -65,7 +68,7 @@ func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input)
 }
 
 // admitted yields the items of all inputs, each admitted or else with an error, and with offsets that run on.
-func (m *Memory) admitted(ctx context.Context, inputs []Input, only Scope) iter.Seq[source.Item] {
+func (m *Memory) admitted(ctx context.Context, inputs []Input, only Scope, routes *router) iter.Seq[source.Item] {
 	return func(yield func(source.Item) bool) {
 		var base int64
 		for _, input := range inputs {
@@ -74,7 +77,7 @@ func (m *Memory) admitted(ctx context.Context, inputs []Input, only Scope) iter.
 				if item.Record != nil {
 					item.Err = locate(within(item.Record.Scope, only), item)
 				} else if item.Err == nil {
-					item.Err = locate(m.admit(&item.Episode, only), item)
+					item.Err = locate(m.admitItem(&item, only, routes), item)
 				}
 				if !yield(item) {
 					return
@@ -83,6 +86,15 @@ func (m *Memory) admitted(ctx context.Context, inputs []Input, only Scope) iter.
 			base += input.size
 		}
 	}
+}
+
+func (m *Memory) admitItem(item *source.Item, only Scope, routes *router) (err error) {
+	if only == "" && item.Dir != "" {
+		if item.Episode.Scope, err = routes.scope(item.Dir); err != nil {
+			return err
+		}
+	}
+	return m.admit(&item.Episode, only)
 }
 
 func locate(err error, item source.Item) error {

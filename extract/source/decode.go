@@ -18,6 +18,7 @@ const headBytes = 64 << 10
 
 var (
 	errBinary   = errors.New("this is a binary file; yore reads Markdown, plain text and JSON, so convert it to text")
+	errZstd     = errors.New("the file is compressed with zstd; run `zstd -dc FILE | yore ingest -`")
 	errEncoding = errors.New("the encoding is not UTF-8, UTF-16 or Windows-1252; save the file as UTF-8")
 )
 
@@ -32,6 +33,9 @@ func newInput(r io.Reader, f file) (*input, error) {
 	raw, head, err := peek(r)
 	if err != nil {
 		return nil, err
+	}
+	if bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")) {
+		return nil, errZstd
 	}
 	var text io.Reader = raw
 	if wide := wideDecoder(head); wide != nil {

@@ -19,6 +19,8 @@ var formats = []struct {
 	read    reader
 }{
 	{isLog, readLog},
+	{isTranscript, readTranscript},
+	{isMCPMemory, readMCPMemory},
 	{isEpisodes, readEpisodes},
 	{isNote, readNote},
 }
@@ -44,7 +46,7 @@ const (
 )
 
 func kindOf(name string) fileKind {
-	switch strings.ToLower(filepath.Ext(name)) {
+	switch filepath.Ext(strings.Replace(strings.ToLower(name), ".jsonl.zst", ".jsonl", 1)) {
 	case ".md", ".markdown", ".mdx", ".mdc", ".txt", ".text":
 		return noteFile
 	case ".json":

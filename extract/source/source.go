@@ -21,6 +21,7 @@ import (
 type Item struct {
 	Episode graph.Episode // its Scope is empty unless the input states one
 	Record  *graph.Record // in place of Episode, for a line of an exported log
+	Dir     string        // the working directory of a transcript, if it states one
 	File    string
 	Line    int   // where it starts, from 1; 0 for a file as a whole
 	Offset  int64 // bytes consumed so far, out of Size

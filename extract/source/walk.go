@@ -16,6 +16,9 @@ import (
 // dependencyFolders hold other people's files, whose READMEs are not the user's notes.
 var dependencyFolders = []string{"node_modules", "vendor", "venv", "site-packages", "__pycache__"}
 
+// toolOutputFolder is where Claude Code keeps long tool output, as text files beside a transcript.
+const toolOutputFolder = "tool-results"
+
 // ReadPath reads a file, or the notes and episode files in and below a folder, in the order of their names.
 func ReadPath(ctx context.Context, name string) iter.Seq[Item] {
 	return run(ctx, func(s *scan) {
@@ -154,7 +157,7 @@ func ignored(d fs.DirEntry) bool {
 	case strings.HasPrefix(name, "."):
 		return true
 	case d.IsDir():
-		return slices.Contains(dependencyFolders, name)
+		return slices.Contains(dependencyFolders, name) || name == toolOutputFolder
 	default:
 		return kindOf(name) == otherFile
 	}

@@ -73,14 +73,17 @@ func (m *Memory) examineExtractor(ctx context.Context) Finding {
 	if _, err := ParseExtractor(string(m.opts.Extractor)); err != nil {
 		return Finding{part, Broken, err.Error(), ""}
 	}
-	model, err := m.readyOllama(ctx)
+	model, err := m.opts.model()
+	if err == nil {
+		err = probe(ctx, model)
+	}
 	switch {
 	case err == nil:
 		return Finding{part, Healthy, model.Name() + " is ready", ""}
 	case m.opts.Extractor == Auto:
 		return Finding{part, Limited, "the built-in rules, as no Ollama model is ready", err.Error()}
 	}
-	return Finding{part, Broken, "Ollama is not ready, so new text stays pending", err.Error()}
+	return Finding{part, Broken, string(m.opts.Extractor) + " is not ready, so new text stays pending", err.Error()}
 }
 
 // totals counts in every scope.

@@ -18,11 +18,17 @@ type Options struct {
 	// Author is recorded with every write, and shown by [Memory.Why].
 	Author string
 
+	// RedactPersonal redacts email addresses, phone numbers and card numbers. Secrets are always redacted.
+	RedactPersonal bool
+
 	// Extractor reads facts out of text. The default is Auto.
 	Extractor Extractor
 
-	Model            string        // Ollama's model; a small instruction model by default
+	Model            string        // the model's name; for Ollama, a small instruction model by default
 	OllamaHost       string        // Ollama's address; its usual port on this machine by default
+	OpenAIURL        string        // the base URL of an OpenAI-compatible API
+	OpenAIKey        string        // its key, if it needs one
+	ModelCommand     []string      // the program and arguments of the Command extractor
 	ModelTimeout     time.Duration // the limit for one request to the model
 	AllowRemoteModel bool          // text may be sent to a model that runs on another machine
 }

@@ -3,11 +3,9 @@ package extract
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/graph/vocab"
 )
 
 // A checker puts the claims of one episode through the checks. An error from a check is a reason for rejection.
@@ -53,6 +51,10 @@ func (k *checker) check(c graph.Claim) ([]graph.Claim, error) {
 	if err := resolveNames(&c, at.speaker()); err != nil {
 		return nil, err
 	}
+	sentence := split(at.widen().text())
+	if err := checkNotSuggested(sentence, at.speaker()); err != nil {
+		return nil, err
+	}
 	claims := []graph.Claim{c}
 	if k.byModel {
 		var err error
@@ -61,14 +63,14 @@ func (k *checker) check(c graph.Claim) ([]graph.Claim, error) {
 		}
 	}
 	for i := range claims {
-		if err := k.finish(&claims[i], at.speaker()); err != nil {
+		if err := k.finish(&claims[i], sentence, at.speaker()); err != nil {
 			return nil, err
 		}
 	}
 	return claims, nil
 }
 
-func (k *checker) finish(c *graph.Claim, speaker string) error {
+func (k *checker) finish(c *graph.Claim, sentence words, speaker string) error {
 	c.Subject, c.Object = resolveOwner(c.Subject, speaker), resolveOwner(c.Object, speaker)
 	if strings.EqualFold(c.Subject, c.Object) {
 		return fmt.Errorf("%q is both subject and object", c.Subject)
@@ -77,20 +79,8 @@ func (k *checker) finish(c *graph.Claim, speaker string) error {
 		c.Weak = c.Weak || !c.Ended && c.Replaces == "" && !split(c.Quote).hasAny(changeWords)
 	}
 	if c.Importance == nil {
-		c.Importance = importance(c, k.in.Episode.Kind)
+		c.Importance = importance(c, sentence, k.in.Episode.Kind)
 	}
+	assignTypes(c, speaker)
 	return c.Validate()
-}
-
-// importance returns nil for the default.
-func importance(c *graph.Claim, kind string) *float64 {
-	switch {
-	case vocab.Lookup(c.Predicate).TTL > 0:
-		return new(0.3)
-	case slices.Contains([]string{"preference", "feedback", "decision", "lesson"}, kind):
-		return new(0.8)
-	case !c.Since.IsZero() || c.Exclusive || c.Replaces != "":
-		return new(0.6)
-	}
-	return nil
 }

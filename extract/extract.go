@@ -38,5 +38,13 @@ func Read(ctx context.Context, x Extractor, in Input) (graph.Reading, error) {
 	}
 	reading := graph.Reading{Episode: in.Episode.ID, Extractor: x.Name(), Model: x.IsModel()}
 	reading.Claims, reading.Rejected = newChecker(in, x.IsModel()).checkAll(proposed)
+	if both, ok := x.(withRules); ok {
+		byRules, err := Read(ctx, both.rules, in)
+		if err != nil {
+			return graph.Reading{}, err
+		}
+		reading.Claims = merge(in.Episode, byRules.Claims, reading.Claims)
+		reading.Rejected = append(reading.Rejected, byRules.Rejected...)
+	}
 	return reading, nil
 }

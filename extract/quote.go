@@ -42,10 +42,13 @@ func (p place) widen() place {
 	if p.part.sentences == nil {
 		p.part.sentences = text.Sentences(p.part.Text)
 	}
-	for _, s := range p.part.sentences {
-		if s.Start < p.end && p.start < s.End {
-			p.start, p.end = min(p.start, s.Start), max(p.end, s.End)
+	byEnd := func(s text.Span, at int) int { return s.End - at }
+	first, _ := slices.BinarySearchFunc(p.part.sentences, p.start+1, byEnd)
+	for _, s := range p.part.sentences[first:] {
+		if s.Start >= p.end {
+			break
 		}
+		p.start, p.end = min(p.start, s.Start), max(p.end, s.End)
 	}
 	return p
 }

@@ -13,8 +13,9 @@ import (
 type statement struct {
 	text            string
 	words           words
-	subject, object run // the subject may be absent
-	clause          run // around the object
+	stems           []string // of words
+	subject, object run      // the subject may be absent
+	clause          run      // around the object
 }
 
 func newStatement(c graph.Claim, at place) (statement, error) {
@@ -25,11 +26,11 @@ func newStatement(c graph.Claim, at place) (statement, error) {
 	if !s.object.found() {
 		return s, fmt.Errorf("%q is not in the quoted sentence", c.Object)
 	}
-	if s.subject.overlaps(s.object) {
-		rest := s.words[max(s.subject.hi, s.object.hi):]
-		if !rest.find(c.Subject).found() && !rest.find(c.Object).found() {
-			return s, fmt.Errorf("%q and %q are the same words of the quote", c.Subject, c.Object)
-		}
+	if s.subject.overlaps(s.object) && !s.separate(c) {
+		return s, fmt.Errorf("%q and %q are the same words of the quote", c.Subject, c.Object)
+	}
+	for _, w := range s.words {
+		s.stems = append(s.stems, stem(w.text))
 	}
 	s.maskNames()
 	s.clause = s.object
@@ -41,6 +42,17 @@ func newStatement(c graph.Claim, at place) (statement, error) {
 		s.clause.hi++
 	}
 	return s, nil
+}
+
+// separate moves one of two overlapping names to its next mention, as in "the kiosk team owns the kiosk".
+func (s *statement) separate(c graph.Claim) bool {
+	from := max(s.subject.hi, s.object.hi)
+	if r := s.words[from:].find(c.Object); r.found() {
+		s.object = run{from + r.lo, from + r.hi}
+	} else if r := s.words[from:].find(c.Subject); r.found() {
+		s.subject = run{from + r.lo, from + r.hi}
+	}
+	return !s.subject.overlaps(s.object)
 }
 
 // indexAt returns the number of words that start before a byte offset.

@@ -3,19 +3,14 @@ package extract
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/vocab"
-	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/temporal"
 )
 
-const (
-	maxNameWords  = 8
-	doubtfulBelow = 0.5
-)
+const maxNameWords = 8
 
 // verify holds a model's claim against its quote. Whatever could retire a fact must be said there in words.
 func (k *checker) verify(c graph.Claim, at place) ([]graph.Claim, error) {
@@ -29,6 +24,9 @@ func (k *checker) verify(c graph.Claim, at place) ([]graph.Claim, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkSubstance(c); err != nil {
+		return nil, err
+	}
 	if err := s.checkMood(); err != nil {
 		return nil, err
 	}
@@ -37,8 +35,11 @@ func (k *checker) verify(c graph.Claim, at place) ([]graph.Claim, error) {
 	}
 	s.keepStatedQualifiers(&c)
 	k.date(&c, s)
-	c.Confidence, c.Importance = new(s.confidence(c)), nil
-	c.Doubtful = *c.Confidence < doubtfulBelow
+	confidence, err := s.support(c)
+	if err != nil {
+		return nil, err
+	}
+	c.Confidence, c.Doubtful, c.Importance = &confidence, confidence == doubtful, nil
 	return s.withPredecessor(c)
 }
 
@@ -102,13 +103,21 @@ func (s statement) checkPolarity(c graph.Claim) error {
 func (s statement) keepStatedQualifiers(c *graph.Claim) {
 	c.Exclusive = c.Exclusive && s.in(s.clause).hasAny(onlyWords)
 	role := s.words.find(c.Role)
-	if !s.apart(role) || s.words.at(s.before(role), "|as|for|") == 0 && s.words.at(role.hi, "|is|are|") == 0 {
+	if !s.apart(role) || !s.isRole(role) || !vocab.Lookup(c.Predicate).Use {
 		c.Role = ""
 	}
 	context := s.words.find(c.Context)
 	if !s.apart(context) || s.words.at(s.before(context), "|in|on|for|") == 0 {
 		c.Context = ""
 	}
+}
+
+// isRole recognises "X as our R", "X is the R" and "our R is X". A role displaces its last holder, so "X for R", of
+// which there can be many, is none.
+func (s statement) isRole(r run) bool {
+	link := s.before(r)
+	return link == s.object.hi && s.words.at(link, "|as|is|") > 0 ||
+		s.words.at(r.hi, "|is|are|") > 0 && s.afterAuxiliaries(r.hi) == s.object.lo
 }
 
 // apart reports whether r is in the sentence, and shares no word with the claim's names.
@@ -143,28 +152,6 @@ func (k *checker) date(c *graph.Claim, s statement) {
 // startsAnotherClause reports whether a new clause opens between the claim's own and r.
 func (s statement) startsAnotherClause(r run) bool {
 	return r.lo > s.clause.hi && s.words[s.clause.hi:r.lo].hasAny(clauseOpeners+"and|which|who|")
-}
-
-// confidence grades how much of the claim the sentence itself says. The figures rank claims; they are no odds.
-func (s statement) confidence(c graph.Claim) float64 {
-	predicate := vocab.Lookup(c.Predicate)
-	named := s.subject.found() || c.Subject == ""
-	implied := c.Subject == graph.Project || s.words.hasAny(otherPronouns)
-	worded := c.Role != "" || s.in(s.clause).hasAny(changeWords) || s.mentions(c.Predicate, predicate.Name)
-	switch {
-	case named && worded:
-		return 0.9
-	case implied && worded:
-		return 0.7
-	case named && !predicate.Single && !predicate.InverseSingle: // a paraphrase, but one that displaces nothing
-		return 0.6
-	}
-	return 0.4
-}
-
-func (s statement) mentions(predicate, canonical string) bool {
-	cues := text.Terms(split(predicate).join(" ") + " " + strings.Join(vocab.Cues(canonical), " "))
-	return slices.ContainsFunc(text.Terms(s.text), func(term string) bool { return slices.Contains(cues, term) })
 }
 
 // withPredecessor stores a change as a change: the old value ends where the new one starts.

@@ -1,5 +1,5 @@
 // Package llm reads episodes with a language model. It holds what every model back end shares: the prompt, the
-// schema, fitting text to the window, parsing replies, and retrying. A back end only implements [Chat].
+// schema, fitting text to the window, parsing replies, and retrying. A back end only implements [Model].
 package llm
 
 import (
@@ -23,6 +23,9 @@ const (
 	retryTemperature = 0.3 // at 0 a retry would get the same reply
 )
 
+// MaxReplyBytes is the most that is read of a reply.
+const MaxReplyBytes = 1 << 20
+
 // ErrTooLong is what a [Chat] returns when the prompt or the reply did not fit. Less text may succeed.
 var ErrTooLong = errors.New("the reply was cut off or the text did not fit the model's window")
 
@@ -32,7 +35,7 @@ type Chat interface {
 	Reply(ctx context.Context, req Request) (string, error)
 }
 
-// A Request asks for one JSON reply.
+// A Request asks for one reply: JSON if it has a Schema, else free text.
 type Request struct {
 	Messages    []Message
 	Schema      json.RawMessage
@@ -44,8 +47,8 @@ type Message struct {
 	Role, Content string
 }
 
-// Propose returns the unchecked claims of a whole episode, or an error if any piece of it could not be read.
-func Propose(ctx context.Context, chat Chat, in extract.Input) ([]graph.Claim, error) {
+// propose returns the unchecked claims of a whole episode, or an error if any piece of it could not be read.
+func propose(ctx context.Context, chat Chat, in extract.Input) ([]graph.Claim, error) {
 	whole := piece{title: in.Episode.Title, before: in.Before, turns: extract.Sources(in.Episode)}
 	return readAll(ctx, chat, whole.cut(pieceChars), 1)
 }

@@ -65,7 +65,7 @@ func TestLongTextIsReadWholeAndOnce(t *testing.T) {
 		seen.WriteString(text + " ")
 		return `{"facts":[]}`, nil
 	})
-	if _, err := Propose(t.Context(), chat, extract.Input{Episode: graph.Episode{Text: source.String()}}); err != nil {
+	if _, err := propose(t.Context(), chat, extract.Input{Episode: graph.Episode{Text: source.String()}}); err != nil {
 		t.Fatal(err)
 	}
 	if got := strings.ReplaceAll(seen.String(), "\n", " "); got != source.String() {
@@ -80,7 +80,7 @@ func TestRetriesAreBounded(t *testing.T) {
 	} {
 		calls := 0
 		chat := chatFunc(func(string) (string, error) { calls++; return "", failure })
-		_, err := Propose(t.Context(), chat, extract.Input{Episode: graph.Episode{Text: "Kiosk uses Qt."}})
+		_, err := propose(t.Context(), chat, extract.Input{Episode: graph.Episode{Text: "Kiosk uses Qt."}})
 		if !errors.Is(err, failure) || calls != want {
 			t.Errorf("%v: got %v after %d calls, want %d", failure, err, calls, want)
 		}

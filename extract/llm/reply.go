@@ -10,15 +10,12 @@ import (
 	"github.com/yore/yore/graph"
 )
 
-const (
-	maxReplyBytes = 1 << 20
-	maxOpenings   = 32 // brackets tried as the start of the JSON
-)
+const maxOpenings = 32 // brackets tried as the start of the JSON
 
 // parse finds the facts in a reply, which may follow a thinking block or prose, and stand in a code fence.
 func parse(reply string) ([]graph.Claim, error) {
-	if len(reply) > maxReplyBytes {
-		return nil, fmt.Errorf("the reply is over %d bytes", maxReplyBytes)
+	if len(reply) > MaxReplyBytes {
+		return nil, fmt.Errorf("the reply is over %d bytes", MaxReplyBytes)
 	}
 	rest := strings.TrimSpace(reply)
 	if !strings.HasPrefix(rest, "{") { // in bare JSON, a tag can only be part of a quote

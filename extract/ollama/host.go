@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net"
-	"net/netip"
 	"net/url"
 	"strconv"
 	"strings"
@@ -38,16 +37,4 @@ func parseHost(given string) (*url.URL, error) {
 		host = "::1"
 	}
 	return &url.URL{Scheme: scheme, Host: net.JoinHostPort(host, port), Path: path}, nil
-}
-
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
-}
-
-// isCloudName reports whether a local server would forward requests for this model to Ollama's cloud.
-func isCloudName(model string) bool {
-	i := strings.LastIndexByte(model, ':')
-	tag := strings.ToLower(strings.TrimSpace(model[i+1:]))
-	return i >= 0 && (tag == "cloud" || strings.HasSuffix(tag, "-cloud"))
 }

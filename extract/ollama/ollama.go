@@ -1,4 +1,4 @@
-// Package ollama extracts claims with a model that an Ollama server runs.
+// Package ollama talks to a model that an Ollama server runs.
 package ollama
 
 import (
@@ -17,14 +17,10 @@ import (
 
 	"github.com/yore/yore/extract"
 	"github.com/yore/yore/extract/llm"
-	"github.com/yore/yore/graph"
 )
 
-// The defaults of [Config].
-const (
-	DefaultModel   = "qwen3:4b-instruct-2507-q4_K_M"
-	DefaultTimeout = 90 * time.Second
-)
+// DefaultModel is used unless [Config] names another.
+const DefaultModel = "qwen3:4b-instruct-2507-q4_K_M"
 
 // Config chooses a server and a model. The zero value means the default model on this machine.
 type Config struct {
@@ -34,98 +30,68 @@ type Config struct {
 	AllowRemote bool          // permits a server on another machine, and models that run in Ollama's cloud
 }
 
-// Extractor is an [extract.Extractor]. It is safe for concurrent use.
-type Extractor struct {
+// Model is an [llm.Model].
+type Model struct {
 	config Config
 	client *api.Client
 }
 
 // New checks the configuration. It does not contact the server.
-func New(c Config) (*Extractor, error) {
+func New(c Config) (*Model, error) {
 	base, err := parseHost(c.Host)
 	if err != nil {
 		return nil, err
 	}
-	if c.Timeout < 0 {
-		return nil, fmt.Errorf("the model timeout %v is negative: set YORE_MODEL_TIMEOUT to, say, 90s", c.Timeout)
+	if c.Timeout, err = llm.Timeout(c.Timeout); err != nil {
+		return nil, err
 	}
-	c.Host, c.Model, c.Timeout = base.String(), cmp.Or(c.Model, DefaultModel), cmp.Or(c.Timeout, DefaultTimeout)
-	switch {
-	case c.AllowRemote:
-	case !isLoopback(base.Hostname()):
-		return nil, refuseRemote("the server " + c.Host)
-	case isCloudName(c.Model):
-		return nil, refuseRemote("the cloud model " + c.Model)
+	c.Host, c.Model = base.String(), cmp.Or(c.Model, DefaultModel)
+	if !c.AllowRemote {
+		if err := llm.RequireLocal(base.Hostname(), c.Model); err != nil {
+			return nil, err
+		}
 	}
-	// A redirect would carry the text to an address that was never checked.
-	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	return &Extractor{config: c, client: api.NewClient(base, client)}, nil
-}
-
-func refuseRemote(what string) error {
-	return unavailable("%s would take text off this machine: choose a local model, or allow remote models", what)
-}
-
-func unavailable(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", extract.ErrUnavailable, fmt.Sprintf(format, args...))
+	return &Model{config: c, client: api.NewClient(base, llm.NewHTTPClient())}, nil
 }
 
 // Name returns "ollama:" and the model's name.
-func (x *Extractor) Name() string { return "ollama:" + x.config.Model }
+func (x *Model) Name() string { return "ollama:" + x.config.Model }
 
-// IsModel returns true.
-func (x *Extractor) IsModel() bool { return true }
-
-// Ready reports whether the server is up and has the model. It sends no text.
-func (x *Extractor) Ready(ctx context.Context) error {
-	_, err := x.open(ctx)
-	return err
-}
-
-// Propose reads an episode. It first asks the server where the model runs, since a name can be reassigned at any time.
-func (x *Extractor) Propose(ctx context.Context, in extract.Input) ([]graph.Claim, error) {
-	c, err := x.open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return llm.Propose(ctx, c, in)
-}
-
-func (x *Extractor) open(ctx context.Context) (chat, error) {
+// Open asks whether the server has the model, and where it runs.
+func (x *Model) Open(ctx context.Context) (llm.Chat, error) {
 	limited, cancel := context.WithTimeout(ctx, x.config.Timeout)
 	defer cancel()
 	shown, err := x.client.Show(limited, &api.ShowRequest{Model: x.config.Model})
 	if err != nil {
 		if err = cmp.Or(ctx.Err(), x.explain(err)); ctx.Err() == nil && !errors.Is(err, extract.ErrUnavailable) {
-			err = unavailable("cannot look up %s at %s: %v", x.config.Model, x.config.Host, err)
+			err = llm.Unavailable("cannot look up %s at %s: %v", x.config.Model, x.config.Host, err)
 		}
-		return chat{}, err
+		return nil, err
 	}
 	switch {
 	case shown.RemoteHost != "" && !x.config.AllowRemote:
-		return chat{}, refuseRemote(fmt.Sprintf("the model %s, which runs at %s,", x.config.Model, shown.RemoteHost))
+		return nil, llm.RefuseRemote(fmt.Sprintf("the model %s, which runs at %s,", x.config.Model, shown.RemoteHost))
 	case len(shown.Capabilities) > 0 && !slices.Contains(shown.Capabilities, model.CapabilityCompletion):
-		return chat{}, unavailable("%s cannot chat: set YORE_MODEL to an instruction model", x.config.Model)
+		return nil, llm.Unavailable("%s cannot chat: set YORE_MODEL to an instruction model", x.config.Model)
 	}
 	return chat{x, slices.Contains(shown.Capabilities, model.CapabilityThinking)}, nil
 }
 
 // explain gives an error of the client its cause and its way out.
-func (x *Extractor) explain(err error) error {
+func (x *Model) explain(err error) error {
 	status, _ := errors.AsType[api.StatusError](err)
 	_, signedOut := errors.AsType[api.AuthorizationError](err)
 	switch dial, _ := errors.AsType[*net.OpError](err); {
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("no answer within %v: raise YORE_MODEL_TIMEOUT or choose a smaller model (%w)",
-			x.config.Timeout, context.DeadlineExceeded)
+		return llm.TimedOut(x.config.Timeout)
 	case dial != nil && dial.Op == "dial":
-		return unavailable("no Ollama answers at %s: run `ollama serve`, or set OLLAMA_HOST (%v)",
+		return llm.Unavailable("no Ollama answers at %s: run `ollama serve`, or set OLLAMA_HOST (%v)",
 			x.config.Host, dial.Err)
 	case status.StatusCode == http.StatusNotFound:
-		return unavailable("%s has no model %s: run `ollama pull %[2]s`, or set YORE_MODEL",
+		return llm.Unavailable("%s has no model %s: run `ollama pull %[2]s`, or set YORE_MODEL",
 			x.config.Host, x.config.Model)
 	case signedOut || status.StatusCode == http.StatusForbidden:
-		return unavailable("%s refuses %s: run `ollama signin`, or choose a local model (%v)",
+		return llm.Unavailable("%s refuses %s: run `ollama signin`, or choose a local model (%v)",
 			x.config.Host, x.config.Model, err)
 	case status.StatusCode == http.StatusBadRequest && strings.Contains(status.ErrorMessage, "context length"):
 		return llm.ErrTooLong
@@ -135,7 +101,7 @@ func (x *Extractor) explain(err error) error {
 
 // chat is the [llm.Chat] of a model that has been looked up.
 type chat struct {
-	*Extractor
+	*Model
 	thinks bool
 }
 

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/extract"
+	"github.com/yore/yore/extract/llm"
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/testenv"
 )
@@ -21,7 +22,7 @@ var note = extract.Input{Episode: graph.Episode{
 	At: time.Date(2025, 6, 18, 0, 0, 0, 0, time.UTC), Text: "The mailer uses Postfix.",
 }}
 
-func mustNew(t *testing.T, c Config) *Extractor {
+func mustNew(t *testing.T, c Config) *Model {
 	t.Helper()
 	x, err := New(c)
 	if err != nil {
@@ -36,7 +37,7 @@ func TestRealServer(t *testing.T) {
 		testenv.Missing(t, "Ollama", `run eval "$(scripts/ollama.sh)"`)
 	}
 	config := Config{Host: os.Getenv("OLLAMA_HOST"), Model: name, Timeout: 5 * time.Minute}
-	reading, err := extract.Read(t.Context(), mustNew(t, config), note)
+	reading, err := extract.Read(t.Context(), llm.NewExtractor(mustNew(t, config)), note)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +48,7 @@ func TestRealServer(t *testing.T) {
 	}
 
 	config.Model = "not-installed"
-	err = mustNew(t, config).Ready(t.Context())
+	_, err = mustNew(t, config).Open(t.Context())
 	if !errors.Is(err, extract.ErrUnavailable) || !strings.Contains(err.Error(), "ollama pull not-installed") {
 		t.Errorf("a missing model gave %v", err)
 	}
@@ -118,7 +119,7 @@ func TestFaults(t *testing.T) {
 			if c.status == 0 {
 				config.Timeout = 2 * time.Second
 			}
-			_, err := mustNew(t, config).Propose(t.Context(), note)
+			_, err := llm.NewExtractor(mustNew(t, config)).Propose(t.Context(), note)
 			if err == nil || !strings.Contains(err.Error(), c.want) || chats.Load() != c.chats {
 				t.Errorf("got %v after %d chats, want %d", err, chats.Load(), c.chats)
 			}
@@ -129,7 +130,7 @@ func TestFaults(t *testing.T) {
 func TestServerDown(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
 	server.Close()
-	err := mustNew(t, Config{Host: server.URL}).Ready(t.Context())
+	_, err := mustNew(t, Config{Host: server.URL}).Open(t.Context())
 	if !errors.Is(err, extract.ErrUnavailable) || !strings.Contains(err.Error(), "ollama serve") {
 		t.Errorf("got %v", err)
 	}

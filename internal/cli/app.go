@@ -58,16 +58,19 @@ func (a *app) open() (*yore.Memory, error) {
 func options(settings *config.Config) (yore.Options, error) {
 	var (
 		opts yore.Options
-		errs [3]error
+		errs [4]error
 	)
 	if account, err := user.Current(); err == nil {
 		opts.Author = account.Username
 	}
 	opts.Model, _ = settings.Get(config.Model)
 	opts.OllamaHost, _ = settings.Get(config.OllamaHost)
+	opts.OpenAIURL, _ = settings.Get(config.OpenAIURL)
+	opts.OpenAIKey, opts.ModelCommand = config.OpenAIKey(), settings.List(config.ModelCommand)
 	opts.Extractor, errs[0] = config.Parse(settings, config.Extractor, yore.ParseExtractor)
 	opts.ModelTimeout, errs[1] = config.Parse(settings, config.ModelTimeout, temporal.ParseDuration)
 	opts.AllowRemoteModel, errs[2] = config.Parse(settings, config.AllowRemote, strconv.ParseBool)
+	opts.RedactPersonal, errs[3] = config.Parse(settings, config.RedactPersonal, strconv.ParseBool)
 	if err := errors.Join(errs[:]...); err != nil {
 		return opts, usageError{err}
 	}
@@ -119,8 +122,8 @@ func allFlag(cmd *cobra.Command) { cmd.Flags().Bool("all", false, "past and upco
 
 // extractorFlags adds the flags of a command that reads text.
 func extractorFlags(cmd *cobra.Command) {
-	cmd.Flags().String("extractor", "", "the `name` of what reads facts out of text: auto, ollama, rules or none")
-	cmd.Flags().String("model", "", "the `name` of Ollama's model")
+	cmd.Flags().String("extractor", "", "the `name` of what reads facts: auto, ollama, openai, command, rules or none")
+	cmd.Flags().String("model", "", "the `name` of the language model")
 	complete(cmd, "extractor", yore.Extractors)
 }
 

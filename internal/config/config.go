@@ -19,21 +19,27 @@ type Setting struct {
 	Key  string // in the settings file
 	Flag string // on the commands that have it
 	Env  string
+	List bool // a list of strings, in the file only
 	Path bool // in the file, "~" is the home folder and a relative path starts beside the file
 }
 
 // The settings. A new one also goes into All.
 var (
-	DB           = Setting{Key: "db", Flag: "db", Env: "YORE_DB", Path: true}
-	Extractor    = Setting{Key: "extractor", Flag: "extractor", Env: "YORE_EXTRACTOR"}
-	Model        = Setting{Key: "model", Flag: "model", Env: "YORE_MODEL"}
-	ModelTimeout = Setting{Key: "model_timeout", Env: "YORE_MODEL_TIMEOUT"}
-	OllamaHost   = Setting{Key: "ollama_host", Env: "OLLAMA_HOST"}
-	AllowRemote  = Setting{Key: "allow_remote_model", Env: "YORE_ALLOW_REMOTE_MODEL"}
+	DB             = Setting{Key: "db", Flag: "db", Env: "YORE_DB", Path: true}
+	Extractor      = Setting{Key: "extractor", Flag: "extractor", Env: "YORE_EXTRACTOR"}
+	Model          = Setting{Key: "model", Flag: "model", Env: "YORE_MODEL"}
+	ModelTimeout   = Setting{Key: "model_timeout", Env: "YORE_MODEL_TIMEOUT"}
+	OllamaHost     = Setting{Key: "ollama_host", Env: "OLLAMA_HOST"}
+	OpenAIURL      = Setting{Key: "openai_base_url", Env: "OPENAI_BASE_URL"}
+	ModelCommand   = Setting{Key: "model_command", List: true} // no variable, which a repository's files could set
+	AllowRemote    = Setting{Key: "allow_remote_model", Env: "YORE_ALLOW_REMOTE_MODEL"}
+	RedactPersonal = Setting{Key: "redact_personal", Env: "YORE_REDACT_PERSONAL"}
 )
 
 // All lists the settings.
-func All() []Setting { return []Setting{DB, Extractor, Model, ModelTimeout, OllamaHost, AllowRemote} }
+func All() []Setting {
+	return []Setting{DB, Extractor, Model, ModelTimeout, OllamaHost, OpenAIURL, ModelCommand, AllowRemote, RedactPersonal}
+}
 
 // A Config holds the user's choices.
 type Config struct {
@@ -42,11 +48,12 @@ type Config struct {
 
 	flag   func(name string) string
 	inFile map[string]string
+	lists  map[string][]string
 }
 
 // Load reads the settings file, if there is one. The function flag returns a flag's value, or "".
 func Load(flag func(name string) string) (*Config, error) {
-	c := &Config{flag: flag, inFile: map[string]string{}}
+	c := &Config{flag: flag, inFile: map[string]string{}, lists: map[string][]string{}}
 	named := os.Getenv("YORE_CONFIG")
 	if c.File = named; named == "" {
 		dir, err := os.UserConfigDir()
@@ -74,6 +81,12 @@ func (c *Config) adopt(values map[string]any) error {
 	var keys []string
 	for _, s := range All() {
 		keys = append(keys, s.Key)
+		if s.List {
+			if err := c.adoptList(s.Key, values[s.Key]); err != nil {
+				return err
+			}
+			continue
+		}
 		switch value := values[s.Key].(type) {
 		case nil:
 		case string, bool, int64:
@@ -92,6 +105,24 @@ func (c *Config) adopt(values map[string]any) error {
 	}
 	return nil
 }
+
+func (c *Config) adoptList(key string, value any) error {
+	items, ok := value.([]any)
+	for _, item := range items {
+		text, isText := item.(string)
+		c.lists[key], ok = append(c.lists[key], text), ok && isText
+	}
+	if !ok && value != nil {
+		return fmt.Errorf(`%s must be a list of strings, such as ["one", "two"]`, key)
+	}
+	return nil
+}
+
+// List returns the value of a setting that is a list.
+func (c *Config) List(s Setting) []string { return c.lists[s.Key] }
+
+// OpenAIKey returns the key of an OpenAI-compatible API. It is no Setting, so that nothing lists or stores it.
+func OpenAIKey() string { return os.Getenv("OPENAI_API_KEY") }
 
 // Get returns the value of s and where it was set, or two empty strings.
 func (c *Config) Get(s Setting) (value, origin string) {

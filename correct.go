@@ -24,7 +24,15 @@ func (m *Memory) Restore(ctx context.Context, scopes []Scope, id string) (Correc
 
 // Correct retracts a fact and states it again with another object, for the same time.
 func (m *Memory) Correct(ctx context.Context, scopes []Scope, id, object string) (Correction, error) {
-	return m.graph.Correct(ctx, m.ScopesIn(View{Scopes: scopes}), id, object)
+	scopes = m.ScopesIn(View{Scopes: scopes})
+	found, err := m.graph.Find(ctx, scopes, id)
+	if err != nil {
+		return Correction{}, err
+	}
+	if fact := found.Fact; fact != nil {
+		object = m.redaction().Object(fact.Subject, fact.Predicate, object)
+	}
+	return m.graph.Correct(ctx, scopes, id, object)
 }
 
 // RulingOptions apply to a merge, a split or a declaration, each of which holds in one scope.

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/yore/yore/extract/redact"
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/temporal"
 )
@@ -52,6 +54,8 @@ type Receipt struct {
 	Failed    int    `json:"failed,omitempty"`    // episodes that the extractor failed on
 	Skipped   int    `json:"skipped,omitempty"`   // bad lines and files
 	Blocked   int    `json:"blocked,omitempty"`   // episodes left out, because the same was purged
+	Redacted  int    `json:"redacted,omitempty"`  // things that were redacted from the episodes
+	Elsewhere int    `json:"elsewhere,omitempty"` // episodes in scopes that a read does not see by default
 	Records   int    `json:"records,omitempty"`   // new records of an ingested log
 	Extractor string `json:"extractor,omitempty"` // what read the text, if any was read
 }
@@ -64,7 +68,7 @@ func (m *Memory) Remember(ctx context.Context, episode Episode, opts WriteOption
 	}
 	w := m.newWrite(opts.Observer)
 	ids, err := w.save(ctx, []Episode{episode})
-	if err != nil {
+	if err != nil || len(ids) == 0 {
 		return Receipt{}, err
 	}
 	w.receipt.Episode = ids[0]
@@ -101,14 +105,25 @@ func (m *Memory) End(ctx context.Context, a Assertion, opts WriteOptions) (Recei
 	return m.Assert(ctx, a, opts)
 }
 
-// admit is the one door by which an episode enters the store. It settles the scope and refuses what cannot be kept.
+// admit is the one door by which an episode enters the store. It settles the scope, refuses what cannot be kept,
+// and redacts. That may leave the episode empty, which is no error: save passes over it.
 func (m *Memory) admit(episode *Episode, only Scope) error {
 	episode.Scope = cmp.Or(episode.Scope, only, m.opts.Scope)
 	if err := within(episode.Scope, only); err != nil {
 		return err
 	}
+	if err := episode.Validate(); err != nil {
+		return redact.Error(err)
+	}
+	if m.redaction().Episode(episode); isEmpty(*episode) {
+		return nil
+	}
 	return episode.Validate()
 }
+
+func (m *Memory) redaction() redact.Policy { return redact.Policy{Personal: m.opts.RedactPersonal} }
+
+func isEmpty(e Episode) bool { return e.Text == "" && len(e.Turns) == 0 && len(e.Facts) == 0 }
 
 // within refuses a scope other than the only one that a write may touch, if there is one.
 func within(scope, only Scope) error {
@@ -130,8 +145,11 @@ func (m *Memory) newWrite(observer Observer) *write {
 	if observer.Progress == nil {
 		observer.Progress = func(Progress) {}
 	}
-	if observer.Warn == nil {
-		observer.Warn = func(error) {}
+	warn := observer.Warn
+	observer.Warn = func(err error) {
+		if warn != nil {
+			warn(redact.Error(err))
+		}
 	}
 	if observer.Notice == nil {
 		observer.Notice = func(string) {}
@@ -141,12 +159,20 @@ func (m *Memory) newWrite(observer Observer) *write {
 
 // save commits admitted episodes and returns their ids.
 func (w *write) save(ctx context.Context, episodes []Episode) ([]string, error) {
+	if episodes = slices.DeleteFunc(episodes, isEmpty); len(episodes) == 0 {
+		return nil, nil
+	}
 	outcome, err := w.graph.Add(ctx, episodes)
 	if err != nil {
 		return nil, err
 	}
 	w.count(outcome)
+	seen := w.ScopesIn(View{})
 	for i, id := range outcome.IDs {
+		w.receipt.Redacted += redact.Count(&episodes[i])
+		if !slices.Contains(seen, episodes[i].Scope) {
+			w.receipt.Elsewhere++
+		}
 		w.saved.remove(episodes[i].Scope, id) // an earlier revision no longer waits
 	}
 	for _, unread := range outcome.Unread {

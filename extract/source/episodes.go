@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yore/yore/extract/redact"
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/temporal"
 )
@@ -39,6 +40,7 @@ func DecodeEpisodes(data []byte) ([]graph.Episode, error) {
 }
 
 func invalid(err error) error {
+	err = redact.Error(err)
 	if errors.Is(err, graph.ErrInvalid) {
 		return err
 	}

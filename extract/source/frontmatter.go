@@ -11,8 +11,18 @@ import (
 // maxFrontMatterBytes bounds the YAML parser's work. A longer block is read as text.
 const maxFrontMatterBytes = 64 << 10
 
-// noteKinds are the values of "kind" or "type" that mean something to yore. Other tools use those keys too.
-var noteKinds = []string{"preference", "feedback", "decision", "lesson", "procedure", "reference"}
+// noteKind returns the kind that a value of "kind" or "type" stands for, if any. Other tools use those keys too.
+func noteKind(value string) string {
+	switch value = strings.ToLower(value); value {
+	case "preference", "feedback", "decision", "lesson", "procedure", "reference":
+		return value
+	case "user": // this and the next are Claude Code's
+		return "preference"
+	case "project":
+		return "decision"
+	}
+	return ""
+}
 
 // frontMatter is the YAML block at the top of a note. It cannot set an id or a scope: a file that came with a
 // repository must not replace another note or write outside the scope that it is read into.
@@ -60,7 +70,13 @@ func parseMapping(block string) *yaml.Node {
 func parseLoosely(block string) *yaml.Node {
 	mapping := &yaml.Node{Kind: yaml.MappingNode}
 	for line := range strings.Lines(strings.TrimSpace(block)) {
-		key, value, ok := strings.Cut(strings.TrimSpace(line), ":")
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		key, value, ok := strings.Cut(line, ":")
+		if item, listed := strings.CutPrefix(line, "- "); listed && len(mapping.Content) > 0 {
+			key, value, ok = mapping.Content[len(mapping.Content)-2].Value, item, true
+		}
 		if !ok || strings.Contains(key, " ") {
 			return nil
 		}
@@ -98,12 +114,36 @@ func (f *frontMatter) set(key string, values []string) bool {
 	case "modified", "updated":
 		return fill(&f.modified)
 	case "kind", "type":
-		return slices.Contains(noteKinds, value) && fill(&f.kind)
-	case "paths":
-		f.paths = values
+		value = noteKind(value)
+		return value != "" && fill(&f.kind)
+	case "paths", "globs", "applyto":
+		f.paths = append(f.paths, splitGlobs(value)...)
 		return true
 	}
 	return false
+}
+
+// splitGlobs splits a list at its commas, except those of a glob such as "*.{ts,tsx}".
+func splitGlobs(list string) []string {
+	if strings.HasPrefix(list, "[") && strings.HasSuffix(list, "]") {
+		list = list[1 : len(list)-1]
+	}
+	var globs []string
+	depth, start := 0, 0
+	for i, c := range list + "," {
+		switch {
+		case c == '{':
+			depth++
+		case c == '}':
+			depth--
+		case c == ',' && (depth <= 0 || i == len(list)):
+			if glob := strings.Trim(list[start:i], ` "'`); glob != "" {
+				globs = append(globs, glob)
+			}
+			start = i + 1
+		}
+	}
+	return globs
 }
 
 // scalars lists the words in a node, at any depth.

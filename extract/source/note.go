@@ -6,8 +6,12 @@ import (
 	"io"
 	"iter"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
+	"github.com/yore/yore/extract/redact"
 	"github.com/yore/yore/graph"
 )
 
@@ -17,7 +21,7 @@ const maxTitleBytes = 200
 var errLongNote = fmt.Errorf("the note is over the limit of %d MiB; split it into smaller files",
 	graph.MaxEpisodeBytes>>20)
 
-// readNote reads Markdown or plain text as one episode, or none if it is blank.
+// readNote reads Markdown or plain text as one episode, or one for each entry of a journal.
 func readNote(in *input) iter.Seq[Item] {
 	return func(yield func(Item) bool) {
 		data, err := io.ReadAll(io.LimitReader(in, graph.MaxEpisodeBytes+1))
@@ -28,26 +32,56 @@ func readNote(in *input) iter.Seq[Item] {
 			yield(Item{Err: err})
 			return
 		}
-		if e, err := parseNote(in.file, string(data)); e.Text != "" {
-			yield(Item{Episode: e, Err: err})
+		for _, item := range parseNote(in.file, string(data)) {
+			if !yield(item) {
+				return
+			}
 		}
 	}
 }
 
-func parseNote(f file, content string) (graph.Episode, error) {
+func parseNote(f file, content string) []Item {
 	front, body := cutFrontMatter(strings.TrimSpace(content))
-	heading := firstHeading(body)
-	stem := strings.TrimSuffix(filepath.Base(f.name), filepath.Ext(f.name))
-	e := graph.Episode{
-		ID:    f.id,
-		Title: cmp.Or(front.title, heading),
-		Text:  front.around(body),
-		Kind:  front.kind,
-		Paths: front.paths,
+	// A private span may hold a heading, so it has to go before one becomes a title or the start of an episode.
+	body = dropLines(redact.Policy{}.Text(body), anchorComment())
+	note := graph.Episode{ID: f.id, Title: cmp.Or(front.title, firstHeading(body)), Kind: front.kind, Paths: front.paths}
+	switch name := strings.ToLower(f.stem()); {
+	case name == "memory" && f.found && indexEntry().MatchString(body): // the notes that it lists are read themselves
+		if body = dropLines(body, indexEntry()); !hasProse(body) {
+			return nil
+		}
+	case slices.Contains(instructionFiles, name) || len(front.paths) > 0:
+		note.Kind = cmp.Or(note.Kind, "procedure")
 	}
-	var err error
-	e.At, err = noteDate(front, stem, heading)
-	return e, err
+	note.Text = body
+	return splitNote(f, note, front)
+}
+
+// instructionFiles tell an agent how to work in a project.
+var instructionFiles = []string{"claude", "claude.local", "agents", "agents.override", "gemini"}
+
+var (
+	// anchorComment matches a line by which a tool finds its place, such as "<!-- session:abc turn:3 -->".
+	anchorComment = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*<!--\s*[\w-]+:\S[^>]*-->\s*$`)
+	})
+	// indexEntry matches a line of MEMORY.md that points to a note beside it.
+	indexEntry = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^[-*] +\[[^]\n]*]\((?:\./)?[^/):\n]+\.md\)`)
+	})
+)
+
+func (f file) stem() string { return strings.TrimSuffix(filepath.Base(f.name), filepath.Ext(f.name)) }
+
+// dropLines removes the lines outside code blocks that match.
+func dropLines(body string, unwanted *regexp.Regexp) string {
+	var kept strings.Builder
+	for line := range noteLines(body) {
+		if line.fenced || !unwanted.MatchString(line.text) {
+			kept.WriteString(line.text)
+		}
+	}
+	return strings.TrimSpace(kept.String())
 }
 
 // firstHeading returns the first heading outside code blocks, without its markup.
@@ -55,17 +89,9 @@ func firstHeading(body string) string {
 	if title := titleLine(body); title != "" {
 		return title
 	}
-	fenced := false
-	for line := range strings.Lines(body) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
-			fenced = !fenced
-		}
-		text := strings.TrimLeft(line, "#")
-		if !fenced && text != line && strings.HasPrefix(text, " ") && len(text) <= maxTitleBytes {
-			if open := strings.TrimRight(text, "#"); strings.HasSuffix(open, " ") { // but "C#" keeps its sign
-				text = open
-			}
-			return strings.TrimSpace(text)
+	for line := range noteLines(body) {
+		if line.level > 0 && line.level != dateLineLevel {
+			return line.heading
 		}
 	}
 	return ""

@@ -32,6 +32,9 @@ var aboutAnotherDay = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(?:until|till|by|before|after|since|due|deadline)[ :-]+$`)
 })
 
+// clockTime matches the time of day in a heading such as "04:52" or "Session 16:10".
+var clockTime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[012]?\d:[0-5]\d\b`) })
+
 // noteDate returns the first date that a note states, or the zero time. A date that cannot be read is an error
 // unless another can, since the file's time would misplace the note without a word.
 func noteDate(front frontMatter, stem, heading string) (time.Time, error) {
@@ -53,6 +56,9 @@ func noteDate(front frontMatter, stem, heading string) (time.Time, error) {
 }
 
 func findDate(s string) string {
+	if !strings.Contains(s, "20") && !strings.Contains(s, "19") {
+		return ""
+	}
 	for _, span := range dateShape().FindAllStringIndex(s, -1) {
 		before, date, after := s[:span[0]], s[span[0]:span[1]], s[span[1]:]
 		inNumber := strings.TrimRight(before, "0123456789v") != before || strings.TrimLeft(after, "0123456789") != after

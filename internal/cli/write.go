@@ -33,6 +33,9 @@ func (a *app) writes(cmd *cobra.Command, do func(context.Context, write) (yore.R
 		if err == nil && receipt.Skipped > 0 {
 			err = errReported
 		}
+		if scope != "" {
+			receipt.Elsewhere = 0 // the user chose the scope
+		}
 		return a.printReceipt("Saved", receipt, err)
 	}
 	return cmd
@@ -61,6 +64,10 @@ func (a *app) printReceipt(verb string, r yore.Receipt, err error) error {
 		return err
 	}
 	a.out.line("", summary(verb, r))
+	if r.Elsewhere > 0 {
+		a.hint(count(r.Elsewhere, "episode") + " went to scopes that a read here does not see. " +
+			"List them with yore stats, and read one with --scope.")
+	}
 	if r.Pending > 0 {
 		a.hint("Pending text is searchable already. To read facts out of it, run yore extract.")
 	}
@@ -77,7 +84,9 @@ func summary(verb string, r yore.Receipt) cell {
 		episodes = count(r.Records, "record") + " with " + episodes
 	} else if r.Episodes == 0 {
 		head, episodes = span{plain, verb}, "nothing"
-		if r.Unchanged > 0 {
+		if r.Unchanged > 0 && r.Facts+r.Retired > 0 {
+			episodes = "no new text"
+		} else if r.Unchanged > 0 {
 			episodes += " new"
 		}
 	}
@@ -92,6 +101,7 @@ func summary(verb string, r yore.Receipt) cell {
 		{r.Retired, count(r.Retired, "fact") + " retired"},
 		{r.Unchanged, count(r.Unchanged, "episode") + " unchanged"},
 		{r.Blocked, count(r.Blocked, "episode") + " left out because the same was purged"},
+		{r.Redacted, number(r.Redacted) + " redacted"},
 		{r.Pending, number(r.Pending) + " pending"},
 		{r.Skipped, number(r.Skipped) + " skipped"},
 	} {

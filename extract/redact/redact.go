@@ -1,0 +1,75 @@
+// Package redact removes from text what must never be remembered: secrets, <private> spans, the memory that yore itself
+// injected and, on request, personal data.
+//
+// Each rule hangs on an anchor, such as "ghp_" or "password". One pass finds the anchors with a table look-up per byte,
+// and a rule runs only where its anchor stands, so clean prose costs little and is returned without a copy.
+package redact
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Mark takes the place of each thing that was redacted.
+const Mark = "[redacted]"
+
+// A Policy says what is redacted. The zero value redacts secrets.
+type Policy struct {
+	Personal bool // also email addresses, phone numbers and card numbers
+}
+
+// Text returns s without what the policy forbids, yore's frames and colour codes. A second call changes nothing.
+func (p Policy) Text(s string) string {
+	for {
+		clean := secrets().replace(stripFrames(stripColours(s)))
+		if p.Personal {
+			clean = replacePersonal(clean)
+		}
+		if clean == s {
+			return s
+		}
+		s = clean // a removal may have brought a name and a value together
+	}
+}
+
+// Error returns err with no secret in its message. It wraps what err wraps.
+func Error(err error) error {
+	if err == nil {
+		return nil
+	}
+	message := quotedFact().ReplaceAllStringFunc(err.Error(), func(fact string) string {
+		m := quotedFact().FindStringSubmatch(fact)
+		return `"` + m[1] + `" "` + m[2] + `" "` + Policy{}.Object(m[1], m[2], m[3]) + `"`
+	})
+	if message = secrets().replace(message); message != err.Error() {
+		return &redactedError{message, err}
+	}
+	return err
+}
+
+// quotedFact matches a fact as messages show it.
+var quotedFact = pattern(`"((?:[^"\\]|\\.)*)" "((?:[^"\\]|\\.)*)" "((?:[^"\\]|\\.)*)"`)
+
+type redactedError struct {
+	message string
+	cause   error
+}
+
+func (e *redactedError) Error() string { return e.message }
+func (e *redactedError) Unwrap() error { return e.cause }
+
+var colourCode = pattern(`\x1b\[[0-9;:?]*[A-Za-z]`)
+
+// stripColours drops a terminal's codes, which may stand in the middle of a secret.
+func stripColours(s string) string {
+	if !strings.Contains(s, "\x1b[") {
+		return s
+	}
+	return colourCode().ReplaceAllLiteralString(s, "")
+}
+
+// pattern compiles expr when it is first needed.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}

@@ -1,0 +1,91 @@
+package source
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/yore/yore/graph"
+)
+
+// An mcpRecord is a line of the reference MCP memory server's file: an entity or a relation.
+type mcpRecord struct {
+	Type, Name, EntityType string
+	Observations           []string
+	From, To, RelationType string
+}
+
+func isMCPMemory(in *input) bool { return startsWithKey(in.head, "entityType", "relationType") }
+
+func readMCPMemory(in *input) iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		for rec := range records(in) {
+			var r mcpRecord
+			item := Item{Line: rec.line, Err: rec.err}
+			if item.Err == nil {
+				item.Err = explain(json.Unmarshal(rec.data, &r))
+			}
+			switch {
+			case item.Err != nil:
+			case r.Type == "entity" && r.Name == "":
+				item.Err = errors.New(`the entity has no "name": give it one`)
+			case r.Type == "entity":
+				item.Episode = r.entity(in.id)
+			case r.Type == "relation":
+				item.Episode = r.relation(in.id)
+			default:
+				continue // as the server does
+			}
+			if !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+func (r *mcpRecord) entity(fileID string) graph.Episode {
+	lines := []string{strings.TrimSuffix("# "+r.Name+" ("+r.EntityType+")", " ()")}
+	for _, observation := range r.Observations {
+		lines = append(lines, "- "+withSubject(r.Name, strings.TrimSpace(observation)))
+	}
+	return graph.Episode{ID: mcpID(fileID, r.Name), Title: r.Name, Text: strings.Join(lines, "\n"), Origin: "mcp-memory"}
+}
+
+func (r *mcpRecord) relation(fileID string) graph.Episode {
+	return graph.Episode{
+		ID:     mcpID(fileID, r.From, r.RelationType, r.To),
+		Facts:  []graph.Claim{{Subject: r.From, Predicate: r.RelationType, Object: r.To}},
+		Origin: "mcp-memory",
+	}
+}
+
+// mcpID names a record by its keys, since the server rewrites the whole file and lines move.
+func mcpID(fileID string, keys ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(keys, "\x00")))
+	return partID(fileID, fmt.Sprintf("%x", sum[:6]))
+}
+
+// observationVerbs tell "Lives in Oslo" from "Redis holds the queue", whose capitals say nothing.
+var observationVerbs = []string{
+	"is", "was", "has", "uses", "runs", "works", "lives", "likes", "prefers", "owns", "leads", "speaks", "listens",
+	"depends", "manages", "maintains", "stores", "supports", "requires", "moved", "joined", "left", "knows",
+}
+
+// withSubject makes a sentence of an observation that leaves its subject out, such as "listens on 8080".
+func withSubject(name, observation string) string {
+	first, rest, _ := strings.Cut(observation, " ")
+	verb := strings.ToLower(first)
+	switch {
+	case strings.HasPrefix(strings.ToLower(observation), strings.ToLower(name)+" "):
+		return observation
+	case slices.Contains(observationVerbs, verb),
+		strings.HasSuffix(first, "s") && !strings.ContainsFunc(first, unicode.IsUpper):
+		return strings.TrimSpace(name + " " + verb + " " + rest)
+	}
+	return name + ": " + observation
+}

@@ -41,4 +41,31 @@ func TestIngestRoutesATranscriptByItsDirectory(t *testing.T) {
 	}
 }
 
+func TestIngestRevisesTheLastExchangeOfAGrowingTranscript(t *testing.T) {
+	dir := t.TempDir()
+	m, path := Open(filepath.Join(dir, "yore.db"), Options{Extractor: "rules"}), filepath.Join(dir, "chat.jsonl")
+	content := ""
+	for _, step := range []struct {
+		added               string
+		episodes, unchanged int
+	}{
+		{`{"role":"user","content":"Port?"}` + "\n" + `{"role":"assis`, 1, 0},
+		{`tant","content":"8080."}` + "\n", 1, 0},
+		{`{"role":"user","content":"Port?"}` + "\n", 1, 1},
+		{"", 0, 2},
+	} {
+		content += step.added
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		got, err := m.Ingest(t.Context(), WriteOptions{}, FromPath(path))
+		if err != nil || got.Episodes != step.episodes || got.Unchanged != step.unchanged || got.Skipped != 0 {
+			t.Errorf("%+v: got %+v, %v", step, got, err)
+		}
+	}
+	if stats, err := m.Stats(t.Context(), View{}); err != nil || stats.Episodes != 2 {
+		t.Errorf("got %+v, %v", stats, err)
+	}
+}
+
 var kioskRepository = fstest.MapFS{".git/HEAD": {}, ".yore.toml": {Data: []byte(`project = "kiosk"`)}}

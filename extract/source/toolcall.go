@@ -54,8 +54,8 @@ func tellingArgument(input []byte) string {
 // digestFailure quotes the first line of a failed call's output that speaks of an error, or else its first line.
 func digestFailure(output string) string {
 	output = strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "").Replace(withoutInjected(output))
-	// One line of a private span or a key would no longer be known for what it is.
-	for _, opening := range []string{"<private", "-----BEGIN"} {
+	// One line of a private span, of recalled memory or of a key would no longer be known for what it is.
+	for _, opening := range []string{"<private", "<yore-memory", "-----BEGIN"} {
 		output, _, _ = strings.Cut(output, opening)
 	}
 	var first, named string

@@ -82,7 +82,8 @@ func retell(items []Item) (told []string) {
 
 func TestTranscripts(t *testing.T) {
 	claude := []string{
-		"claude-code /src/kiosk|user> Build the café.|tool> Bash: make … (failed: no rule)|assistant> It has no rule.",
+		"claude-code /src/kiosk|user> Build the café.|tool> Bash: make … (failed: no rule)|" +
+			"assistant> It has no rule.",
 		"claude-code /src/kiosk|user> Add one.|assistant> Added.",
 	}
 	chat := []string{"chat |user> Port?|assistant> 8080."}
@@ -136,7 +137,8 @@ func TestExchangeIDs(t *testing.T) {
 			t.Errorf("%.40q gave %v", content, ids)
 		}
 	}
-	if a, b := readAll("f", openCodeExport), readAll("f", openCodeSample); !reflect.DeepEqual(a[0].Episode, b[0].Episode) {
+	a, b := readAll("f", openCodeExport), readAll("f", openCodeSample)
+	if !reflect.DeepEqual(a[0].Episode, b[0].Episode) {
 		t.Errorf("an export gives %v, but its messages give %v", a, b)
 	}
 	other := strings.Replace(chatSample, "8080", "9090", 1)

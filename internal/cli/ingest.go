@@ -12,7 +12,7 @@ import (
 func (a *app) ingest() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ingest PATH...",
-		Short: "Save files and folders of summaries and notes",
+		Short: "Save files and folders of summaries, notes and transcripts",
 		Long: `Save the episodes in files and folders, and then read facts out of them. A PATH of - is standard input.
 The format is detected. A bad line is reported and the rest is kept. Running it again adds only what is new.`,
 		Example: `  yore ingest notes/

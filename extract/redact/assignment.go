@@ -28,7 +28,8 @@ var (
 // secrecyOf judges a name such as DB_PASSWORD, apiKey or "access token" by its last words.
 func secrecyOf(name string) secrecy {
 	words := strings.ToLower(wordBreak().ReplaceAllString(name, "${1}_$2"))
-	words = nameSuffix().ReplaceAllString(strings.NewReplacer("-", "_", " ", "_").Replace(words), "")
+	words = strings.ReplaceAll(strings.ReplaceAll(words, "-", "_"), " ", "_")
+	words = nameSuffix().ReplaceAllString(words, "")
 	switch {
 	case passwordName().MatchString(words):
 		return password
@@ -40,7 +41,8 @@ func secrecyOf(name string) secrecy {
 
 // link matches what joins a name to its value: a sign, the words of a sentence, or only space.
 var link = pattern(`^(?:[\\"'\x60*\]]*(?:: ?(?:str|string) )?[ \t]*(:=|=>|[=:>])(?:\*\*)?[ \t]*|` +
-	`[\x60*]*((?: (?:for|of|to|on)(?: [^\s,;]+){1,4}?)? (?:is|was|(?:(?:is|was|has been) )?(?:set|changed|reset) to|to)` +
+	`[\x60*]*((?: (?:for|of|to|on)(?: [^\s,;]+){1,4}?)? ` +
+	`(?:is|was|(?:(?:is|was|has been) )?(?:set|changed|reset) to|to)` +
 	`(?: now| still)?:? +| (?:for|of)(?: [^\s,;:]+){1,4}?: +)|[ \t]+)`)
 
 // findAssignment finds the value that is given to a secret's name, in a setting, a flag, code or prose.

@@ -104,6 +104,7 @@ func eachText(e *graph.Episode, visit func(*string)) {
 	}
 	for i := range e.Facts {
 		c := &e.Facts[i]
-		each(&c.Subject, &c.Predicate, &c.Object, &c.Context, &c.Role, &c.Replaces, &c.Quote, &c.SubjectType, &c.ObjectType)
+		each(&c.Subject, &c.Predicate, &c.Object, &c.Context, &c.Role, &c.Replaces, &c.Quote)
+		each(&c.SubjectType, &c.ObjectType)
 	}
 }

@@ -14,7 +14,8 @@ var (
 func replacePersonal(s string) string {
 	if strings.Contains(s, "@") {
 		s = email().ReplaceAllStringFunc(s, func(address string) string {
-			if strings.Contains(address, ":") || strings.HasPrefix(address, "git@") || strings.HasSuffix(address, ".png") {
+			remote := strings.Contains(address, ":") || strings.HasPrefix(address, "git@")
+			if remote || strings.HasSuffix(address, ".png") {
 				return address // a remote path, or an image such as logo@2x.png
 			}
 			return Mark

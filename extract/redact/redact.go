@@ -59,7 +59,7 @@ type redactedError struct {
 func (e *redactedError) Error() string { return e.message }
 func (e *redactedError) Unwrap() error { return e.cause }
 
-var colourCode = pattern(`\x1b\[[0-9;:?]*[A-Za-z]`)
+var colourCode = pattern(`\x1b\[[0-9;:]*[mK]`)
 
 // stripColours drops a terminal's codes, which may stand in the middle of a secret.
 func stripColours(s string) string {

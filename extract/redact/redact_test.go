@@ -32,6 +32,7 @@ var secretCases = []string{
 	"PASSWORD=$DB_PASSWORD TOKEN=${TOKEN} API_KEY=<your key> key=sk-xxxxxxxxxxxxxxxxxxxx PWD=/home/a",
 	"password := os.Getenv(\"PW\")\ntoken = lexer.next()\npassword: string;\nif password == other {",
 	"connect(password=db_password, max_tokens=4096)", "password = request.form", "key: value",
+	"auth := &userPassword{",
 	"The password is required. The password is stored in Vault. The token is valid for 15 minutes.",
 	"npm_config_registry_for_scope sk-learn-pipeline-example basic authentication, a bearer token",
 	"http://localhost:8080/users/@me git@example.com:a/b.git", "Use `<private>` tags or <private key>.",

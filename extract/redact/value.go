@@ -84,7 +84,7 @@ var (
 		`same-origin|bcrypt|scrypt|argon2\w*|pbkdf2|sha-?\d+|base64|oauth2?|[hre]s\d{3}|\d+-[a-z]+|1password)$`)
 	codeName   = pattern(`^[&*]?[A-Za-z_]+(?:\.[A-Za-z_]+)*$`)
 	codeAccess = pattern(`^[&*!]?[A-Za-z_][\w.:]*[(\[<]|^[&*]?[A-Za-z_]+\??\.[A-Za-z_]\w*(?:\.\w+)*!?$|` +
-		`^[=(\[|>-]|^[&*][A-Za-z]+$`)
+		`^[=(\[|>-]|^[&*][A-Za-z]+$|\{$`)
 	secretWord = pattern(`(?i)pass|pwd|secret|token|key|cred|hash`)
 )
 

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -20,7 +21,12 @@ type mcpRecord struct {
 	From, To, RelationType string
 }
 
-func isMCPMemory(in *input) bool { return startsWithKey(in.head, "entityType", "relationType") }
+// isMCPMemory looks at the second line of a JSON file too, in case the first is broken.
+func isMCPMemory(in *input) bool {
+	keys := []string{"entityType", "relationType"}
+	_, second, _ := bytes.Cut(in.head, []byte("\n"))
+	return startsWithKey(in.head, keys...) || kindOf(in.name) == jsonLinesFile && startsWithKey(second, keys...)
+}
 
 func readMCPMemory(in *input) iter.Seq[Item] {
 	return func(yield func(Item) bool) {
@@ -49,11 +55,12 @@ func readMCPMemory(in *input) iter.Seq[Item] {
 }
 
 func (r *mcpRecord) entity(fileID string) graph.Episode {
-	lines := []string{strings.TrimSuffix("# "+r.Name+" ("+r.EntityType+")", " ()")}
+	name := strings.Join(strings.Fields(r.Name), " ")
+	lines := []string{strings.TrimSuffix("# "+name+" ("+r.EntityType+")", " ()")}
 	for _, observation := range r.Observations {
-		lines = append(lines, "- "+withSubject(r.Name, strings.TrimSpace(observation)))
+		lines = append(lines, "- "+withSubject(name, strings.TrimSpace(observation)))
 	}
-	return graph.Episode{ID: mcpID(fileID, r.Name), Title: r.Name, Text: strings.Join(lines, "\n"), Origin: "mcp-memory"}
+	return graph.Episode{ID: mcpID(fileID, r.Name), Title: name, Text: strings.Join(lines, "\n"), Origin: "mcp-memory"}
 }
 
 func (r *mcpRecord) relation(fileID string) graph.Episode {

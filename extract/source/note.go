@@ -44,7 +44,8 @@ func parseNote(f file, content string) []Item {
 	front, body := cutFrontMatter(strings.TrimSpace(content))
 	// A private span may hold a heading, so it has to go before one becomes a title or the start of an episode.
 	body = dropLines(redact.Policy{}.Text(body), anchorComment())
-	note := graph.Episode{ID: f.id, Title: cmp.Or(front.title, firstHeading(body)), Kind: front.kind, Paths: front.paths}
+	note := graph.Episode{ID: f.id, Kind: front.kind, Paths: front.paths}
+	note.Title = cmp.Or(front.title, firstHeading(body))
 	switch name := strings.ToLower(f.stem()); {
 	case name == "memory" && f.found && indexEntry().MatchString(body): // the notes that it lists are read themselves
 		if body = dropLines(body, indexEntry()); !hasProse(body) {

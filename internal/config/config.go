@@ -38,7 +38,9 @@ var (
 
 // All lists the settings.
 func All() []Setting {
-	return []Setting{DB, Extractor, Model, ModelTimeout, OllamaHost, OpenAIURL, ModelCommand, AllowRemote, RedactPersonal}
+	return []Setting{
+		DB, Extractor, Model, ModelTimeout, OllamaHost, OpenAIURL, ModelCommand, AllowRemote, RedactPersonal,
+	}
 }
 
 // A Config holds the user's choices.

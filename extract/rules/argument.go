@@ -23,6 +23,9 @@ func (c *clause) note(chunks []chunk) {
 // front reads what stands before the verb: opening phrases, then the subject and what describes it.
 func (c *clause) front(chunks []chunk) {
 	c.note(chunks)
+	if c.marks&nowadays != 0 {
+		c.marks &^= formerly // "the app, formerly on Heroku, now runs"
+	}
 	for i, ch := range slices.Backward(chunks) {
 		closesAside := ch.is(comma) && !slices.ContainsFunc(chunks[i:], isNoun)
 		if ch.noun == nil && ch.is(colon|subordinator) && slices.ContainsFunc(chunks[i:], isNoun) {
@@ -37,6 +40,8 @@ func (c *clause) front(chunks []chunk) {
 	}
 	for _, a := range arguments(chunks, nil) {
 		switch {
+		case c.subject != nil && c.subject[0].is(capital) && a.link == objectLink && a.nouns[0].is(place):
+			// "Amarillo, Texas"
 		case a.link == objectLink || a.link == secondLink:
 			c.subject = a.nouns
 		case c.subject != nil && a.link == "for" && c.subject[0].is(setting|toolRole|job):
@@ -72,6 +77,7 @@ func arguments(chunks []chunk, verbParticle *string) []argument {
 	for i, ch := range chunks {
 		n := len(args)
 		switch {
+		case ch.noun == nil && ch.is(particle) && i > 0 && chunks[i-1].is(comma): // "45, up from 30"
 		case ch.noun == nil && ch.is(particle) && verbParticle != nil &&
 			(n == 0 || i+1 == len(chunks) || chunks[i+1].noun == nil):
 			*verbParticle = ch.lower
@@ -82,14 +88,18 @@ func arguments(chunks []chunk, verbParticle *string) []argument {
 				link, listing = ch.lower, false
 			}
 		case ch.noun == nil && ch.is(conjunction|comma):
-			listing = n > 0 && link == "" && inList(chunks[i:]) && (verbParticle != nil || args[n-1].link == objectLink)
+			listing = n > 0 && link == "" && !turnsAway(args[n-1], chunks[i+1:]) && inList(chunks[i:]) && (verbParticle != nil || args[n-1].link == objectLink)
 			if link = ""; !listing && verbParticle == nil {
 				link = objectLink
 			}
 		case ch.noun == nil:
 		case link == "of" && n > 0:
 			last := args[n-1].nouns[len(args[n-1].nouns)-1]
-			last.owner, last.genitive, link = ch.noun, false, ""
+			if link = ""; last.head == "use" || last.head == "usage" { // "the use of X"
+				*last = *ch.noun
+			} else {
+				last.owner, last.genitive = ch.noun, false
+			}
 		case listing:
 			args[n-1].nouns, listing = append(args[n-1].nouns, ch.noun), false
 		case link != "":
@@ -99,6 +109,27 @@ func arguments(chunks []chunk, verbParticle *string) []argument {
 		}
 	}
 	return args
+}
+
+// turnsAway reports whether the chunks after a conjunction start a new phrase rather than go on with the list in a:
+// "her love for art and her wish to help", "a trip to Italy and knowledge of German".
+func turnsAway(a argument, chunks []chunk) bool {
+	if a.link == objectLink || len(chunks) == 0 || chunks[0].noun == nil || chunks[0].is(named) {
+		return a.link != objectLink && a.nouns[len(a.nouns)-1].owner != nil
+	}
+	return chunks[0].is(possessive) || a.nouns[0].is(named) && !chunks[0].noun.is(named) && !chunks[0].noun.isThing() ||
+		len(chunks) > 1 && (chunks[1].lower == "of" || chunks[1].lower == "for")
+}
+
+// ungap returns the second half of "replaced A with B and C with D" as a clause of its own, or nil.
+func (c *clause) ungap() *clause {
+	if len(c.args) < 3 || c.args[0].link != objectLink || c.args[1].link != c.args[2].link || len(c.args[1].nouns) != 2 {
+		return nil
+	}
+	second, pair := *c, c.args[1].nouns
+	second.args = append([]argument{{objectLink, pair[1:]}}, c.args[2:]...)
+	c.args[1].nouns = pair[:1]
+	return &second
 }
 
 // inList reports whether chunks go on as a list does, with "and" before its last noun or with several commas.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -64,7 +65,7 @@ func (s *statement) swap(x *noun, olds []*noun, to, old *noun) {
 	case to.is(host) && (inner.role == "" || x.is(component)):
 		inner.say(displaces, triple{x, "hosted_on", to})
 	default:
-		inner.say(starts, triple{user, "uses", to})
+		inner.say(starts, triple{user, useOf(to), to})
 	}
 	for _, old := range append(olds[:len(olds):len(olds)], s.arg(insteadLink)...) {
 		s.say(ends, triple{x, "uses", old})
@@ -72,6 +73,14 @@ func (s *statement) swap(x *noun, olds []*noun, to, old *noun) {
 			s.say(ends, triple{user, "uses", old})
 		}
 	}
+}
+
+// useOf returns the predicate for using a thing: a system runs on "Java 21" or "Debian", and uses anything else.
+func useOf(thing *noun) string {
+	if _, version := thing.version(); thing.is(runtime) && (version != "" || !thing.is(language)) {
+		return "runs_on"
+	}
+	return "uses"
 }
 
 // renumber handles a new version that is written without its name: "React from 17 to 18", "from Go 1.21 to 1.22".
@@ -88,14 +97,15 @@ func (s *statement) renumber(x, old, to *noun) {
 		s.assign(displaces, x, to)
 		return
 	}
-	versioned := func(number string) *noun { return &noun{name: thing + " " + number, class: literal} }
+	kind := literal | s.lex.words[strings.ToLower(thing)].class&runtime
+	versioned := func(number string) *noun { return &noun{name: thing + " " + number, class: kind} }
 	inner := *s
 	inner.replaces = thing
 	if _, was := old.version(); was != "" {
 		inner.replaces = versioned(was).name
 		s.say(ends, triple{x, "uses", versioned(was)})
 	}
-	inner.say(starts, triple{x, "uses", versioned(version)})
+	inner.say(starts, triple{x, useOf(versioned(version)), versioned(version)})
 }
 
 // assign gives a setting its value.
@@ -129,8 +139,19 @@ func (s *statement) equate(x *noun, ys []*noun) {
 		}
 		switch {
 		case s.fill(x, y), s.fill(y, x):
+		case (x.is(component|purpose|ourselves) || x.is(capital) && y.is(indefinite)) && y.is(tech) && len(y.words) > 0:
+			tool := y
+			if y.is(indefinite) && y.is(component|group|toolRole) && len(y.words) > 1 { // "a Go service"
+				tool = newNoun(y.words[max(0, slices.IndexFunc(y.words, func(t token) bool { return t.is(tech) })) : len(y.words)-1])
+			}
+			if tool.isThing() && tool.words[0].is(tech) {
+				s.say(holds, triple{x, "uses", tool})
+				s.displace(x, "uses")
+			}
 		case x.is(setting) || y.is(number) && len(y.words) > 1 && !x.isPerson():
 			s.assign(holds, x, y)
+		case y.is(indefinite) && y.is(job) && x.isPerson() && y.head != "student":
+			s.say(holds, triple{x, "works_as", y})
 		case y.is(indefinite) && (y.is(job) && x.isPerson() || x.is(capital|tech) && y.is(component|toolRole|group)):
 			s.say(holds, triple{x, "is_a", y})
 		}
@@ -139,17 +160,25 @@ func (s *statement) equate(x *noun, ys []*noun) {
 
 // fill says that holder has the role or the office that post names, and reports whether it names one.
 func (s *statement) fill(post, holder *noun) bool {
-	if post.is(indefinite|formerly|vague) || !holder.is(named|person) && !holder.isThing() {
+	if post.is(indefinite|formerly|vague|quantifier) || !holder.is(named|person) && !holder.isThing() {
 		return false
 	}
 	inner := *s
 	inner.clause = new(*s.clause)
 	inner.marks |= post.class & nowadays
 	switch predicate := s.lex.relations[post.head]; {
+	case post.head == "manager" && len(post.words) == 1 && post.owner.is(person|capital) && holder.isPerson():
+		inner.say(holds, triple{post.owner, "reports_to", holder})
 	case predicate != "" && post.owner != nil:
 		inner.say(holds, triple{post.owner, predicate, holder})
 	case predicate != "" && len(post.words) > 1 && !post.words[0].is(tech):
 		inner.say(holds, triple{post.concerned(), predicate, holder})
+	case post.owner != nil && post.owner.isPerson() && len(post.words) > 1 && strings.HasPrefix(post.name, "favo"):
+		post.genitive = true
+		inner.say(holds, triple{post, "has_value", holder})
+	case post.is(job) && post.definite && holder.isPerson() && len(post.words) > 1 && !post.is(named) &&
+		post.words[0].lower != "package":
+		inner.say(holds, triple{post, "held_by", holder})
 	case post.is(toolRole) && !post.is(named) && holder.isThing() && (holder.is(tech) || !post.owner.is(capital)) &&
 		(!holder.isPerson() || len(holder.words) == 1 && post.name != "manager"):
 		inner.role = strings.ToLower(post.name)

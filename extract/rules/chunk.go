@@ -58,8 +58,10 @@ func (c *chunker) skip(i, step int) int {
 }
 
 func chunksOf(tokens []token) []chunk {
+	tokens = dropNaming(tokens)
 	c := chunker{tokens: tokens, chunks: make([]chunk, 0, len(tokens)), wanted: 1}
 	c.settle()
+	c.guessNames()
 	for i := 0; i < len(tokens); {
 		t := &tokens[i]
 		switch {
@@ -77,40 +79,6 @@ func chunksOf(tokens []token) []chunk {
 		}
 	}
 	return c.chunks
-}
-
-// settle fixes the class of the words that their neighbours decide.
-func (c *chunker) settle() {
-	for i := range c.tokens {
-		t, before, after := &c.tokens[i], c.at(i-1), c.at(i+1)
-		opens := i == 0 || before.is(colon|subordinator)
-		switch {
-		case t.is(capital) && !opens && (t.lemma != "" ||
-			t.is(closed&^determiner)) && t.text != strings.ToUpper(t.text):
-			t.word = word{class: t.class &^ closed} // "Make", "Will"
-		case t.lower == "that" && before.is(capital|date) && after.is(pronoun|possessive):
-			t.class = subordinator // "told Ana that she"
-		case t.lower == "that" && before.lemma == "" && i > 0 && !before.is(closed):
-			t.class = relative
-		case t.lower == "that" && before.is(pronoun|comma), t.lower == "that" && before.lemma != "" &&
-			after != &nothing:
-			t.class = subordinator
-		case t.is(preposition) && t.lemma != "" && c.takesVerb(c.at(c.skip(i-1, -1)), t):
-			t.class = 0
-		case t.is(marker|particle) && before.is(determiner|possessive) && !before.is(pronoun):
-			t.class &^= closed // "the back end"
-		case t.is(tech) && t.lemma != "" && !t.is(capital) && !before.is(preposition):
-			t.class &^= tech
-		}
-	}
-}
-
-// takesVerb reports whether t, which is "like" or "using", is a verb after the word before it.
-func (c *chunker) takesVerb(before, t *token) bool {
-	if t.form == gerund {
-		return before.lemma == "be" || before.lower == "to" || loadLexicon().controls[before.lemma] != intends
-	}
-	return before.lower == "i" || before.lower == "we" || before.lemma == "do"
 }
 
 func (c *chunker) startsVerb(i int) bool {
@@ -147,6 +115,7 @@ func (c *chunker) startsVerb(i int) bool {
 		return true
 	}
 	agrees := t.form&(third|past) != 0 || strings.HasSuffix(before.lower, "s") || c.at(j-1).is(conjunction) ||
+		c.at(j-1).is(determiner) && c.at(j-2).is(conjunction) && after.is(named) ||
 		before.is(group|ourselves)
 	return agrees && after != &nothing && after.lower != "of" && !c.surelyVerb(i+1)
 }
@@ -155,7 +124,7 @@ func (c *chunker) startsVerb(i int) bool {
 func (c *chunker) guessVerb(t, before, after *token) bool {
 	subject := before.is(pronoun) && strings.Contains(" i we he she they ", " "+before.lower+" ")
 	switch {
-	case t.class&^capital != 0 || t.is(capital) && before != &nothing:
+	case t.class&^(capital|common) != 0 || t.is(capital) && before != &nothing:
 		return false
 	case len(t.lower) > 4 && strings.HasSuffix(t.lower, "ed"):
 		t.form = past | participle
@@ -183,6 +152,9 @@ func (c *chunker) opensClause(i int) bool {
 		return true
 	}
 	if after == &nothing || after.is(boundary|genitive) || after.lower == "of" || t.is(tech) && after.is(number) {
+		return false
+	}
+	if c.at(i+2).is(colon) && after.is(setting|toolRole) { // "Default branch:"
 		return false
 	}
 	for j := i + 1; j < i+4 && !c.at(j).is(closed&^(modal|marker)); j++ {
@@ -244,7 +216,7 @@ func (c *chunker) verbGroup(i int) int {
 
 // extend reports whether t is an auxiliary of next, and notes what the pair means.
 func (v *verbGroup) extend(t, next *token) bool {
-	if next.lemma == "" && next.class == 0 && len(next.lower) > 4 && strings.HasSuffix(next.lower, "ed") {
+	if next.lemma == "" && next.class&^common == 0 && len(next.lower) > 4 && strings.HasSuffix(next.lower, "ed") {
 		next.lemma, next.form = next.lower, past|participle
 	}
 	switch {
@@ -282,7 +254,7 @@ func (c *chunker) nounPhrase(i int) int {
 	for ; i < len(c.tokens); i++ {
 		t := c.at(i)
 		ofName := t.lower == "of" && i > start+1 && c.at(i-1).is(capital) && c.at(i+1).is(capital) ||
-			t.lower == "of" && c.at(i-1).is(group) && c.at(i-1).is(capital)
+			c.at(i-1).is(group) && c.at(i-1).is(capital) && (t.lower == "of" || t.lower == "for" && c.at(i+1).is(capital))
 		if !ofName && !t.is(genitive) && i > start && (t.is(closed) || c.startsVerb(i)) {
 			break
 		}

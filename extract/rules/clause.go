@@ -52,10 +52,12 @@ const (
 	completes
 	continues
 	decides
+	recounts
 )
 
 var controlNames = map[string]control{
 	"begins": begins, "ceases": ceases, "completes": completes, "continues": continues, "decides": decides,
+	"recounts": recounts,
 }
 
 // A parser groups the chunks of a sentence into clauses.
@@ -78,6 +80,9 @@ func (lex *lexicon) parse(chunks []chunk) []*clause {
 	}
 	if len(p.clauses) > 0 {
 		p.last().attach(chunks[from:])
+		if second := p.last().ungap(); second != nil {
+			p.clauses = append(p.clauses, second)
+		}
 	}
 	return p.clauses
 }
@@ -110,7 +115,8 @@ func (p *parser) open(v *verbGroup, gap []chunk) {
 		cut = 0
 	case lead.noun != nil && (p.waiting == nil || slices.ContainsFunc(gap, isBoundary)):
 		cut = subjectStart(gap[:end])
-		if cut > 0 && !isBoundary(gap[cut-1]) && !p.says(previous, reporting) {
+		if cut > 0 && !isBoundary(gap[cut-1]) && !p.says(previous, reporting) &&
+			(previous.form != gerund || len(p.clauses) > 1 || !lead.is(pronoun)) {
 			c.tense = unreal // "the tool that we picked", "made it use"
 		}
 	default:
@@ -194,6 +200,12 @@ func (p *parser) govern(c, governor *clause, gap []chunk, lead chunk) {
 	switch control := p.lex.controls[governor.lemma]; {
 	case governor.written == "used" && governor.bare && lead.lower == "to":
 		c.tense, c.marks = preterite, c.marks|formerly
+	case governor.written == "had" && lead.lower == "to":
+		c.tense = preterite
+	case control == recounts:
+		if c.form == gerund && !lead.is(preposition) && !p.doubted { // "mentioned visiting Rome"
+			c.tense = preterite
+		}
 	case control == intends || governor.progressive:
 		if governor.passive && governor.tense == present {
 			c.tense = future // "is scheduled to move on 1 May"
@@ -239,7 +251,8 @@ func (p *parser) share(c *clause, lead chunk) {
 	c.subject = with.subject
 	switch {
 	case !c.bare:
-	case c.form == gerund && !with.progressive:
+	case c.form == gerund && !with.progressive, c.form == base && (with.tense == unreal || with.tense == preterite && with.subject != nil &&
+		with.subject[0].isPerson()):
 		c.tense = unreal
 	case c.form == gerund, c.form&base != 0 && with.tense >= future:
 		c.tense, c.progressive = with.tense, with.progressive

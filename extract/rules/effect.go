@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/yore/yore/graph"
@@ -17,6 +15,8 @@ const (
 	displaces = "!"
 	ends      = "-"
 	happened  = "*"
+	stands    = "&"
+	over      = "~"
 )
 
 // A statement is a clause on its way to claims.
@@ -48,6 +48,8 @@ func (s *statement) apply(effect []string, b binding) {
 			s.tense, s.marks = present, s.marks|nowadays
 		}
 		s.equate(b.first(effect[1]), b[effect[2]])
+	case effect[0] == stands, effect[0] == over:
+		s.presuppose(effect, b)
 	default:
 		subjects := b[effect[1]]
 		if subjects == nil {
@@ -62,6 +64,22 @@ func (s *statement) apply(effect []string, b binding) {
 			}
 		}
 	}
+}
+
+// presuppose carries out an effect that is about the present, whatever the tense of its verb.
+func (s *statement) presuppose(effect []string, b binding) {
+	if s.marks&negation != 0 || effect[0] == over && (s.marks&ceased != 0 || s.tense > perfect) {
+		return
+	}
+	inner := *s
+	inner.clause = new(*s.clause)
+	if s.tense <= perfect {
+		inner.tense = present
+	}
+	if effect[0] == over {
+		inner.marks |= ceased
+	}
+	inner.apply(append([]string{holds}, effect[1:]...), b)
 }
 
 // displace ends what the clause names after "instead of".
@@ -90,7 +108,7 @@ func (s *statement) say(operator string, t triple) {
 	case s.tense == imperative:
 		s.instruct(operator, t, use)
 	case operator == happened:
-		if !denied && s.tense <= perfect && s.marks&ceased == 0 {
+		if !denied && s.tense <= perfect && s.marks&(ceased|briefly) == 0 && !s.upcoming() {
 			s.record(t, graph.Claim{From: s.date()})
 		}
 	case operator == holds:
@@ -98,7 +116,7 @@ func (s *statement) say(operator string, t triple) {
 	case denied, s.progressive && !s.upcoming(), s.marks&(ceased|formerly|briefly) != 0:
 	case s.tense == present && !s.passive && s.when == nil && s.marks&nowadays == 0 && s.lemma != "replace":
 	case s.tense == decided && !s.upcoming():
-		if operator == starts && use && s.lex.controls[s.lemma] == decides {
+		if operator != ends && use && (s.accepted || s.lex.controls[s.lemma] == decides) {
 			s.record(t, graph.Claim{})
 		}
 	case operator == ends:
@@ -187,7 +205,7 @@ func (s *statement) plural() bool {
 
 // instruct reads "use X" and "never use X" as the speaker's preference. Any other order is a task, not a fact.
 func (s *statement) instruct(operator string, t triple, use bool) {
-	standing := s.lemma == "use" || s.prefers(t) || s.marks&habitual != 0
+	standing := s.lemma == "use" || s.lemma == "stick" || s.prefers(t) || s.marks&habitual != 0
 	if s.speaker == graph.SpeakerAssistant || operator != holds || !standing {
 		return
 	}
@@ -201,103 +219,13 @@ func (s *statement) instruct(operator string, t triple, use bool) {
 		t.predicate = "avoids"
 	} else if use {
 		t.predicate = "prefers"
+		for _, old := range s.arg(insteadLink) {
+			s.end(triple{t.subject, t.predicate, old}, false)
+		}
 	}
 	s.record(t, graph.Claim{})
 }
 
 func (s *statement) prefers(t triple) bool {
 	return t.predicate == "prefers" || t.predicate == "avoids"
-}
-
-// end claims that t stopped holding. Where no subject is named, the graph finds the one that has the object.
-func (s *statement) end(t triple, use bool) {
-	if t.object.is(quantifier|indefinite) || use && t.object.is(number) {
-		return
-	}
-	claim := s.dated(graph.Claim{Ended: true})
-	unnamed := t.subject == nil || t.subject.is(ourselves)
-	if part := s.partLeft(t.object); use && unnamed && part != nil {
-		t.subject, unnamed = part, false
-	}
-	if use && (unnamed || t.subject.is(purpose|toolRole)) {
-		s.record(triple{project, t.predicate, t.object}, claim)
-		if unnamed || t.subject.is(toolRole) && (len(t.subject.words) == 1 || !t.subject.is(component)) {
-			s.record(triple{&noun{}, t.predicate, t.object}, claim)
-		}
-	}
-	if !use || !unnamed {
-		s.record(t, claim)
-	}
-}
-
-// partLeft returns Y of "removed X from Y", which says nothing about the rest of the project.
-func (s *statement) partLeft(object *noun) *noun {
-	for _, link := range []string{"from", "in"} {
-		nouns := s.arg(link)
-		if nouns == nil || link == "from" && s.arg("to") != nil || nouns[0].is(environment|ourselves|number) {
-			continue
-		}
-		if !slices.ContainsFunc(nouns, func(n *noun) bool { return n.unwrapped().name == object.name }) {
-			return nouns[0]
-		}
-	}
-	return nil
-}
-
-func (s *statement) date() temporal.Date {
-	if s.when == nil {
-		return temporal.Date{}
-	}
-	return s.when.Date
-}
-
-func (s *statement) upcoming() bool {
-	return s.when != nil && s.when.Cue != temporal.Until && s.when.Date.Time().After(s.said)
-}
-
-// dated gives a change its start. One of years ago is history, which must not overrule what was said after it.
-func (s *statement) dated(c graph.Claim) graph.Claim {
-	switch {
-	case s.when == nil || s.when.Cue == temporal.Before:
-		c.Since = temporal.Exactly(s.said)
-	case s.when.Cue == temporal.Until:
-		c.Until = s.when.Date
-	case s.upcoming(), s.when.Cue != temporal.Since && s.when.Date.Time().Before(s.said.AddDate(-2, 0, 0)):
-		c.From = s.when.Date
-	default:
-		c.Since = s.when.Date
-	}
-	return c
-}
-
-// record completes c with t and keeps it.
-func (s *statement) record(t triple, c graph.Claim) {
-	use := vocab.Lookup(t.predicate).Use
-	if t.subject == nil && use && s.replaces != "" {
-		t.subject, c.Replaces = &noun{}, s.replaces
-	} else if t.subject == nil && (use || s.prefers(t)) {
-		t.subject = project
-	}
-	if t.subject == nil || t.subject.is(vague|quantifier|indefinite) || t.object.is(vague) {
-		return
-	}
-	c.Subject, c.Predicate, c.Object = t.subject.label(), t.predicate, t.object.label()
-	if port, ok := t.object.port(); ok {
-		c.Object = port
-	}
-	c.Exclusive = c.Exclusive && s.marks&additive == 0 && !s.plural()
-	c.Context, c.Quote, c.Turn = s.context, s.quote, s.turn
-	if use && !c.Ended && s.marks&additive == 0 && !s.plural() {
-		c.Role = cmp.Or(s.role, s.statedRole())
-	}
-	if !strings.EqualFold(c.Subject, c.Object) && len(s.claims) < maxClaims && c.Validate() == nil {
-		s.claims = append(s.claims, c)
-	}
-}
-
-func (s *statement) statedRole() string {
-	if as := s.arg("as"); as != nil && !as[0].is(indefinite|vague) {
-		return strings.ToLower(as[0].name)
-	}
-	return ""
 }

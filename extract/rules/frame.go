@@ -90,6 +90,9 @@ func (f *frame) match(c *clause) (binding, bool) {
 		for _, n := range given {
 			if s.accepts(n) {
 				b[s.name] = append(b[s.name], n)
+				if n.owner != nil {
+					b[s.name+"'"] = []*noun{n.owner}
+				}
 			}
 		}
 		// A subject or an object that does not fit makes it another sentence; a phrase may be left aside.
@@ -115,6 +118,8 @@ func (s *slot) accepts(n *noun) bool {
 			return ok
 		case "definite":
 			return n.definite
+		case "activity":
+			return strings.HasSuffix(n.head, "ing") && !n.is(vague)
 		case "none":
 			return false
 		}

@@ -55,6 +55,15 @@ const (
 	transition
 	reporting
 	doubting
+	runtime
+	language
+	impending
+	pet
+	domestic
+	descriptor
+	offering
+	assent
+	common
 
 	// The rest come from a word's shape, not from the list.
 	comma
@@ -85,6 +94,8 @@ var classNames = map[string]class{
 	"environment": environment, "component": component, "purpose": purpose, "tool_role": toolRole, "setting": setting,
 	"unit": unit, "group": group, "kin": kin, "occupation": job, "reporting": reporting, "doubting": doubting,
 	"number": number, "person": person, "named": named, "indefinite": indefinite, "transition": transition,
+	"runtime": runtime | tech, "pet": pet, "domestic": domestic, "descriptor": descriptor, "offering": offering,
+	"assent": assent, "common": common, "language": language, "impending": impending,
 }
 
 // A form is a set of the inflections that a spelling can be.
@@ -110,6 +121,7 @@ type lexicon struct {
 	words     map[string]word // by lower-case spelling; the words of an idiom are joined by "_"
 	opens     map[string]int  // the length of the longest idiom that starts with a word
 	irregular map[string][]string
+	idioms    map[string]string  // a verb and its words -> the verb that means the same
 	relations map[string]string  // noun of office -> predicate from its holder
 	controls  map[string]control // verb -> what it makes of the verb that it governs
 	frames    map[string][]frame // by lemma, in order of preference
@@ -119,6 +131,7 @@ var loadLexicon = sync.OnceValue(func() *lexicon {
 	lex := &lexicon{
 		words: map[string]word{}, opens: map[string]int{}, irregular: map[string][]string{},
 		relations: map[string]string{}, controls: map[string]control{}, frames: map[string][]frame{},
+		idioms: map[string]string{},
 	}
 	for line := range entries(wordsFile) {
 		heading, list, _ := strings.Cut(line, ":")
@@ -153,18 +166,27 @@ func (lex *lexicon) add(kind, value, spelling string) {
 	case "control":
 		lex.controls[spelling] = mustFind(controlNames, value)
 		lex.addVerb(spelling)
+	case "idiom":
+		verb, _, _ := strings.Cut(spelling, "_")
+		lex.addVerb(verb)
+		lex.idioms[spelling] = value
+		lex.noteIdiom(spelling)
 	case "relation":
 		lex.relations[spelling] = value
 	default:
 		w := lex.words[spelling]
 		w.class |= mustFind(classNames, kind)
 		lex.words[spelling] = w
-		if first, _, ok := strings.Cut(spelling, "_"); ok {
-			lex.opens[first] = max(lex.opens[first], strings.Count(spelling, "_")+1)
-		}
+		lex.noteIdiom(spelling)
 		if w.class&(reporting|doubting) != 0 {
 			lex.addVerb(spelling)
 		}
+	}
+}
+
+func (lex *lexicon) noteIdiom(spelling string) {
+	if first, _, ok := strings.Cut(spelling, "_"); ok {
+		lex.opens[first] = max(lex.opens[first], strings.Count(spelling, "_")+1)
 	}
 }
 

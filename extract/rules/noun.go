@@ -44,11 +44,25 @@ func newNoun(tokens []token) *noun {
 		}
 		tokens = tokens[1:]
 	}
-	if len(tokens) > 1 && tokens[0].is(kin|job) && !tokens[0].is(capital) && tokens[1].is(capital) {
-		n.title, n.class, tokens = tokens[0].lower, n.class|person, tokens[1:]
+	if i := titleEnd(tokens); i > 0 {
+		title := &tokens[i-1]
+		n.title, n.class, tokens = title.lower, n.class&^indefinite|title.class&pet, tokens[i:]
+		if title.is(kin | job) {
+			n.class |= person
+		}
 	}
 	n.setWords(tokens)
 	return n
+}
+
+// titleEnd returns where the name starts in "sister Ana" or "tabby cat Miso", or 0.
+func titleEnd(tokens []token) int {
+	for i := 1; i < len(tokens); i++ {
+		if title := &tokens[i-1]; title.is(kin|job|pet|descriptor) && !title.is(capital) && tokens[i].is(capital) {
+			return i
+		}
+	}
+	return 0
 }
 
 func (n *noun) setWords(tokens []token) {
@@ -65,13 +79,16 @@ func (n *noun) setWords(tokens []token) {
 		}
 		name.WriteString(t.text)
 		if !t.is(component|purpose|setting) || t.text != strings.ToUpper(t.text) { // "API" and "CI" are no names
-			n.class |= t.class & (named | host | place)
+			n.class |= t.class & (named | host | place | runtime | language)
 		}
 	}
 	last := &tokens[len(tokens)-1]
 	n.name, n.head = strings.Join(strings.Fields(name.String()), " "), last.lower
 	n.class |= last.class & (wrapper | environment | component | purpose | toolRole | setting | group | kin | job |
-		transition)
+		transition | pet | common)
+	if slices.ContainsFunc(tokens, func(t token) bool { return t.is(impending) }) {
+		n.class |= vague
+	}
 	if len(tokens) == 1 {
 		n.class |= last.class & (vague | ourselves)
 	}
@@ -82,7 +99,7 @@ func (n *noun) setWords(tokens []token) {
 		n.class |= number
 	}
 	if tokens[0].start == 0 && n.class&(literal|tech) == 0 && len(tokens) > 1 && !last.is(capital) ||
-		len(tokens) == 1 && last.start == 0 && last.is(component|purpose|toolRole|setting|environment|vague|kin) {
+		len(tokens) == 1 && last.start == 0 && last.is(component|purpose|toolRole|setting|environment|vague|kin|common) {
 		n.class &^= capital // it only opens the sentence
 	}
 }
@@ -117,11 +134,11 @@ func (n *noun) label() string {
 }
 
 // commonEndings mark a lower-case word as an ordinary noun.
-var commonEndings = []string{"ing", "ion", "ment", "ness", "ity", "es", "ts", "ks", "rs", "ns", "gs", "ds", "ls"}
+var commonEndings = []string{"ing", "ed", "ive", "ous", "ful", "able", "ion", "ment", "ness", "ity", "es", "ts", "ks", "rs", "ns", "gs", "ds", "ls"}
 
 // isThing reports whether n could name a tool or a product, as "Redis" and "bcrypt" do and "a loop" does not.
 func (n *noun) isThing() bool {
-	if n == nil || n.is(vague|number|ourselves|person) {
+	if n == nil || n.is(vague|number|ourselves|person|common) {
 		return false
 	}
 	if n.is(named) {

@@ -14,7 +14,6 @@ import (
 
 	"github.com/yore/yore/extract"
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/temporal"
 )
 
 // maxClaims is the most claims that one episode gives.
@@ -34,7 +33,8 @@ func (extractor) Propose(ctx context.Context, in extract.Input) ([]graph.Claim, 
 		if turn.Speaker == graph.SpeakerTool {
 			continue
 		}
-		r.speaker, r.turn, r.topic, r.someone = turn.Speaker, turn.ID, nil, nil
+		r.answerOffer(turn)
+		r.enter(turn)
 		for sentence := range r.lex.sentences(turn.Text) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
@@ -52,35 +52,50 @@ type reader struct {
 	speaker, turn, quote string
 	topic, someone       *noun // what "it" and "she" stand for
 	claims               []graph.Claim
+	latest               int // where the claims of the turn's last telling sentence start
+	offer                offer
+	accepted             bool // the sentence is an offer that the user took up
+}
+
+func (r *reader) enter(turn graph.Turn) {
+	r.speaker, r.turn, r.topic, r.someone, r.latest = turn.Speaker, turn.ID, nil, nil, len(r.claims)
 }
 
 func (r *reader) read(sentence string) {
 	r.quote = sentence
 	tokens := r.lex.tokenize(make([]token, 0, len(sentence)/4+1), sentence)
-	if len(tokens) == 0 || isSupposed(tokens) {
+	tokens, done := cutDoneMark(tokens)
+	r.noteOffer(tokens)
+	if len(tokens) == 0 || isQuestion(sentence) || isSupposed(tokens) || r.takesBack(tokens) {
 		return
 	}
-	chunks := chunksOf(joinDates(tokens, temporal.FindPhrases(sentence, r.said)))
-	clauses := r.lex.parse(chunks)
-	if len(clauses) == 0 {
-		clauses = labelled(chunks)
-	}
-	for _, c := range clauses {
+	before := len(r.claims)
+	for _, c := range r.clauses(tokens) {
+		if done && c.tense == imperative {
+			c.tense = preterite
+		}
 		r.resolve(c)
 		r.interpret(c)
 	}
+	if len(r.claims) > before {
+		r.latest = before
+	}
 }
 
-// isSupposed reports whether a sentence is a condition, a plan, a question or a change that was undone.
-func isSupposed(tokens []token) bool {
-	label := slices.IndexFunc(tokens, func(t token) bool { return t.is(colon) })
-	for i := range tokens {
-		t := &tokens[i]
-		if t.is(hedge) || t.is(proposal) && i < label || t.is(setback) && i > 3 {
-			return true
+func (r *reader) clauses(tokens []token) []*clause {
+	chunks := chunksOf(joinDates(tokens, r.quote, r.said))
+	clauses := r.lex.parse(chunks)
+	if len(clauses) == 0 {
+		return labelled(chunks)
+	}
+	for i, c := range clauses {
+		if c.particle == "back" && c.tense <= perfect { // "moved to X, then went back to Y"
+			for _, undone := range clauses[:i] {
+				undone.tense = unreal
+			}
 		}
 	}
-	return len(tokens) > 1 && tokens[0].isAuxiliary() && tokens[1].is(pronoun|determiner)
+	return clauses
 }
 
 // labelled reads a line with no verb: "cache: Redis -> Valkey", "Package manager: pnpm".
@@ -117,7 +132,7 @@ func (r *reader) resolve(c *clause) {
 		r.topic, r.someone = nil, nil
 	} else if len(c.subject) == 1 && !c.aside {
 		switch n := c.subject[0]; {
-		case n.isPerson() && n.name != r.self().name:
+		case n.isPerson() && (n.name != r.self().name || r.speaker == ""):
 			r.someone = n
 			if !n.is(person) {
 				r.topic = n
@@ -131,8 +146,14 @@ func (r *reader) resolve(c *clause) {
 			r.refer(n)
 		}
 	}
+	if object := c.arg(objectLink); object != nil && object[0].isPerson() && object[0].name != r.self().name &&
+		r.lex.words[c.lemma].class&reporting == 0 {
+		r.someone = nil // after "Ana asked Ben", either may be meant
+	}
 	if object := c.arg(objectLink); len(object) == 1 && (c.subject == nil || c.subject[0].is(person|ourselves)) {
 		r.topic = object[0]
+	} else if len(c.args) > 0 && c.args[0].nouns[0].is(component) && len(c.subject) == 1 && c.subject[0].is(person) {
+		r.topic = c.args[0].nouns[0]
 	}
 }
 
@@ -156,6 +177,10 @@ func (r *reader) refer(n *noun) {
 		referent = project
 	case "he", "she", "him", "his", "her":
 		referent = r.someone
+	case "they", "their":
+		if r.someone != nil && r.someone.name == graph.SpeakerUser {
+			referent = r.someone
+		}
 	case "it", "its":
 		referent = r.topic
 	}
@@ -189,15 +214,24 @@ func (r *reader) interpret(c *clause) {
 			active.args = active.args[1:]
 		}
 	}
+	if !r.applyFrame(&active) && c.subject == nil && c.tense == preterite && !c.passive && r.speaker != "" {
+		active.subject = []*noun{r.self()} // "Sold the bike."
+		r.applyFrame(&active)
+	}
+}
+
+func (r *reader) applyFrame(c *clause) bool {
 	for _, f := range r.lex.frames[c.lemma] {
-		if b, ok := f.match(&active); ok {
-			s := statement{reader: r, clause: &active, context: contextOf(c)}
+		if b, ok := f.match(c); ok {
+			b["I"] = []*noun{r.self()}
+			s := statement{reader: r, clause: c, context: contextOf(c)}
 			for _, effect := range f.effects {
 				s.apply(effect, b)
 			}
-			return
+			return true
 		}
 	}
+	return false
 }
 
 // contextOf returns the environment that c is confined to.
@@ -205,7 +239,7 @@ func contextOf(c *clause) string {
 	for _, a := range c.args {
 		switch a.link {
 		case "in", "on", "for", "at", "during":
-			if a.nouns[0].is(environment) {
+			if n := a.nouns[0]; n.is(environment) && (a.link != "for" || n.head != "development") {
 				return strings.ToLower(a.nouns[0].name)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 // maxSentenceBytes bounds the work on one sentence. A longer one is data, not prose, and is skipped.
 const maxSentenceBytes = 800
 
-// sentences yields the sentences of text that may state facts. It leaves out code, quotations, tables, questions,
+// sentences yields the sentences of text that may state facts. It leaves out code, quotations, tables,
 // open tasks, and whatever stands under a heading such as "Next steps".
 func (lex *lexicon) sentences(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
@@ -19,13 +19,16 @@ func (lex *lexicon) sentences(text string) iter.Seq[string] {
 				end := lex.sentenceEnd(block)
 				s := strings.TrimSpace(block[:end])
 				block = block[end:]
-				asks := strings.HasSuffix(strings.TrimRight(s, `!."”)*`), "?")
-				if s != "" && len(s) <= maxSentenceBytes && !asks && !yield(s) {
+				if s != "" && len(s) <= maxSentenceBytes && !yield(s) {
 					return
 				}
 			}
 		}
 	}
+}
+
+func isQuestion(sentence string) bool {
+	return strings.HasSuffix(strings.TrimRight(sentence, `!."”)*`), "?")
 }
 
 // blocks yields paragraphs and list items without their bullets.
@@ -85,7 +88,7 @@ func cutBullet(line string) (item string, bulleted bool) {
 	mark, item, _ := strings.Cut(line, " ")
 	switch strings.TrimLeft(mark, "0123456789") {
 	case "-", "*", "+", "•", ".", ")":
-		return strings.TrimSpace(strings.TrimPrefix(item, "[x]")), true
+		return strings.TrimSpace(item), true
 	}
 	return line, false
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -37,7 +38,13 @@ func (lex *lexicon) tokenize(tokens []token, s string) []token {
 			t.class, t.lower, t.end = arrow|preposition, "to", i+n
 		} else if closer, ok := quotePairs[r]; ok {
 			if n := strings.Index(s[t.end:], closer); n > 0 {
-				t.text, t.class, t.end = s[t.end:t.end+n], literal, t.end+n+len(closer)
+				t.text, t.end = s[t.end:t.end+n], t.end+n+len(closer)
+				t.class = literal | lex.words[strings.ToLower(t.text)].class&(tech|host|runtime)
+				if isCommitHash(t.text) || strings.Trim(t.text, "0123456789.") == "" {
+					t.class = lex.classify(t.text, 0, 0).class
+				} else if isCode(t.text) || r == '`' && !t.is(tech) && t.text != strings.ToLower(t.text) {
+					t.class |= common
+				}
 			}
 		} else if startsWord(r, s[t.end:]) {
 			t.end = wordEnd(s, t.end)
@@ -137,24 +144,55 @@ func (lex *lexicon) classify(text string, start, end int) token {
 	t := token{text: text, lower: strings.ToLower(text), start: start, end: end}
 	t.word = lex.words[t.lower]
 	if singular, ok := strings.CutSuffix(t.lower, "s"); ok && t.class == 0 {
-		t.class = lex.words[singular].class & (component | vague | unit | kin | wrapper | group | environment)
+		t.class = lex.words[singular].class & (component | vague | unit | kin | wrapper | group | environment |
+			pet | domestic)
 	}
 	first, size := utf8.DecodeRuneInString(text)
 	digits := strings.TrimLeft(t.lower, "v$€£")
 	switch {
+	case isCommitHash(text):
+		t.class = vague
 	case digits != "" && unicode.IsDigit(rune(digits[0])):
 		t.class |= number
 	case text == "US" || text == "IT" || strings.ContainsAny(text, "0123456789._/+#@"):
 		t.word = word{class: t.class&^(closed|ourselves) | literal}
+		if isRegion(t.lower) {
+			t.class |= place
+		} else if strings.Contains(text, "_") && text == strings.ToUpper(text) {
+			t.class |= setting // LOG_LEVEL
+		} else if !t.is(tech) && isCode(text) {
+			t.class |= common
+		}
 	case unicode.IsUpper(first) && text != "I":
 		t.class |= capital
 		if t.lemma == "" && !t.is(closed) && text[size:] != t.lower[min(size, len(t.lower)):] {
 			t.class |= literal
 		}
+	case t.word == word{} && strings.IndexFunc(text, unicode.IsUpper) > 2: // camelCase
+		t.class = common
 	case t.word == word{} && len(text) > 5 && strings.HasSuffix(text, "ly"):
 		t.class = adverb
 	}
 	return t
+}
+
+// isCode reports whether s is spelled as a piece of a program is, not as a product.
+func isCode(s string) bool {
+	_, ending, dotted := strings.Cut(s, ".")
+	product := !dotted || strings.Trim(ending, "0123456789.x") == "" || strings.Contains(" js io net dev com ai sh ", " "+ending+" ")
+	return !product || strings.ContainsAny(s, "_()[]{}<>=*") || strings.HasPrefix(s, "-")
+}
+
+func isCommitHash(s string) bool {
+	return len(s) >= 7 && strings.Trim(s, "0123456789abcdef") == "" && strings.ContainsAny(s, "0123456789") &&
+		strings.ContainsAny(s, "abcdef")
+}
+
+// isRegion recognises a cloud's region: eu-west-1, us-central1.
+func isRegion(s string) bool {
+	_, rest, ok := strings.Cut(s, "-")
+	return ok && strings.Contains(" east west north south central northeast southeast ",
+		" "+strings.TrimRight(rest, "-0123456789")+" ")
 }
 
 // joinIdioms makes one token of each run of words that the lexicon lists as one.
@@ -172,13 +210,20 @@ func (lex *lexicon) joinIdioms(tokens []token, s string) []token {
 					end: tokens[j].end}, j
 			}
 		}
+		for j, verb := first+1, t.lemma; verb != "" && j < min(first+lex.opens[t.lemma], len(tokens)); j++ {
+			if verb += "_" + tokens[j].lower; lex.idioms[verb] != "" {
+				t.word, i = word{lemma: lex.idioms[verb], form: t.form}, j
+				break
+			}
+		}
 		joined = append(joined, t)
 	}
 	return joined
 }
 
 // joinDates makes one token of each date phrase.
-func joinDates(tokens []token, phrases []temporal.Phrase) []token {
+func joinDates(tokens []token, sentence string, said time.Time) []token {
+	phrases := temporal.FindPhrases(sentence, said)
 	joined := tokens[:0]
 	for _, t := range tokens {
 		for len(phrases) > 0 && phrases[0].End <= t.start {
@@ -187,6 +232,9 @@ func joinDates(tokens []token, phrases []temporal.Phrase) []token {
 		if len(phrases) > 0 && t.start >= phrases[0].Start {
 			if n := len(joined); n > 0 && joined[n-1].when == &phrases[0] {
 				continue
+			}
+			if t.lower == "early" && !strings.HasSuffix(sentence[:phrases[0].End], "day") { // "early May" is no passing state
+				t.class = 0
 			}
 			t = token{word: word{class: date | t.class&(nowadays|formerly|briefly)}, when: &phrases[0]}
 		}

@@ -19,11 +19,11 @@ type withRules struct {
 // merge joins the checked claims of two extractors in the order of the text. Where both speak of one object in one
 // sentence, the rules' account stands.
 func merge(e graph.Episode, byRules, byModel []graph.Claim) []graph.Claim {
+	type spot struct{ part, sentence int }
 	type placed struct {
 		graph.Claim
-		part, sentence int
+		spot
 	}
-	type spot struct{ part, sentence int }
 	var all []placed
 	quotes, objects := newQuoteFinder(e), map[spot][]string{}
 	for i, c := range slices.Concat(byRules, byModel) {
@@ -40,7 +40,7 @@ func merge(e graph.Episode, byRules, byModel []graph.Claim) []graph.Claim {
 		} else if slices.ContainsFunc(objects[here], sameObject) {
 			continue
 		}
-		all = append(all, placed{c, here.part, here.sentence})
+		all = append(all, placed{c, here})
 	}
 	slices.SortStableFunc(all, func(a, b placed) int { return cmp.Or(a.part-b.part, a.sentence-b.sentence) })
 	var claims []graph.Claim

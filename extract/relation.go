@@ -20,6 +20,9 @@ const (
 )
 
 const (
+	copulas wordList = "|is|are|am|was|were|m|"
+	haves   wordList = "|has|have|had|got|"
+
 	functionWords = auxiliaries + determiners + negations + "am|be|do|does|did|of|by|to|in|on|at|as|for|from|with|"
 	// Between a verb and a name, these show that the name belongs to another verb.
 	subordinators = clauseOpeners + "that|which|who|how|when|where|about|after|before|"
@@ -32,7 +35,7 @@ const (
 func entailing(p vocab.Predicate) wordList {
 	switch p.Name {
 	case "lives_in", "based_in", "located_in", "headquartered_in":
-		return "|moved|relocated|settled|based|"
+		return "|moved to|moved from|moved back|moved away|relocated to|relocated from|settled in|based in|"
 	case "works_at", "member_of":
 		return "|joined|hired|job|left|quit|resigned|started at|"
 	case "owns", "leads", "maintains", "manages", "responsible_for":
@@ -141,7 +144,6 @@ func (s statement) cues(w wording) (found []run) {
 
 // bareCue finds a relation such as "is" or "has", which is said only by standing right before the object.
 func (s statement) bareCue(w wording) []run {
-	const copulas, haves wordList = "|is|are|am|was|were|m|", "|has|have|had|got|"
 	i, written := s.before(s.object), split(w.name)
 	for _, l := range []wordList{copulas, haves, wordList("|" + written.join("|") + "|")} {
 		if len(written) > 0 && written.at(len(written.content())-1, l) > 0 && s.words.at(i, l) > 0 {
@@ -190,7 +192,9 @@ func (s statement) fit(c graph.Claim, w wording, cue run) fit {
 
 // isTurned reports whether the sentence says a relation from its other end: "is owned by", "is the owner of".
 func (s statement) isTurned(w wording, cue, second run) bool {
-	return s.words.at(cue.hi, "|of|") > 0 || s.words[cue.hi:second.lo].hasAny("|by|") ||
+	takesOf := strings.HasSuffix(w.name, "_of") || // "is_a_citizen" and "consists" mean the same with an "of"
+		split(w.name).at(0, copulas) == 0 && s.words.at(cue.lo-1, determiners+auxiliaries) > 0
+	return takesOf && s.words.at(cue.hi, "|of|") > 0 || s.words[cue.hi:second.lo].hasAny("|by|") ||
 		s.words[cue.lo].text == "used" && !strings.HasPrefix(w.name, "used_") && s.words.at(cue.hi, "|in|for|") > 0
 }
 
@@ -226,7 +230,17 @@ func (s statement) entails(c graph.Claim, p vocab.Predicate) bool {
 	if p.Use && c.Role == "" && !s.isProper(s.object) && !s.words.hasAny(swapVerbs+goneWords) {
 		return false
 	}
-	return p.Use && c.Role != "" || s.in(s.clause).hasAny(entailing(p))
+	if p.Use && c.Role != "" {
+		return true
+	}
+	for i := s.clause.lo; i < s.clause.hi; i++ {
+		// Anyone may change what a system uses, but a person's move or job is their own.
+		cue := run{i, i + s.words.at(i, entailing(p))}
+		if cue.hi > i && (p.Use || !s.hasOtherSubject(s.subject, cue) || s.subject.lo > i) {
+			return true
+		}
+	}
+	return false
 }
 
 // isProper reports whether r is written as a name or a number, or in a script without case.

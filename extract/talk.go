@@ -3,17 +3,14 @@ package extract
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/vocab"
 )
 
 const (
-	// Stems of verbs that tell how a conversation went.
-	speechActs wordList = "|say|said|tell|told|talk|speak|spoke|chat|discuss|mention|share|express|explain|describ|" +
-		"reveal|repli|respond|answer|inquir|comment|remark|note|agre|acknowledg|thank|greet|congratul|compliment|" +
-		"prais|admir|appreci|encourag|sympath|empath|apolog|reassur|assur|reflect|reminisc|show|inform|credit|" +
-		"emphas|emphasis|catch|caught|convers|cherish|wish|offer|"
 	// Objects that are the conversation itself, or a feeling about it.
 	talkWords wordList = "|conversation|chat|chatting|discussion|gratitude|grateful|thankful|thanks|admiration|" +
 		"appreciation|excitement|excited|glad|happy|proud|impressed|inspired|encouragement|kind words|"
@@ -23,12 +20,20 @@ const (
 	imperatives wordList = "|use|try|consider|switch|move|migrate|replace|install|add|upgrade|drop|go with|pick|"
 )
 
+// speechActs returns the stems of verbs that tell how a conversation went.
+var speechActs = sync.OnceValue(func() []string {
+	return relationStems(`say tell talk speak chat discuss mention share express explain describe reveal reply respond
+		answer inquire comment remark note agree acknowledge thank greet congratulate compliment praise admire
+		appreciate encourage sympathize sympathise empathize empathise apologize apologise reassure assure reflect
+		reminisce show inform credit emphasize emphasise converse cherish`)
+})
+
 // checkSubstance refuses a claim that reports talk, or says nothing.
 func checkSubstance(c graph.Claim) error {
 	p, predicate, object := vocab.Lookup(c.Predicate), split(c.Predicate), split(c.Object).content()
 	verb := relationStems(c.Predicate)
 	switch {
-	case len(verb) > 0 && speechActs.has(verb[0]) && (!p.Known || p.Name == "mentions"),
+	case len(verb) > 0 && slices.Contains(speechActs(), verb[0]) && (!p.Known || p.Name == "mentions"),
 		len(object) > 0 && object.at(0, talkWords) == len(object):
 		return errors.New("it tells how the conversation went, which is no lasting fact")
 	case predicate.at(0, "|and|or|but|") > 0:

@@ -17,6 +17,7 @@ func (k *checker) verify(c graph.Claim, at place) ([]graph.Claim, error) {
 	if err := k.checkNames(c); err != nil {
 		return nil, err
 	}
+	trimObject(&c)
 	if err := restateChange(&c); err != nil {
 		return nil, err
 	}
@@ -48,6 +49,8 @@ func (k *checker) checkNames(c graph.Claim) error {
 		switch {
 		case name == "":
 			return errors.New("a subject or an object is missing")
+		case name == strings.ToLower(name) && functionWords.has(name):
+			return fmt.Errorf("%q is no name", name)
 		case len(strings.Fields(name)) > maxNameWords:
 			return fmt.Errorf("%q is too long for a name: over %d words", name, maxNameWords)
 		}
@@ -56,6 +59,14 @@ func (k *checker) checkNames(c graph.Claim) error {
 		return fmt.Errorf("%q is not in the source", c.Subject)
 	}
 	return nil
+}
+
+// trimObject makes "runs on" of the predicate "runs on Nomad", whose object is Nomad.
+func trimObject(c *graph.Claim) {
+	p := split(c.Predicate)
+	if r := p.find(c.Object); r.lo > 0 && r.hi == len(p) && len(relationStems(p[:r.lo].join(" "))) > 0 {
+		c.Predicate = p[:r.lo].join("_")
+	}
 }
 
 // restateChange rewrites a predicate that names an event, which would stay current for ever, as a state that starts

@@ -83,7 +83,7 @@ func read(ctx context.Context, chat Chat, p piece, attempt int) ([]graph.Claim, 
 }
 
 func ask(ctx context.Context, chat Chat, p piece, temperature float64) ([]graph.Claim, error) {
-	reply, err := chat.Reply(ctx, Request{Messages: prompt(p), Schema: []byte(schema), Temperature: temperature})
+	reply, err := chat.Reply(ctx, Request{Messages: prompt(p), Schema: schemaFor(p), Temperature: temperature})
 	if err != nil {
 		return nil, err
 	}

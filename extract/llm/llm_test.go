@@ -48,7 +48,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestSchemaIsJSON(t *testing.T) {
-	if !json.Valid([]byte(schema)) {
+	if !json.Valid(schemaFor(piece{})) {
 		t.Error("the schema is not JSON")
 	}
 }

@@ -1,6 +1,8 @@
 package llm
 
 import (
+	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/yore/yore/graph"
@@ -8,11 +10,17 @@ import (
 
 // The quote comes first, so that a model has the words before it when it names their parts. Dates are not asked
 // for: the checks read them from the quote.
-const schema = `{"type":"object","required":["facts"],"additionalProperties":false,"properties":{"facts":{
-"type":"array","items":{"type":"object","required":["quote","subject","predicate","object"],
+const schemaFormat = `{"type":"object","required":["facts"],"additionalProperties":false,"properties":{"facts":{
+"type":"array","maxItems":%d,"items":{"type":"object","required":["quote","subject","predicate","object"],
 "additionalProperties":false,"properties":{
 "quote":{"type":"string"},"subject":{"type":"string"},"predicate":{"type":"string"},"object":{"type":"string"},
 "replaces":{"type":"string"},"ended":{"type":"boolean"},"role":{"type":"string"},"context":{"type":"string"}}}}}}`
+
+// schemaFor bounds the facts by the length of the text, which ends the reply of a model that repeats itself.
+func schemaFor(p piece) json.RawMessage {
+	const spare, charsPerFact = 3, 15
+	return fmt.Appendf(nil, schemaFormat, spare+p.chars()/charsPerFact)
+}
 
 const instructions = `List the lasting facts stated in the text, as compact JSON. Each fact has:
 quote: the clause that states it, copied exactly

@@ -20,7 +20,7 @@ const key = "made-up-key"
 
 var request = llm.Request{
 	Messages: []llm.Message{{Role: "user", Content: "Say yes."}},
-	Schema:   []byte(`{"type":"object","required":["word"],"properties":{"word":{"enum":["yes"]}}}`),
+	Schema:   []byte(`{"type":"array","minItems":1,"maxItems":1,"items":{"enum":["yes"]}}`),
 }
 
 func mustNew(t *testing.T, c Config) *Model {
@@ -50,7 +50,7 @@ func TestRealServer(t *testing.T) {
 		t.Fatal(err)
 	}
 	reply, err := m.Reply(t.Context(), request)
-	if err != nil || strings.Join(strings.Fields(reply), "") != `{"word":"yes"}` {
+	if err != nil || strings.Join(strings.Fields(reply), "") != `["yes"]` {
 		t.Errorf("got %q, %v", reply, err)
 	}
 	_, err = mustNew(t, Config{BaseURL: base, Model: "not-installed"}).Reply(t.Context(), request)

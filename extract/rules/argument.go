@@ -88,7 +88,8 @@ func arguments(chunks []chunk, verbParticle *string) []argument {
 				link, listing = ch.lower, false
 			}
 		case ch.noun == nil && ch.is(conjunction|comma):
-			listing = n > 0 && link == "" && !turnsAway(args[n-1], chunks[i+1:]) && inList(chunks[i:]) && (verbParticle != nil || args[n-1].link == objectLink)
+			listing = n > 0 && link == "" && !turnsAway(args[n-1], chunks[i+1:]) && inList(chunks[i:]) &&
+				(verbParticle != nil || args[n-1].link == objectLink)
 			if link = ""; !listing && verbParticle == nil {
 				link = objectLink
 			}
@@ -123,7 +124,8 @@ func turnsAway(a argument, chunks []chunk) bool {
 
 // ungap returns the second half of "replaced A with B and C with D" as a clause of its own, or nil.
 func (c *clause) ungap() *clause {
-	if len(c.args) < 3 || c.args[0].link != objectLink || c.args[1].link != c.args[2].link || len(c.args[1].nouns) != 2 {
+	if len(c.args) < 3 || c.args[0].link != objectLink || c.args[1].link != c.args[2].link ||
+		len(c.args[1].nouns) != 2 {
 		return nil
 	}
 	second, pair := *c, c.args[1].nouns

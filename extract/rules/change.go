@@ -140,15 +140,8 @@ func (s *statement) equate(x *noun, ys []*noun) {
 		switch {
 		case s.fill(x, y), s.fill(y, x):
 		case (x.is(component|purpose|ourselves) || x.is(capital) && y.is(indefinite)) && y.is(tech) && len(y.words) > 0:
-			tool := y
-			if y.is(indefinite) && y.is(component|group|toolRole) && len(y.words) > 1 { // "a Go service"
-				tool = newNoun(y.words[max(0, slices.IndexFunc(y.words, func(t token) bool { return t.is(tech) })) : len(y.words)-1])
-			}
-			if tool.isThing() && tool.words[0].is(tech) {
-				s.say(holds, triple{x, "uses", tool})
-				s.displace(x, "uses")
-			}
-		case x.is(setting) || y.is(number) && len(y.words) > 1 && !x.isPerson():
+			s.builtOf(x, y)
+		case x.is(setting) || y.is(number) && (len(y.words) > 1 || x.is(literal) && x.is(common)) && !x.isPerson():
 			s.assign(holds, x, y)
 		case y.is(indefinite) && y.is(job) && x.isPerson() && y.head != "student":
 			s.say(holds, triple{x, "works_as", y})
@@ -188,4 +181,17 @@ func (s *statement) fill(post, holder *noun) bool {
 		return false
 	}
 	return true
+}
+
+// builtOf reads "the parser is Rust" and "the relay is a Go service".
+func (s *statement) builtOf(system, tool *noun) {
+	first := slices.IndexFunc(tool.words, func(t token) bool { return t.is(tech) })
+	last := len(tool.words) - 1
+	if tool.is(indefinite) && tool.is(component|group|toolRole) && 0 <= first && first < last {
+		tool = newNoun(tool.words[first:last])
+	}
+	if tool.isThing() && tool.words[0].is(tech) && !strings.Contains(tool.head, "-") {
+		s.say(holds, triple{system, "uses", tool})
+		s.displace(system, "uses")
+	}
 }

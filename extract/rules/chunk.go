@@ -254,7 +254,8 @@ func (c *chunker) nounPhrase(i int) int {
 	for ; i < len(c.tokens); i++ {
 		t := c.at(i)
 		ofName := t.lower == "of" && i > start+1 && c.at(i-1).is(capital) && c.at(i+1).is(capital) ||
-			c.at(i-1).is(group) && c.at(i-1).is(capital) && (t.lower == "of" || t.lower == "for" && c.at(i+1).is(capital))
+			c.at(i-1).is(group) && c.at(i-1).is(capital) &&
+				(t.lower == "of" || t.lower == "for" && c.at(i+1).is(capital))
 		if !ofName && !t.is(genitive) && i > start && (t.is(closed) || c.startsVerb(i)) {
 			break
 		}

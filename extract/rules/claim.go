@@ -39,7 +39,8 @@ func (s *statement) partLeft(object *noun) *noun {
 	for _, link := range []string{"from", "in"} {
 		nouns := s.arg(link)
 		if nouns == nil || link == "from" && s.arg("to") != nil || nouns[0].is(ourselves|number) ||
-			nouns[0].is(environment) && (link == "in" || strings.HasPrefix(nouns[0].head, "prod")) || nouns[0].head == "stack" {
+			nouns[0].is(environment) && (link == "in" || strings.HasPrefix(nouns[0].head, "prod")) ||
+			nouns[0].head == "stack" {
 			continue
 		}
 		if !slices.ContainsFunc(nouns, func(n *noun) bool { return n.unwrapped().name == object.name }) {
@@ -83,7 +84,8 @@ func (s *statement) record(t triple, c graph.Claim) {
 	} else if t.subject == nil && (use || s.prefers(t)) {
 		t.subject = project
 	}
-	if t.subject == nil || t.subject.is(vague|quantifier|indefinite) || t.object.is(vague) || use && t.object.is(quantifier) ||
+	if t.subject == nil || t.subject.is(vague|quantifier|indefinite) || t.object.is(vague) ||
+		use && t.object.is(quantifier) ||
 		use && len(t.subject.words) > 2 && !t.subject.is(component|named|toolRole|purpose|group) {
 		return
 	}

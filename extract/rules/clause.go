@@ -129,6 +129,9 @@ func (p *parser) open(v *verbGroup, gap []chunk) {
 	if c.subject == nil && c.tense == present && c.form&base != 0 && c.lemma != "have" {
 		c.tense = imperative
 	}
+	if c.tense != preterite && slices.ContainsFunc(gap, isTemporal) { // "when we have dropped X"
+		c.tense = unreal
+	}
 	if p.doubted = p.doubted && !slices.ContainsFunc(gap, isContrast); p.doubted {
 		c.tense = unreal
 	}
@@ -142,7 +145,10 @@ func (p *parser) says(c *clause, kind class) bool { return p.lex.words[c.lemma].
 
 func isBoundary(ch chunk) bool { return ch.noun == nil && ch.is(boundary) }
 func isContrast(ch chunk) bool { return ch.lower == "but" || ch.lower == ";" || ch.lower == "so" }
-func isNoun(ch chunk) bool     { return ch.noun != nil }
+func isTemporal(ch chunk) bool {
+	return ch.lower == "when" || ch.lower == "until" || ch.lower == "before"
+}
+func isNoun(ch chunk) bool { return ch.noun != nil }
 
 // describes reports whether v is the participle of "The museum, located in Oslo, ...".
 func (p *parser) describes(v *verbGroup, gap []chunk) bool {
@@ -251,8 +257,9 @@ func (p *parser) share(c *clause, lead chunk) {
 	c.subject = with.subject
 	switch {
 	case !c.bare:
-	case c.form == gerund && !with.progressive, c.form == base && (with.tense == unreal || with.tense == preterite && with.subject != nil &&
-		with.subject[0].isPerson()):
+	case c.form == gerund && !with.progressive, c.form == base && with.tense == unreal,
+		c.form == base && with.tense == preterite && with.subject != nil &&
+			with.subject[0].isPerson():
 		c.tense = unreal
 	case c.form == gerund, c.form&base != 0 && with.tense >= future:
 		c.tense, c.progressive = with.tense, with.progressive

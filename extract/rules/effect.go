@@ -87,6 +87,9 @@ func (s *statement) displace(subject *noun, predicate string) {
 	if s.tense == imperative && s.marks&nowadays == 0 || s.tense == decided {
 		return
 	}
+	if s.arg("for") != nil && s.marks&nowadays == 0 && s.tense == present {
+		return // "X for sessions rather than Y" leaves Y its other uses
+	}
 	ending := *s
 	ending.clause = &clause{verbGroup: s.verbGroup, when: s.when}
 	if s.tense != future && s.tense != unreal {

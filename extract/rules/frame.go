@@ -105,6 +105,9 @@ func (f *frame) match(c *clause) (binding, bool) {
 }
 
 func (s *slot) accepts(n *noun) bool {
+	if n.is(impending) {
+		return false
+	}
 	return s.kinds == nil || slices.ContainsFunc(s.kinds, func(kind string) bool {
 		switch kind {
 		case "thing":
@@ -118,6 +121,12 @@ func (s *slot) accepts(n *noun) bool {
 			return ok
 		case "definite":
 			return n.definite
+		case "generic": // "horses", but not "the colours" or "your idea"
+			return n.owner == nil && (!n.definite || n.is(capital)) &&
+				(len(n.words) < 2 || n.words[0].form&third == 0)
+		case "versioned":
+			_, version := n.version()
+			return version != ""
 		case "activity":
 			return strings.HasSuffix(n.head, "ing") && !n.is(vague)
 		case "none":

@@ -51,14 +51,25 @@ func (r *reader) takesBack(tokens []token) bool {
 // then reported done.
 type offer struct {
 	sentences []string
-	turn      string
 	agreed    bool
 }
 
 func (r *reader) noteOffer(tokens []token) {
 	has := func(c class) bool { return slices.ContainsFunc(tokens, func(t token) bool { return t.is(c) }) }
 	if r.speaker == graph.SpeakerAssistant && has(offering) && has(tech) {
-		r.offer.sentences, r.offer.turn = append(r.offer.sentences, r.quote), r.turn
+		r.offer.sentences = append(r.offer.sentences, r.quote)
+	}
+}
+
+// recallOffer notes what the assistant offered at the end of the exchange before this episode.
+func (r *reader) recallOffer(before []graph.Turn) {
+	if len(before) == 0 {
+		return
+	}
+	last := before[len(before)-1]
+	r.enter(last)
+	for r.quote = range r.lex.sentences(last.Text) {
+		r.noteOffer(r.lex.tokenize(nil, r.quote))
 	}
 }
 
@@ -77,9 +88,9 @@ func (r *reader) answerOffer(turn graph.Turn) {
 	case byUser && reply[0].is(assent):
 		open.agreed = true
 		r.offer = open
-		r.readOffer(open, decided)
+		r.readOffer(open, decided, turn)
 	case !byUser && open.agreed && reply[0].lower == "done":
-		r.readOffer(open, preterite)
+		r.readOffer(open, preterite, turn)
 	}
 }
 
@@ -88,8 +99,10 @@ func isReservation(t token) bool {
 		slices.Contains([]string{"but", "no", "later", "keep", "stay", "stick", "instead", "think", "wait"}, t.lower)
 }
 
-func (r *reader) readOffer(o offer, as tense) {
-	r.enter(graph.Turn{ID: o.turn, Speaker: graph.SpeakerAssistant})
+// readOffer makes claims of an offer. They quote the reply, for it is the reply that makes them so.
+func (r *reader) readOffer(o offer, as tense, reply graph.Turn) {
+	r.enter(graph.Turn{ID: reply.ID, Speaker: graph.SpeakerAssistant})
+	first := len(r.claims)
 	r.quote, r.accepted = o.sentences[0], true
 	for _, c := range r.clauses(r.lex.tokenize(nil, r.quote)) {
 		r.resolve(c)
@@ -99,4 +112,7 @@ func (r *reader) readOffer(o offer, as tense) {
 		}
 	}
 	r.accepted = false
+	for i := first; i < len(r.claims); i++ {
+		r.claims[i].Quote = strings.TrimSpace(reply.Text[:r.lex.sentenceEnd(reply.Text)])
+	}
 }

@@ -87,7 +87,7 @@ func (n *noun) setWords(tokens []token) {
 	n.class |= last.class & (wrapper | environment | component | purpose | toolRole | setting | group | kin | job |
 		transition | pet | common)
 	if slices.ContainsFunc(tokens, func(t token) bool { return t.is(impending) }) {
-		n.class |= vague
+		n.class |= impending
 	}
 	if len(tokens) == 1 {
 		n.class |= last.class & (vague | ourselves)
@@ -99,7 +99,8 @@ func (n *noun) setWords(tokens []token) {
 		n.class |= number
 	}
 	if tokens[0].start == 0 && n.class&(literal|tech) == 0 && len(tokens) > 1 && !last.is(capital) ||
-		len(tokens) == 1 && last.start == 0 && last.is(component|purpose|toolRole|setting|environment|vague|kin|common) {
+		len(tokens) == 1 && last.start == 0 &&
+			last.is(component|purpose|toolRole|setting|environment|vague|kin|common) {
 		n.class &^= capital // it only opens the sentence
 	}
 }
@@ -134,7 +135,9 @@ func (n *noun) label() string {
 }
 
 // commonEndings mark a lower-case word as an ordinary noun.
-var commonEndings = []string{"ing", "ed", "ive", "ous", "ful", "able", "ion", "ment", "ness", "ity", "es", "ts", "ks", "rs", "ns", "gs", "ds", "ls"}
+var commonEndings = []string{
+	"ing", "ed", "ive", "ous", "ful", "able", "ion", "ment", "ness", "ity", "es", "ts", "ks", "rs", "ns", "gs", "ds", "ls",
+}
 
 // isThing reports whether n could name a tool or a product, as "Redis" and "bcrypt" do and "a loop" does not.
 func (n *noun) isThing() bool {

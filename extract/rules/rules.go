@@ -29,8 +29,9 @@ func (extractor) IsModel() bool { return false }
 
 func (extractor) Propose(ctx context.Context, in extract.Input) ([]graph.Claim, error) {
 	r := reader{lex: loadLexicon(), said: in.Episode.At}
+	r.recallOffer(in.Before)
 	for _, turn := range append([]graph.Turn{{Text: in.Episode.Text}}, in.Episode.Turns...) {
-		if turn.Speaker == graph.SpeakerTool {
+		if turn.Speaker == graph.SpeakerTool || turn.Text == "" {
 			continue
 		}
 		r.answerOffer(turn)
@@ -239,7 +240,8 @@ func contextOf(c *clause) string {
 	for _, a := range c.args {
 		switch a.link {
 		case "in", "on", "for", "at", "during":
-			if n := a.nouns[0]; n.is(environment) && (a.link != "for" || n.head != "development") {
+			if n := a.nouns[0]; a.link == "in" && n.name == "tests" ||
+				n.is(environment) && (a.link != "for" || n.head != "development") {
 				return strings.ToLower(a.nouns[0].name)
 			}
 		}

@@ -66,6 +66,17 @@ func TestPropose(t *testing.T) {
 		{"The ledger migration from Solr to Typesense is complete.", "ledger uses Typesense; -ledger uses Solr"},
 		{"Mirela has become the owner of the ledger.", "!ledger owned_by Mirela"},
 		{"The relay moved to port 8443.", "!relay listens_on 8443"},
+		{"Upgraded the ledger to Java 21.", "ledger runs_on Java 21"},
+		{"Solr gave way to Typesense.", "uses Typesense; -project uses Solr; -uses Solr"},
+		{"We considered Pulsar but kept Kafka.", "project uses Kafka"},
+		{"We moved to Quillonburg.", "!Ines lives_in Quillonburg"},
+		{"Odile mentioned that she adopted a cat named Fig.", "Odile has_pet Fig"},
+		{"Odile described her trip to Oslo.", "Odile visited Oslo"},
+		{"Odile described her upcoming trip to Oslo.", ""},
+		{"We moved the ledger to Deno. It crashed, so we rolled it back.", ""},
+		{"Another team dropped Solr.", ""},
+		{"When we have dropped Solr we can rest.", ""},
+		{"We removed `make_index` from `a1b2c3d`.", ""},
 		{"We plan to replace Solr with Typesense.", ""},
 		{"We are migrating the ledger from Solr to Typesense.", ""},
 		{"We haven't dropped Solr.", ""},
@@ -78,6 +89,27 @@ func TestPropose(t *testing.T) {
 	} {
 		if got := describe(propose(t, "Ines", test.text)); got != test.want {
 			t.Errorf("%s\n got: %s\nwant: %s", test.text, got, test.want)
+		}
+	}
+}
+
+func TestASuggestionCountsOnceAccepted(t *testing.T) {
+	for _, test := range []struct{ reply, report, want string }{
+		{"Yes, do it.", "", "ledger uses Typesense"},
+		{"Sounds good.", "Done.", "ledger uses Typesense; ledger uses Typesense; -ledger uses Solr"},
+		{"OK, but not now.", "Done.", ""},
+		{"No.", "", ""},
+	} {
+		episode := graph.Episode{At: said, Turns: []graph.Turn{
+			{Speaker: graph.SpeakerAssistant, Text: "I suggest moving the ledger from Solr to Typesense."},
+			{Speaker: graph.SpeakerUser, Text: test.reply},
+			{Speaker: graph.SpeakerAssistant, Text: test.report},
+		}}
+		in := extract.Input{Episode: episode, Before: episode.Turns[:1]}
+		in.Episode.Turns = episode.Turns[1:]
+		reading, err := extract.Read(t.Context(), New(), in)
+		if got := describe(reading.Claims); err != nil || got != test.want {
+			t.Errorf("after %q: got %q, %v; want %q", test.reply, got, err, test.want)
 		}
 	}
 }

@@ -15,9 +15,9 @@ func (c *chunker) settle() {
 		opens := i == 0 || before.is(colon|subordinator)
 		switch {
 		case t.is(genitive) && (after.is(preposition|particle|determiner|marker) || after.lower == "been" ||
-			after.form&(gerund|participle) != 0 && c.at(i+2).is(preposition|named)):
+			after.lower == "gone" || after.form&(gerund|participle) != 0 && c.at(i+2).is(preposition|named)):
 			t.word = word{lemma: "be", form: third} // "billing's on Postgres"
-			if after.lower == "been" || after.form&participle != 0 && c.at(i+2).lower != "in" && c.at(i+2).lower != "by" {
+			if next := c.at(i + 2).lower; after.lower == "been" || after.form&participle != 0 && next != "in" && next != "by" {
 				t.lemma = "have"
 			}
 		case t.lower == "since" && before.lemma == "have":
@@ -68,11 +68,12 @@ func (c *chunker) guessNames() {
 		t, link := &c.tokens[i], c.at(i-1).lower
 		switch {
 		case t.class == capital && (link == "to" || link == "in" || link == "from"):
-			if link == "in" && atHome || atHome && c.at(i-2).lemma == "move" ||
-				slices.ContainsFunc(townEndings, func(ending string) bool { return strings.HasSuffix(t.lower, ending) }) {
+			endsIn := func(ending string) bool { return strings.HasSuffix(t.lower, ending) }
+			if atHome && (link == "in" || c.at(i-2).lemma == "move") || slices.ContainsFunc(townEndings, endsIn) {
 				t.class |= place
 			}
-		case len(c.tokens) > longSentence && t.lemma == "" && t.class&^literal == 0 && t.text == strings.ToLower(t.text):
+		case len(c.tokens) > longSentence && t.lemma == "" && t.class&^literal == 0 &&
+			t.text == strings.ToLower(t.text):
 			t.class |= common
 		}
 	}

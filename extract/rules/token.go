@@ -176,25 +176,6 @@ func (lex *lexicon) classify(text string, start, end int) token {
 	return t
 }
 
-// isCode reports whether s is spelled as a piece of a program is, not as a product.
-func isCode(s string) bool {
-	_, ending, dotted := strings.Cut(s, ".")
-	product := !dotted || strings.Trim(ending, "0123456789.x") == "" || strings.Contains(" js io net dev com ai sh ", " "+ending+" ")
-	return !product || strings.ContainsAny(s, "_()[]{}<>=*") || strings.HasPrefix(s, "-")
-}
-
-func isCommitHash(s string) bool {
-	return len(s) >= 7 && strings.Trim(s, "0123456789abcdef") == "" && strings.ContainsAny(s, "0123456789") &&
-		strings.ContainsAny(s, "abcdef")
-}
-
-// isRegion recognises a cloud's region: eu-west-1, us-central1.
-func isRegion(s string) bool {
-	_, rest, ok := strings.Cut(s, "-")
-	return ok && strings.Contains(" east west north south central northeast southeast ",
-		" "+strings.TrimRight(rest, "-0123456789")+" ")
-}
-
 // joinIdioms makes one token of each run of words that the lexicon lists as one.
 func (lex *lexicon) joinIdioms(tokens []token, s string) []token {
 	joined := tokens[:0]
@@ -233,7 +214,8 @@ func joinDates(tokens []token, sentence string, said time.Time) []token {
 			if n := len(joined); n > 0 && joined[n-1].when == &phrases[0] {
 				continue
 			}
-			if t.lower == "early" && !strings.HasSuffix(sentence[:phrases[0].End], "day") { // "early May" is no passing state
+			// Leaving "early today" is a passing thing; "early May" is only a date.
+			if t.lower == "early" && !strings.HasSuffix(sentence[:phrases[0].End], "day") {
 				t.class = 0
 			}
 			t = token{word: word{class: date | t.class&(nowadays|formerly|briefly)}, when: &phrases[0]}

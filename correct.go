@@ -32,7 +32,12 @@ func (m *Memory) Correct(ctx context.Context, scopes []Scope, id, object string)
 	if fact := found.Fact; fact != nil {
 		object = m.redaction().Object(fact.Subject, fact.Predicate, object)
 	}
-	return m.graph.Correct(ctx, scopes, id, object)
+	c, err := m.graph.Correct(ctx, scopes, id, object)
+	if err != nil {
+		return Correction{}, err
+	}
+	c.Object = object
+	return c, nil
 }
 
 // RulingOptions apply to a merge, a split or a declaration, each of which holds in one scope.

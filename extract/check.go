@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/yore/yore/extract/redact"
 	"github.com/yore/yore/graph"
 )
 
@@ -51,6 +52,9 @@ func (k *checker) check(c graph.Claim) ([]graph.Claim, error) {
 	if err := resolveNames(&c, at.speaker()); err != nil {
 		return nil, err
 	}
+	if cutAtRedaction(c.Object, at.widen().text()) {
+		return nil, fmt.Errorf("%q is the start of a value that was redacted", c.Object)
+	}
 	sentence := split(at.widen().text())
 	if err := checkNotSuggested(sentence, at.speaker()); err != nil {
 		return nil, err
@@ -68,6 +72,11 @@ func (k *checker) check(c graph.Claim) ([]graph.Claim, error) {
 		}
 	}
 	return claims, nil
+}
+
+// cutAtRedaction reports whether name is a fragment, such as "postgres://ana" of "postgres://ana:[redacted]@db".
+func cutAtRedaction(name, sentence string) bool {
+	return strings.Contains(sentence, name+":"+redact.Mark) || strings.Contains(sentence, name+"="+redact.Mark)
 }
 
 func (k *checker) finish(c *graph.Claim, sentence words, speaker string) error {

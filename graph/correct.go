@@ -14,6 +14,7 @@ type Correction struct {
 	Episode string `json:"episode,omitempty"` // the episode that it named, or that it added
 	Fact    *Fact  `json:"fact,omitempty"`    // the fact that it named, as that last stood
 	Difference
+	Object string `json:"object,omitempty"` // the value that a corrected fact was given, as stored
 }
 
 // A Difference is the facts that hold on one side of a change only.

@@ -13,6 +13,7 @@ import (
 // that e came with.
 func (p Policy) Episode(e *graph.Episode) {
 	e.Turns, e.Facts, e.Paths = slices.Clone(e.Turns), slices.Clone(e.Facts), slices.Clone(e.Paths)
+	reopenPrivateSpans(e.Turns)
 	for i := range e.Facts {
 		c := &e.Facts[i]
 		if secret := c.Object; isSecretObject(c.Subject, c.Predicate, secret) {
@@ -28,6 +29,20 @@ func (p Policy) Episode(e *graph.Episode) {
 	}
 	e.Turns = slices.DeleteFunc(e.Turns, func(t graph.Turn) bool { return t.Text == "" })
 }
+
+// reopenPrivateSpans begins each turn with the <private> tags that earlier turns left open.
+func reopenPrivateSpans(turns []graph.Turn) {
+	depth := 0
+	for i := range turns {
+		if text := turns[i].Text; text != "" {
+			turns[i].Text = strings.Repeat("<private>", min(depth, maxReopened)) + text
+			depth = privateDepth(stripFrames(stripColours(text)), depth)
+		}
+	}
+}
+
+// maxReopened bounds the tags put before a turn, so that a flood of them is not copied into every turn.
+const maxReopened = 64
 
 // Object redacts the object of a fact, which its subject and predicate may show to be a secret.
 func (p Policy) Object(subject, predicate, object string) string {

@@ -19,6 +19,12 @@ var dependencyFolders = []string{"node_modules", "vendor", "venv", "site-package
 // toolOutputFolder is where Claude Code keeps long tool output, as text files beside a transcript.
 const toolOutputFolder = "tool-results"
 
+// claudeFolder is the one hidden folder that a walk enters, and only for the instructions in it: the rest is settings,
+// commands and, in a home folder, the transcripts of every project.
+const claudeFolder = ".claude"
+
+var claudeInstructions = []string{"CLAUDE.md", "rules"}
+
 // ReadPath reads a file, or the notes and episode files in and below a folder, in the order of their names.
 func ReadPath(ctx context.Context, name string) iter.Seq[Item] {
 	return run(ctx, func(s *scan) {
@@ -133,7 +139,7 @@ func entries(fsys fs.FS, root string) iter.Seq[entry] {
 		_ = fs.WalkDir(fsys, root, func(p string, d fs.DirEntry, err error) error {
 			e, found := entry{path: p, err: err}, p != root
 			if err == nil {
-				switch skip := found && ignored(d); {
+				switch skip := found && ignored(p, d); {
 				case skip && d.IsDir():
 					return fs.SkipDir
 				case skip || d.IsDir():
@@ -152,8 +158,12 @@ func entries(fsys fs.FS, root string) iter.Seq[entry] {
 	}
 }
 
-func ignored(d fs.DirEntry) bool {
+func ignored(p string, d fs.DirEntry) bool {
 	switch name := d.Name(); {
+	case path.Base(path.Dir(p)) == claudeFolder:
+		return !slices.Contains(claudeInstructions, name)
+	case name == claudeFolder:
+		return !d.IsDir()
 	case strings.HasPrefix(name, "."):
 		return true
 	case d.IsDir():

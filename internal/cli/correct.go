@@ -59,7 +59,7 @@ func (a *app) correct() *cobra.Command {
 			return err
 		}
 		undo := a.commandLine("retract", c.Episode) + " and " + a.commandLine("restore", r.args[0])
-		return a.printEffect(c, "Corrected", fmt.Sprintf("%s to %q.", corrected(c), r.args[1]), undo)
+		return a.printEffect(c, "Corrected", fmt.Sprintf("%s to %q.", corrected(c), c.Object), undo)
 	})
 }
 

@@ -136,7 +136,8 @@ func (n *noun) label() string {
 
 // commonEndings mark a lower-case word as an ordinary noun.
 var commonEndings = []string{
-	"ing", "ed", "ive", "ous", "ful", "able", "ion", "ment", "ness", "ity", "es", "ts", "ks", "rs", "ns", "gs", "ds", "ls",
+	"ing", "ed", "ive", "ous", "ful", "able", "ion", "ment", "ness", "ity",
+	"es", "ts", "ks", "rs", "ns", "gs", "ds", "ls",
 }
 
 // isThing reports whether n could name a tool or a product, as "Redis" and "bcrypt" do and "a loop" does not.

@@ -17,7 +17,8 @@ func (c *chunker) settle() {
 		case t.is(genitive) && (after.is(preposition|particle|determiner|marker) || after.lower == "been" ||
 			after.lower == "gone" || after.form&(gerund|participle) != 0 && c.at(i+2).is(preposition|named)):
 			t.word = word{lemma: "be", form: third} // "billing's on Postgres"
-			if next := c.at(i + 2).lower; after.lower == "been" || after.form&participle != 0 && next != "in" && next != "by" {
+			next := c.at(i + 2).lower
+			if after.lower == "been" || after.form&participle != 0 && next != "in" && next != "by" {
 				t.lemma = "have"
 			}
 		case t.lower == "since" && before.lemma == "have":
@@ -58,7 +59,7 @@ func (c *chunker) takesVerb(before, t *token) bool {
 // townEndings are how the names of towns end, and those of products seldom do.
 var townEndings = []string{
 	"burg", "bourg", "burgh", "borough", "bury", "ville", "ford", "field", "mouth", "chester", "caster", "ham", "polis",
-	"stadt", "dorf", "heim", "hausen", "ington", "town", "wich", "haven", "abad", "pur", "grad", "sk",
+	"stadt", "dorf", "heim", "hausen", "ington", "town", "haven", "abad", "pur", "grad", "sk",
 }
 
 // guessNames decides what unlisted words are: towns in talk of home, and ordinary words in a long sentence.

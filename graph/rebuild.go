@@ -37,7 +37,10 @@ func (g *Graph) rewrite(ctx context.Context, keep func(*entry) (*entry, error), 
 	r := replay{keep: keep}
 	return g.store.Replace(ctx,
 		func(fresh Store) error {
-			return r.run(ctx, func(read func(Reader) error) error { return g.store.View(ctx, read) }, fresh)
+			if err := r.run(ctx, func(read func(Reader) error) error { return g.store.View(ctx, read) }, fresh); err != nil {
+				return err
+			}
+			return carryVectors(ctx, g.store, fresh)
 		},
 		func(old Reader, fresh Store) error {
 			if err := r.run(ctx, func(read func(Reader) error) error { return read(old) }, fresh); err != nil {

@@ -64,6 +64,14 @@ type Reader interface {
 	TermStats(scope Scope, kind Kind, terms []string) (TermStats, error)
 	// Match returns the limit documents in view with the highest sum of Weight × [Saturate], best first.
 	Match(scope Scope, view View, kind Kind, terms []Term, limit int) ([]Hit, error)
+
+	// Embedded returns for each space how many of the scope's passages, from the first on, have a vector.
+	Embedded(scope Scope) (map[Space]uint32, error)
+	// Vectors returns the vectors of those of the numbered passages that have one, in the order asked.
+	Vectors(scope Scope, space Space, nums []uint32) ([]VectorRow, error)
+	// Nearest returns the limit passages in view that are most similar to query, best first. In a large scope it may
+	// miss a few.
+	Nearest(scope Scope, view View, space Space, query Vector, limit int) ([]Similar, error)
 }
 
 // A Writer changes a store, and reads its own changes. Only the keyword index may lag until the commit.
@@ -85,6 +93,8 @@ type Writer interface {
 	// Tag and Index take, for each key or term, numbers that are no lower than any before.
 	Tag(scope Scope, tags []Tag) error
 	Index(scope Scope, kind Kind, documents []Document) error
+	// AppendVectors adds the vectors of the passages that follow the last one embedded.
+	AppendVectors(scope Scope, space Space, rows []VectorRow) error
 }
 
 // A Head is the state of the log.

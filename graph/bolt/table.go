@@ -25,12 +25,16 @@ const (
 	entityTable         // scope, entity, … → its edges and the pages of its slots, which change together
 	segmentTable        // scope, index → its segments
 	postingTable        // segment, first term → a block of postings
+	spaceTable          // scope, name → number, count
+	vectorTable         // scope, space, passage → vector
+	sketchTable         // scope, space, block → the sign bits of its vectors
 	tableCount
 )
 
 var tableNames = [tableCount][]byte{
 	[]byte("meta"), []byte("log"), []byte("pending"), []byte("scopes"), []byte("episodes"), []byte("passages"),
-	[]byte("facts"), []byte("entities"), []byte("segments"), []byte("postings"),
+	[]byte("facts"), []byte("entities"), []byte("segments"), []byte("postings"), []byte("spaces"), []byte("vectors"),
+	[]byte("sketches"),
 }
 
 // A tx is a [graph.Writer] on one bbolt transaction, or a [graph.Reader] of an empty store if there is none.

@@ -1,0 +1,248 @@
+package graph
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+)
+
+// A VectorRow is the vector of a passage. Vectors are a cache: they are not in the log, and are made in the order of
+// the passages' numbers, so that a count tells which are missing.
+type VectorRow struct {
+	Num  uint32
+	Text Key // of what was embedded
+	Vector
+}
+
+// Embed gives each text a vector. It may be slow: the store is not held meanwhile.
+type Embed func(ctx context.Context, texts []string) ([][]float32, error)
+
+// embedBatch is how many passages are embedded for one commit.
+const embedBatch = 128
+
+// Standalone returns the text of a quoted passage with what a model needs to understand it alone.
+func (p *Passage) Standalone() string {
+	var text strings.Builder
+	if p.Title != "" && !strings.Contains(p.Text[:min(len(p.Text), len(p.Title)+8)], p.Title) {
+		text.WriteString(p.Title + ". ")
+	}
+	if p.Speaker != "" {
+		text.WriteString(p.Speaker + ": ")
+	}
+	return text.String() + p.Text
+}
+
+// Unembedded counts the passages that have no vector in a space. No scopes means all.
+func (g *Graph) Unembedded(ctx context.Context, space Space, scopes []Scope) (missing int, err error) {
+	err = g.view(ctx, func(r Reader) (err error) {
+		if len(scopes) == 0 {
+			if scopes, err = r.Scopes(); err != nil {
+				return err
+			}
+		}
+		for _, scope := range scopes {
+			embedded, passages, err := coverage(r, scope, space)
+			if missing += int(passages - embedded); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return missing, err
+}
+
+func coverage(r Reader, scope Scope, space Space) (embedded, passages uint32, err error) {
+	row, err := r.Scope(scope)
+	if err != nil {
+		return 0, 0, err
+	}
+	counts, err := r.Embedded(scope)
+	return counts[space], row.Passages, err
+}
+
+// Embed gives vectors to the passages that lack them, a commit at a time, and tells progress how many each took.
+// No scopes means all.
+func (g *Graph) Embed(ctx context.Context, space Space, scopes []Scope, embed Embed, progress func(int)) (err error) {
+	if len(scopes) == 0 {
+		scopes, err = g.Scopes(ctx)
+	}
+	for _, scope := range scopes {
+		for more := true; more && err == nil; {
+			b := embedding{scope: scope, space: space}
+			err = g.view(ctx, func(r Reader) error { return cmp.Or(b.read(r, embedBatch), b.reuse(r)) })
+			if more = len(b.rows) > 0; more && err == nil {
+				if err = b.complete(ctx, embed); err == nil {
+					err = g.store.Update(ctx, b.write)
+					progress(len(b.rows))
+				}
+			}
+		}
+	}
+	return err
+}
+
+// An embedding is the next few passages of a scope that lack vectors.
+type embedding struct {
+	scope      Scope
+	space      Space
+	generation int
+	rows       []VectorRow
+	texts      []string
+}
+
+func (b *embedding) read(r Reader, limit uint32) error {
+	head, err := r.Head()
+	if err != nil {
+		return err
+	}
+	b.generation = head.Generation
+	embedded, total, err := coverage(r, b.scope, b.space)
+	if err != nil {
+		return err
+	}
+	rows, err := r.Passages(b.scope, numbers(embedded+1, min(limit, total-embedded)))
+	if err != nil {
+		return err
+	}
+	passages := make([]Passage, len(rows))
+	for i, row := range rows {
+		passages[i] = Passage{Ref: Ref{b.scope, row.Num}, Speaker: row.Speaker, row: row}
+	}
+	if err := (&Slice{store: r, log: newLogCache(r)}).Quote(passages); err != nil {
+		return err
+	}
+	for i := range passages {
+		text := passages[i].Standalone()
+		b.rows, b.texts = append(b.rows, VectorRow{Num: rows[i].Num, Text: keyOf(text)}), append(b.texts, text)
+	}
+	return nil
+}
+
+func (b *embedding) tag(row VectorRow) Key {
+	return keyOf("vector", string(b.space), keyBytes(row.Text))
+}
+
+// reuse takes from a store the vectors of the texts that it has embedded before.
+func (b *embedding) reuse(r Reader) error {
+	tags := make([]Key, len(b.rows))
+	for i, row := range b.rows {
+		tags[i] = b.tag(row)
+	}
+	tagged, err := r.Tagged(b.scope, tags)
+	if err != nil {
+		return err
+	}
+	var nums []uint32
+	for _, known := range tagged {
+		if len(known) > 0 {
+			nums = append(nums, uint32(known[0]))
+		}
+	}
+	known, err := r.Vectors(b.scope, b.space, nums)
+	byText := make(map[Key]Vector, len(known))
+	for _, row := range known {
+		byText[row.Text] = row.Vector
+	}
+	for i := range b.rows {
+		b.rows[i].Vector = byText[b.rows[i].Text]
+	}
+	return err
+}
+
+// complete embeds the texts that still lack a vector.
+func (b *embedding) complete(ctx context.Context, embed Embed) error {
+	var texts []string
+	for i, row := range b.rows {
+		if row.Values == nil {
+			texts = append(texts, b.texts[i])
+		}
+	}
+	if len(texts) == 0 {
+		return nil
+	}
+	vectors, err := embed(ctx, texts)
+	if err != nil {
+		return err
+	}
+	if len(vectors) != len(texts) || slices.ContainsFunc(vectors, func(v []float32) bool { return len(v) == 0 }) {
+		return invalidf("the embedder %s did not give one vector for each of %d texts", b.space, len(texts))
+	}
+	for i := range b.rows {
+		if b.rows[i].Values == nil {
+			b.rows[i].Vector, vectors = Quantise(vectors[0]), vectors[1:]
+		}
+	}
+	return nil
+}
+
+// write stores the vectors, unless another process was quicker or a rebuild has renumbered the passages.
+func (b *embedding) write(w Writer) error {
+	head, err := w.Head()
+	if err != nil {
+		return err
+	}
+	embedded, _, err := coverage(w, b.scope, b.space)
+	if err != nil || head.Generation != b.generation || embedded+1 != b.rows[0].Num {
+		return err
+	}
+	if err := b.fits(w); err != nil {
+		return err
+	}
+	tags := make([]Tag, len(b.rows))
+	for i, row := range b.rows {
+		tags[i] = Tag{b.tag(row), uint64(row.Num)}
+	}
+	return cmp.Or(w.AppendVectors(b.scope, b.space, b.rows), w.Tag(b.scope, tags))
+}
+
+// fits checks that the new vectors have the size of those in their space.
+func (b *embedding) fits(r Reader) error {
+	stored, err := r.Vectors(b.scope, b.space, []uint32{1})
+	all := slices.Concat(stored, b.rows)
+	for _, row := range all {
+		if got, want := len(row.Values), len(all[0].Values); got != want {
+			return invalidf("the embedder %s gave %d dimensions, and %d before: give a changed model a new name",
+				b.space, got, want)
+		}
+	}
+	return err
+}
+
+// carryVectors gives the passages of a fresh store the vectors that their texts have in the old one.
+func carryVectors(ctx context.Context, old, fresh Store) error {
+	spaces := map[Scope]map[Space]uint32{}
+	if err := old.View(ctx, func(r Reader) error {
+		scopes, err := r.Scopes()
+		for i := 0; i < len(scopes) && err == nil; i++ {
+			spaces[scopes[i]], err = r.Embedded(scopes[i])
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	for scope, counts := range spaces {
+		for space := range counts {
+			for more := true; more; {
+				b := embedding{scope: scope, space: space}
+				if err := fresh.View(ctx, func(r Reader) error { return b.read(r, scanBatch) }); err != nil {
+					return err
+				}
+				if err := old.View(ctx, b.reuse); err != nil {
+					return err
+				}
+				gap := slices.IndexFunc(b.rows, func(row VectorRow) bool { return row.Values == nil })
+				if more = gap < 0 && len(b.rows) > 0; gap >= 0 {
+					b.rows = b.rows[:gap]
+				}
+				if len(b.rows) == 0 {
+					break
+				}
+				if err := fresh.Update(ctx, b.write); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}

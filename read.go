@@ -16,7 +16,7 @@ import (
 
 // Recall returns the facts and passages that bear on a question, best first, and nothing if none does.
 func (m *Memory) Recall(ctx context.Context, view View, req Request) ([]Result, error) {
-	return query.Recall(ctx, m.graph, m.resolve(view), req)
+	return query.Recall(ctx, m.graph, m.resolve(view), req, query.Models{})
 }
 
 // Facts lists the facts in view by subject, predicate and start. The filter's entity may stand on either side.

@@ -20,7 +20,13 @@ const (
 	Facts    Channel = "facts"    // a fact that scored was read from it
 	Variety  Channel = "variety"  // better passages of its episode come before it
 	Time     Channel = "time"     // it is outdated, or took the place of something that is
+	Dates    Channel = "dates"    // it was said in, or speaks of, a time that the question names
+	Vectors  Channel = "vectors"  // its meaning, or that of the turns around it, is close to the question's
+	Rerank   Channel = "rerank"   // the cross-encoder's judgement of it
 )
+
+// Channels returns the channels that a request can switch off.
+func Channels() []Channel { return []Channel{Keywords, Context, Dates, Walk, Bridge, Vectors, Rerank} }
 
 // A Share is what one channel added to a score.
 type Share struct {

@@ -44,7 +44,7 @@ func memory(t *testing.T, episodes ...graph.Episode) *graph.Graph {
 
 func recall(t *testing.T, g *graph.Graph, y int, req query.Request) []query.Result {
 	t.Helper()
-	results, err := query.Recall(t.Context(), g, viewIn(y), req)
+	results, err := query.Recall(t.Context(), g, viewIn(y), req, query.Models{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -179,7 +179,7 @@ func TestTheBudgetHolds(t *testing.T) {
 func TestBadRequestsAreRefused(t *testing.T) {
 	g := company(t)
 	for _, req := range []query.Request{{Limit: -1}, {Budget: -1}, {Hops: query.MaxHops + 1}, {Kind: "note"}} {
-		if _, err := query.Recall(t.Context(), g, viewIn(2021), req); !errors.Is(err, graph.ErrInvalid) {
+		if _, err := query.Recall(t.Context(), g, viewIn(2021), req, query.Models{}); !errors.Is(err, graph.ErrInvalid) {
 			t.Errorf("%+v gives error %v", req, err)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/yore/yore/graph"
@@ -37,6 +38,8 @@ type Request struct {
 	Hops    int    // how far to walk; 0 for as far as the question's relations lead
 	Kind    string // KindFact, KindPassage, or "" for both
 	Explain bool   // say how each result earned its score
+
+	Without []Channel // switched off, to measure what they add; see [Channels]
 }
 
 // Validate returns an error that wraps [graph.ErrInvalid] if r is out of range.
@@ -50,6 +53,11 @@ func (r Request) Validate() error {
 		return fmt.Errorf("%w: hops is %d; give 1 to %d", graph.ErrInvalid, r.Hops, MaxHops)
 	case r.Kind != "" && r.Kind != KindFact && r.Kind != KindPassage:
 		return fmt.Errorf("%w: kind is %q; give %s or %s", graph.ErrInvalid, r.Kind, KindFact, KindPassage)
+	}
+	for _, channel := range r.Without {
+		if !slices.Contains(Channels(), channel) {
+			return fmt.Errorf("%w: %q is not a channel; give one of %v", graph.ErrInvalid, channel, Channels())
+		}
 	}
 	return nil
 }
@@ -66,7 +74,7 @@ type search struct {
 }
 
 // Recall returns what memory holds on a question, best first. The list is empty, and not nil, if nothing is relevant.
-func Recall(ctx context.Context, g *graph.Graph, view graph.View, req Request) ([]Result, error) {
+func Recall(ctx context.Context, g *graph.Graph, view graph.View, req Request, models Models) ([]Result, error) {
 	if err := req.Validate(); err != nil {
 		return nil, err
 	}

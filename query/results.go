@@ -8,13 +8,14 @@ import (
 
 // A Result is a fact or a passage that answers a question.
 type Result struct {
-	ID      string         `json:"id"`
-	Kind    string         `json:"kind"` // KindFact or KindPassage
-	Text    string         `json:"text"`
-	Score   float64        `json:"score"` // comparable within one recall only
-	Scope   graph.Scope    `json:"scope"`
-	Sources []graph.Source `json:"sources"`
-	Fact    *graph.Fact    `json:"fact,omitempty"`
+	ID        string         `json:"id"`
+	Kind      string         `json:"kind"` // KindFact or KindPassage
+	Text      string         `json:"text"`
+	Score     float64        `json:"score"`     // comparable within one recall only
+	Relevance float64        `json:"relevance"` // from 0 to 1, comparable across questions
+	Scope     graph.Scope    `json:"scope"`
+	Sources   []graph.Source `json:"sources"`
+	Fact      *graph.Fact    `json:"fact,omitempty"`
 
 	// These describe a passage.
 	At        time.Time   `json:"at,omitzero"`

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
+
+	"github.com/yore/yore/graph"
 )
 
 // A Finding is what [Memory.Doctor] learnt about one part of the set-up.
@@ -34,6 +37,8 @@ func (m *Memory) Doctor(ctx context.Context, view View) []Finding {
 		m.examineStore(stats, err),
 		{Part: "scope", Health: Healthy, Detail: fmt.Sprintf("writes go to %s; reads see %s", scopes[0], list(scopes))},
 		m.examineExtractor(ctx),
+		m.examineEmbedder(ctx),
+		m.examineReranker(ctx),
 	}
 	if stats.Pending > 0 {
 		findings = append(findings, Finding{
@@ -84,6 +89,51 @@ func (m *Memory) examineExtractor(ctx context.Context) Finding {
 		return Finding{part, Limited, "the built-in rules, as no Ollama model is ready", err.Error()}
 	}
 	return Finding{part, Broken, string(m.opts.Extractor) + " is not ready, so new text stays pending", err.Error()}
+}
+
+func (m *Memory) examineEmbedder(ctx context.Context) Finding {
+	const part = "embedder"
+	embedder, err := m.opts.embedder()
+	if embedder != nil {
+		limited, cancel := context.WithTimeout(ctx, probeTime)
+		defer cancel()
+		err = embedder.Probe(limited)
+	}
+	switch {
+	case err != nil:
+		return Finding{part, Broken, m.opts.Embedder + " is not ready, so recall goes by words alone", err.Error()}
+	case embedder == nil:
+		return Finding{part, Limited, "none: recall goes by words alone", pullAdvice(m.opts.Embedder)}
+	}
+	// A store that cannot be read has its own finding.
+	if missing, _ := m.graph.Unembedded(ctx, graph.Space(embedder.Name()), nil); missing > 0 {
+		detail := fmt.Sprintf("%s is ready; passages that lack a vector: %d", embedder.Name(), missing)
+		return Finding{part, Limited, detail, "Run yore extract to embed them."}
+	}
+	return Finding{part, Healthy, embedder.Name() + " is ready", ""}
+}
+
+func (m *Memory) examineReranker(ctx context.Context) Finding {
+	const part = "reranker"
+	reranker, err := m.opts.reranker()
+	if reranker != nil {
+		err = reranker.Probe(ctx)
+	}
+	switch {
+	case err != nil:
+		return Finding{part, Broken, m.opts.Reranker + " is not ready", err.Error()}
+	case reranker == nil:
+		return Finding{part, Limited, "none", pullAdvice(m.opts.Embedder, m.opts.Reranker)}
+	}
+	return Finding{part, Healthy, reranker.Name() + " is ready", ""}
+}
+
+// pullAdvice says how to get a model, unless the user chose to have none.
+func pullAdvice(choices ...string) string {
+	if slices.Contains(choices, NoModel) {
+		return ""
+	}
+	return "Run yore model pull to download one."
 }
 
 // totals counts in every scope.

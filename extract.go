@@ -19,8 +19,8 @@ type ExtractOptions struct {
 	Observer
 }
 
-// Extract reads facts out of the episodes that are pending. One that the extractor fails on stays pending: that is no
-// error, but goes to the observer's Warn and counts as Failed.
+// Extract embeds the passages that lack a vector, and reads facts out of the episodes that are pending. One that the
+// extractor fails on stays pending: that is no error, but goes to the observer's Warn and counts as Failed.
 func (m *Memory) Extract(ctx context.Context, opts ExtractOptions) (Receipt, error) {
 	scopes, err := m.orEveryScope(ctx, opts.Scopes)
 	if err != nil {
@@ -31,7 +31,9 @@ func (m *Memory) Extract(ctx context.Context, opts ExtractOptions) (Receipt, err
 		return Receipt{}, err
 	}
 	w := m.newWrite(opts.Observer)
-	w.receipt.Episodes, err = w.read(ctx, todo)
+	if err = w.embed(ctx, scopes, math.MaxInt); err == nil {
+		w.receipt.Episodes, err = w.read(ctx, todo)
+	}
 	pending, _, countErr := m.graph.Pending(context.WithoutCancel(ctx), scopes)
 	w.receipt.Pending = pending
 	return w.receipt, cmp.Or(err, countErr)

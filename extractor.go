@@ -82,14 +82,9 @@ func (m *Memory) LLM(ctx context.Context) (llm.Model, error) {
 func (o Options) model() (llm.Model, error) {
 	switch o.Extractor {
 	case Auto, Ollama:
-		return ollama.New(ollama.Config{
-			Host: o.OllamaHost, Model: o.Model, Timeout: o.ModelTimeout, AllowRemote: o.AllowRemoteModel,
-		})
+		return ollama.New(o.ollama(o.Model))
 	case OpenAI:
-		return openai.New(openai.Config{
-			BaseURL: o.OpenAIURL, Key: o.OpenAIKey,
-			Model: o.Model, Timeout: o.ModelTimeout, AllowRemote: o.AllowRemoteModel,
-		})
+		return openai.New(o.openAI(o.Model))
 	case Command:
 		return command.New(command.Config{Argv: o.ModelCommand, Timeout: o.ModelTimeout})
 	case Rules, None:
@@ -97,6 +92,16 @@ func (o Options) model() (llm.Model, error) {
 	}
 	_, err := ParseExtractor(string(o.Extractor))
 	return nil, err
+}
+
+func (o Options) ollama(model string) ollama.Config {
+	return ollama.Config{Host: o.OllamaHost, Model: model, Timeout: o.ModelTimeout, AllowRemote: o.AllowRemoteModel}
+}
+
+func (o Options) openAI(model string) openai.Config {
+	return openai.Config{
+		BaseURL: o.OpenAIURL, Key: o.OpenAIKey, Model: model, Timeout: o.ModelTimeout, AllowRemote: o.AllowRemoteModel,
+	}
 }
 
 // probe reports whether a model is ready, without sending it text.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"math"
 
 	"github.com/yore/yore/extract/source"
 )
@@ -60,6 +61,12 @@ func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input)
 	if err == nil {
 		routes.explain(w.observer.Notice)
 		err = log.commit(ctx, len(log.held))
+	}
+	if err == nil && w.receipt.Records > 0 {
+		w.scopes, err = m.Scopes(ctx)
+	}
+	if err == nil {
+		err = w.embed(ctx, w.scopes, math.MaxInt)
 	}
 	if err == nil {
 		err = w.readSaved(ctx)

@@ -31,6 +31,16 @@ type Options struct {
 	ModelCommand     []string      // the program and arguments of the Command extractor
 	ModelTimeout     time.Duration // the limit for one request to the model
 	AllowRemoteModel bool          // text may be sent to a model that runs on another machine
+
+	// Embedder lets recall search by meaning: AutoModel (the default), NoModel, the name of a [LocalModel],
+	// "ollama:MODEL" or "openai:MODEL".
+	Embedder string
+	// Reranker reorders the best results: AutoModel (the default, and none if Embedder is NoModel), NoModel, or the
+	// name of a [LocalModel].
+	Reranker string
+	ModelDir string      // the folder of local models; without it there are none
+	ModelHub string      // the URL of a mirror of Hugging Face
+	Warn     func(error) // hears of a model that failed a recall, which goes on without it
 }
 
 // A Memory is one store of episodes and facts. It is safe for concurrent use.
@@ -45,6 +55,7 @@ type Memory struct {
 func Open(path string, opts Options) *Memory {
 	opts.Scope = cmp.Or(opts.Scope, User)
 	opts.Extractor = cmp.Or(opts.Extractor, Auto)
+	opts.Embedder, opts.Reranker = cmp.Or(opts.Embedder, AutoModel), cmp.Or(opts.Reranker, AutoModel)
 	m := &Memory{path: path, opts: opts, graph: graph.New(bolt.New(path))}
 	m.graph.Author = opts.Author
 	return m

@@ -16,8 +16,11 @@ import (
 
 // Recall returns the facts and passages that bear on a question, best first, and nothing if none does.
 func (m *Memory) Recall(ctx context.Context, view View, req Request) ([]Result, error) {
-	return query.Recall(ctx, m.graph, m.resolve(view), req, query.Models{})
+	return query.Recall(ctx, m.graph, m.resolve(view), req, m.opts.recallModels())
 }
+
+// Channels lists the channels that a [Request] can do without.
+func Channels() []Channel { return query.Channels() }
 
 // Facts lists the facts in view by subject, predicate and start. The filter's entity may stand on either side.
 func (m *Memory) Facts(ctx context.Context, view View, filter Filter) ([]Fact, error) {

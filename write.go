@@ -37,10 +37,12 @@ type Progress struct {
 // A Stage is a part of a write.
 type Stage string
 
-// All text is saved before any is read.
+// All text is saved before any is embedded or read.
 const (
-	Saving  Stage = "saving"  // counts bytes of input
-	Reading Stage = "reading" // counts episodes
+	Saving    Stage = "saving"    // counts bytes of input
+	Embedding Stage = "embedding" // counts passages
+	Reading   Stage = "reading"   // counts episodes
+	Fetching  Stage = "fetching"  // counts bytes of models
 )
 
 // A Receipt counts what a write committed, even if the write then failed.
@@ -58,6 +60,9 @@ type Receipt struct {
 	Elsewhere int    `json:"elsewhere,omitempty"` // episodes in scopes that a read does not see by default
 	Records   int    `json:"records,omitempty"`   // new records of an ingested log
 	Extractor string `json:"extractor,omitempty"` // what read the text, if any was read
+
+	Embedded    int  `json:"embedded,omitempty"`     // passages that were given a vector
+	EmbedFailed bool `json:"embed_failed,omitempty"` // the embedder failed, and left some without
 }
 
 // Remember saves one episode and then reads facts out of its text. If the extractor fails, that is a warning: the text
@@ -72,7 +77,9 @@ func (m *Memory) Remember(ctx context.Context, episode Episode, opts WriteOption
 		return Receipt{}, err
 	}
 	w.receipt.Episode = ids[0]
-	err = w.readSaved(ctx)
+	if err = w.embed(ctx, w.scopes, rememberEmbeds); err == nil {
+		err = w.readSaved(ctx)
+	}
 	return w.receipt, err
 }
 
@@ -139,22 +146,32 @@ type write struct {
 	observer Observer
 	receipt  Receipt
 	saved    backlog // this call's episodes that await extraction
+	scopes   []Scope // that it saved episodes in
 }
 
 func (m *Memory) newWrite(observer Observer) *write {
-	if observer.Progress == nil {
-		observer.Progress = func(Progress) {}
+	return &write{Memory: m, observer: observer.complete(), saved: newBacklog()}
+}
+
+// complete returns o with no nil function.
+func (o Observer) complete() Observer {
+	if o.Progress == nil {
+		o.Progress = func(Progress) {}
 	}
-	warn := observer.Warn
-	observer.Warn = func(err error) {
+	if o.Notice == nil {
+		o.Notice = func(string) {}
+	}
+	o.Warn = redacting(o.Warn)
+	return o
+}
+
+// redacting returns a function that passes errors on to warn, if there is one, without their secrets.
+func redacting(warn func(error)) func(error) {
+	return func(err error) {
 		if warn != nil {
 			warn(redact.Error(err))
 		}
 	}
-	if observer.Notice == nil {
-		observer.Notice = func(string) {}
-	}
-	return &write{Memory: m, observer: observer, saved: newBacklog()}
 }
 
 // save commits admitted episodes and returns their ids.
@@ -172,6 +189,9 @@ func (w *write) save(ctx context.Context, episodes []Episode) ([]string, error) 
 		w.receipt.Redacted += redact.Count(&episodes[i])
 		if !slices.Contains(seen, episodes[i].Scope) {
 			w.receipt.Elsewhere++
+		}
+		if !slices.Contains(w.scopes, episodes[i].Scope) {
+			w.scopes = append(w.scopes, episodes[i].Scope)
 		}
 		w.saved.remove(episodes[i].Scope, id) // an earlier revision no longer waits
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // ErrUnavailable marks a failure that every further episode would meet too, such as a server that is down.
-var ErrUnavailable = errors.New("extractor unavailable")
+var ErrUnavailable = errors.New("model unavailable")
 
 // An Extractor proposes the claims of an episode.
 type Extractor interface {

@@ -68,14 +68,17 @@ func (g *Graph) Embed(ctx context.Context, space Space, scopes []Scope, embed Em
 		scopes, err = g.Scopes(ctx)
 	}
 	for _, scope := range scopes {
-		for more := true; more && err == nil; {
+		for err == nil {
 			b := embedding{scope: scope, space: space}
 			err = g.view(ctx, func(r Reader) error { return cmp.Or(b.read(r, embedBatch), b.reuse(r)) })
-			if more = len(b.rows) > 0; more && err == nil {
-				if err = b.complete(ctx, embed); err == nil {
-					err = g.store.Update(ctx, b.write)
-					progress(len(b.rows))
-				}
+			if err != nil || len(b.rows) == 0 {
+				break
+			}
+			if err = b.complete(ctx, embed); err == nil {
+				err = g.store.Update(ctx, b.write)
+			}
+			if err == nil {
+				progress(len(b.rows))
 			}
 		}
 	}
@@ -223,26 +226,32 @@ func carryVectors(ctx context.Context, old, fresh Store) error {
 	}
 	for scope, counts := range spaces {
 		for space := range counts {
-			for more := true; more; {
-				b := embedding{scope: scope, space: space}
-				if err := fresh.View(ctx, func(r Reader) error { return b.read(r, scanBatch) }); err != nil {
-					return err
-				}
-				if err := old.View(ctx, b.reuse); err != nil {
-					return err
-				}
-				gap := slices.IndexFunc(b.rows, func(row VectorRow) bool { return row.Values == nil })
-				if more = gap < 0 && len(b.rows) > 0; gap >= 0 {
-					b.rows = b.rows[:gap]
-				}
-				if len(b.rows) == 0 {
-					break
-				}
-				if err := fresh.Update(ctx, b.write); err != nil {
-					return err
-				}
+			if err := carrySpace(ctx, old, fresh, scope, space); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
+}
+
+// carrySpace stops at the first text that the old store had not embedded, as vectors can have no gap.
+func carrySpace(ctx context.Context, old, fresh Store, scope Scope, space Space) error {
+	for {
+		b := embedding{scope: scope, space: space}
+		if err := fresh.View(ctx, func(r Reader) error { return b.read(r, scanBatch) }); err != nil {
+			return err
+		}
+		if err := old.View(ctx, b.reuse); err != nil {
+			return err
+		}
+		if gap := slices.IndexFunc(b.rows, func(row VectorRow) bool { return row.Values == nil }); gap >= 0 {
+			b.rows = b.rows[:gap]
+		}
+		if len(b.rows) == 0 {
+			return nil
+		}
+		if err := fresh.Update(ctx, b.write); err != nil {
+			return err
+		}
+	}
 }

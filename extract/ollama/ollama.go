@@ -32,8 +32,9 @@ type Config struct {
 
 // Model is an [llm.Model].
 type Model struct {
-	config Config
-	client *api.Client
+	config  Config
+	client  *api.Client
+	setting string // the variable that names the model
 }
 
 // New checks the configuration. It does not contact the server.
@@ -51,7 +52,7 @@ func New(c Config) (*Model, error) {
 			return nil, err
 		}
 	}
-	return &Model{config: c, client: api.NewClient(base, llm.NewHTTPClient())}, nil
+	return &Model{config: c, client: api.NewClient(base, llm.NewHTTPClient()), setting: "YORE_MODEL"}, nil
 }
 
 // Name returns "ollama:" and the model's name.
@@ -59,6 +60,23 @@ func (x *Model) Name() string { return "ollama:" + x.config.Model }
 
 // Open asks whether the server has the model, and where it runs.
 func (x *Model) Open(ctx context.Context) (llm.Chat, error) {
+	shown, err := x.show(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if lacks(shown, model.CapabilityCompletion) {
+		return nil, llm.Unavailable("%s cannot chat: set YORE_MODEL to an instruction model", x.config.Model)
+	}
+	return chat{x, slices.Contains(shown.Capabilities, model.CapabilityThinking)}, nil
+}
+
+// lacks is false for any capability if the server is too old to list them.
+func lacks(shown *api.ShowResponse, capability model.Capability) bool {
+	return len(shown.Capabilities) > 0 && !slices.Contains(shown.Capabilities, capability)
+}
+
+// show looks the model up, and refuses one that runs elsewhere unless that is allowed.
+func (x *Model) show(ctx context.Context) (*api.ShowResponse, error) {
 	limited, cancel := context.WithTimeout(ctx, x.config.Timeout)
 	defer cancel()
 	shown, err := x.client.Show(limited, &api.ShowRequest{Model: x.config.Model})
@@ -68,13 +86,10 @@ func (x *Model) Open(ctx context.Context) (llm.Chat, error) {
 		}
 		return nil, err
 	}
-	switch {
-	case shown.RemoteHost != "" && !x.config.AllowRemote:
+	if shown.RemoteHost != "" && !x.config.AllowRemote {
 		return nil, llm.RefuseRemote(fmt.Sprintf("the model %s, which runs at %s,", x.config.Model, shown.RemoteHost))
-	case len(shown.Capabilities) > 0 && !slices.Contains(shown.Capabilities, model.CapabilityCompletion):
-		return nil, llm.Unavailable("%s cannot chat: set YORE_MODEL to an instruction model", x.config.Model)
 	}
-	return chat{x, slices.Contains(shown.Capabilities, model.CapabilityThinking)}, nil
+	return shown, nil
 }
 
 // explain gives an error of the client its cause and its way out.
@@ -88,8 +103,8 @@ func (x *Model) explain(err error) error {
 		return llm.Unavailable("no Ollama answers at %s: run `ollama serve`, or set OLLAMA_HOST (%v)",
 			x.config.Host, dial.Err)
 	case status.StatusCode == http.StatusNotFound:
-		return llm.Unavailable("%s has no model %s: run `ollama pull %[2]s`, or set YORE_MODEL",
-			x.config.Host, x.config.Model)
+		return llm.Unavailable("%s has no model %s: run `ollama pull %[2]s`, or set %[3]s",
+			x.config.Host, x.config.Model, x.setting)
 	case signedOut || status.StatusCode == http.StatusForbidden:
 		return llm.Unavailable("%s refuses %s: run `ollama signin`, or choose a local model (%v)",
 			x.config.Host, x.config.Model, err)

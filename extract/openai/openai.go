@@ -29,9 +29,10 @@ type Config struct {
 
 // Model is an [llm.Model].
 type Model struct {
-	config Config
-	base   *url.URL
-	client *http.Client
+	config  Config
+	base    *url.URL
+	client  *http.Client
+	setting string // the variable that names the model
 
 	mu      sync.Mutex
 	dialect dialect // what the server last accepted
@@ -57,7 +58,7 @@ func New(c Config) (*Model, error) {
 		return nil, err
 	}
 	c.Key = strings.TrimSpace(c.Key)
-	return &Model{config: c, base: base, client: llm.NewHTTPClient()}, nil
+	return &Model{config: c, base: base, client: llm.NewHTTPClient(), setting: "YORE_MODEL"}, nil
 }
 
 // Name returns "openai:" and the model's name.
@@ -158,8 +159,8 @@ func (m *Model) explain(r refusal) error {
 	case r.status == http.StatusUnauthorized || r.status == http.StatusForbidden:
 		return llm.Unavailable("%s refuses access (status %d): check OPENAI_API_KEY", m.base.Host, r.status)
 	case r.status == http.StatusNotFound:
-		return llm.Unavailable("%s has no model %s: check YORE_MODEL, and the /v1 of OPENAI_BASE_URL (%v)",
-			m.base.Host, m.config.Model, r)
+		return llm.Unavailable("%s has no model %s: check %s, and the /v1 of OPENAI_BASE_URL (%v)",
+			m.base.Host, m.config.Model, m.setting, r)
 	case r.status == http.StatusTooManyRequests || r.status == http.StatusPaymentRequired:
 		return llm.Unavailable("%s is at its rate limit or quota: try again later (%v)", m.base.Host, r)
 	case r.isTooLong():

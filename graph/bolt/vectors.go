@@ -66,7 +66,8 @@ func (t *tx) AppendVectors(scope graph.Scope, space graph.Space, rows []graph.Ve
 	prefix := t.prefix(scope).uint32(record.number)
 	var blocks []row
 	for _, r := range rows {
-		if k := prefix.uint32((r.Num - 1) / sketchesPerBlock); len(blocks) == 0 || !bytes.Equal(k, blocks[len(blocks)-1].key) {
+		k := prefix.uint32((r.Num - 1) / sketchesPerBlock)
+		if len(blocks) == 0 || !bytes.Equal(k, blocks[len(blocks)-1].key) {
 			blocks = append(blocks, row{k, bytes.Clone(t.table(sketchTable).get(k))})
 		}
 		last := &blocks[len(blocks)-1]
@@ -112,6 +113,9 @@ func (t *tx) Nearest(
 	scope graph.Scope, view graph.View, space graph.Space, query graph.Vector, limit int,
 ) (found []graph.Similar, _ error) {
 	prefix := t.spaceKey(scope, space)
+	if first := t.vectors(prefix, []uint32{1}); len(first) == 0 || len(first[0].Values) != len(query.Values) {
+		return nil, nil
+	}
 	distances := t.distances(prefix, sketch(query))
 	for compared := max(leastCompared, 16*limit); ; compared *= 8 {
 		var ranked []scored
@@ -125,7 +129,8 @@ func (t *tx) Nearest(
 		found = found[:0]
 		for _, r := range ranked {
 			if len(found) < limit && t.inView(t.prefix(scope), graph.KindPassage, r.num, view) {
-				found = append(found, graph.Similar{Ref: graph.Ref{Scope: scope, Num: r.num}, Similarity: float64(r.score)})
+				ref := graph.Ref{Scope: scope, Num: r.num}
+				found = append(found, graph.Similar{Ref: ref, Similarity: float64(r.score)})
 			}
 		}
 		if len(found) == limit || exact {
@@ -141,7 +146,8 @@ func (t *tx) distances(space key, query []byte) (distances []uint16) {
 		words[i] = binary.LittleEndian.Uint64(query[8*i:])
 	}
 	for _, block := range t.table(sketchTable).from(space, space) {
-		for distances = slices.Grow(distances, sketchesPerBlock); len(block) >= max(len(query), 1); block = block[len(query):] {
+		distances = slices.Grow(distances, sketchesPerBlock)
+		for ; len(block) >= len(query); block = block[len(query):] {
 			differing := 0
 			for i, word := range words {
 				differing += bits.OnesCount64(word ^ binary.LittleEndian.Uint64(block[8*i:]))

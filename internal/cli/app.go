@@ -47,6 +47,10 @@ func (a *app) open() (*yore.Memory, error) {
 	if err != nil {
 		return nil, err
 	}
+	opts.Warn = a.warnOnce()
+	if a.flag("no-rerank") == "true" {
+		opts.Reranker = yore.NoModel
+	}
 	if len(a.scopes) == 0 {
 		if opts.Scope, err = yore.ScopeOf("."); err != nil {
 			return nil, err
@@ -58,7 +62,7 @@ func (a *app) open() (*yore.Memory, error) {
 func options(settings *config.Config) (yore.Options, error) {
 	var (
 		opts yore.Options
-		errs [4]error
+		errs [6]error
 	)
 	if account, err := user.Current(); err == nil {
 		opts.Author = account.Username
@@ -71,6 +75,10 @@ func options(settings *config.Config) (yore.Options, error) {
 	opts.ModelTimeout, errs[1] = config.Parse(settings, config.ModelTimeout, temporal.ParseDuration)
 	opts.AllowRemoteModel, errs[2] = config.Parse(settings, config.AllowRemote, strconv.ParseBool)
 	opts.RedactPersonal, errs[3] = config.Parse(settings, config.RedactPersonal, strconv.ParseBool)
+	opts.Embedder, errs[4] = config.Parse(settings, config.Embedder, yore.ParseEmbedder)
+	opts.Reranker, errs[5] = config.Parse(settings, config.Reranker, yore.ParseReranker)
+	opts.ModelHub, _ = settings.Get(config.ModelHub)
+	opts.ModelDir = settings.ModelDir()
 	if err := errors.Join(errs[:]...); err != nil {
 		return opts, usageError{err}
 	}

@@ -18,7 +18,7 @@ func (a *app) doctor() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "doctor",
 		Short:   "Check the set-up",
-		Long:    "Check the settings, the store and the extractor. The exit status is 1 if one of them is broken.",
+		Long:    "Check the settings, the store and the models. The exit status is 1 if one of them is broken.",
 		Example: `  yore doctor --extractor ollama`,
 		Args:    between(0, 0),
 	}

@@ -42,7 +42,7 @@ func (a *app) extract() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "extract",
 		Short: "Read facts out of text that is still pending",
-		Long:  "Read facts out of the episodes that are pending, in every scope unless --scope is given.",
+		Long:  "Embed what lacks a vector, and read facts out of pending episodes, in every scope unless given --scope.",
 		Example: `  yore extract
   yore extract --redo --extractor ollama`,
 		Args: between(0, 0),
@@ -62,7 +62,7 @@ func (a *app) extract() *cobra.Command {
 			opts.Scopes, opts.Observer = view.Scopes, observer
 			return memory.Extract(cmd.Context(), opts)
 		})
-		if err == nil && receipt.Failed > 0 {
+		if err == nil && (receipt.Failed > 0 || receipt.EmbedFailed) {
 			err = errReported
 		}
 		return a.printReceipt("Read", receipt, err)

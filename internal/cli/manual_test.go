@@ -26,6 +26,7 @@ func TestTimeManual(t *testing.T) {
 		t.Setenv(name, home)
 	}
 	t.Setenv("YORE_CONFIG", "")
+	t.Setenv("YORE_EMBEDDER", "none")
 	t.Setenv("YORE_DB", filepath.Join(home, "yore.db"))
 
 	word := regexp.MustCompile(`"[^"]*"|\S+`)

@@ -91,7 +91,7 @@ func (m *monitor) stop() {
 // bar returns a line such as "reading ━━━━━━────── 20 of 40  1m5s left".
 func bar(p yore.Progress, elapsed time.Duration) string {
 	amount := fmt.Sprintf("%s of %s", number(int(p.Done)), number(int(p.Total)))
-	if p.Stage == yore.Saving {
+	if p.Stage == yore.Saving || p.Stage == yore.Fetching {
 		amount = fmt.Sprintf("%.1f MB", float64(p.Done)/1e6)
 	}
 	if p.Total == 0 || p.Done == 0 || p.Done > p.Total {

@@ -102,6 +102,7 @@ func summary(verb string, r yore.Receipt) cell {
 		{r.Unchanged, count(r.Unchanged, "episode") + " unchanged"},
 		{r.Blocked, count(r.Blocked, "episode") + " left out because the same was purged"},
 		{r.Redacted, number(r.Redacted) + " redacted"},
+		{r.Embedded, count(r.Embedded, "passage") + " embedded"},
 		{r.Pending, number(r.Pending) + " pending"},
 		{r.Skipped, number(r.Skipped) + " skipped"},
 	} {

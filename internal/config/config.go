@@ -33,6 +33,10 @@ var (
 	OpenAIURL      = Setting{Key: "openai_base_url", Env: "OPENAI_BASE_URL"}
 	ModelCommand   = Setting{Key: "model_command", List: true} // no variable, which a repository's files could set
 	AllowRemote    = Setting{Key: "allow_remote_model", Env: "YORE_ALLOW_REMOTE_MODEL"}
+	Embedder       = Setting{Key: "embedder", Env: "YORE_EMBEDDER"}
+	Reranker       = Setting{Key: "reranker", Env: "YORE_RERANKER"}
+	Models         = Setting{Key: "models", Env: "YORE_MODELS", Path: true}
+	ModelHub       = Setting{Key: "hf_endpoint", Env: "HF_ENDPOINT"}
 	RedactPersonal = Setting{Key: "redact_personal", Env: "YORE_REDACT_PERSONAL"}
 )
 
@@ -40,6 +44,7 @@ var (
 func All() []Setting {
 	return []Setting{
 		DB, Extractor, Model, ModelTimeout, OllamaHost, OpenAIURL, ModelCommand, AllowRemote, RedactPersonal,
+		Embedder, Reranker, Models, ModelHub,
 	}
 }
 

@@ -24,6 +24,18 @@ func (c *Config) Store() (string, error) {
 	return filepath.Join(dir, "yore", "yore.db"), nil
 }
 
+// ModelDir returns the folder of models: the Models setting, else one in the user's data folder, if there is that.
+func (c *Config) ModelDir() string {
+	if path, _ := c.Get(Models); path != "" {
+		return path
+	}
+	dir, err := dataDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "yore", "models")
+}
+
 func dataDir() (string, error) {
 	if dir := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(dir) {
 		return dir, nil

@@ -2,6 +2,7 @@ package embed
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +14,7 @@ import (
 // A Local is a model in a folder of models. It is opened on first use.
 type Local struct {
 	Model
-	open func() (*bert.Model, error)
+	dir string
 }
 
 var (
@@ -22,15 +23,33 @@ var (
 )
 
 // In returns m as it is, or will be, installed under dir.
-func (m Model) In(dir string) *Local {
-	return &Local{m, sync.OnceValues(func() (*bert.Model, error) { return bert.Open(m.folder(dir)) })}
+func (m Model) In(dir string) *Local { return &Local{m, dir} }
+
+// opened holds each model by its folder, as a model stays mapped for the life of the process.
+var opened sync.Map
+
+func (l *Local) open() (*bert.Model, error) {
+	folder := l.folder(l.dir)
+	open, _ := opened.LoadOrStore(folder, sync.OnceValues(func() (*bert.Model, error) { return bert.Open(folder) }))
+	model, err := open.(func() (*bert.Model, error))()
+	if err != nil {
+		opened.Delete(folder)
+		return nil, fmt.Errorf("%w: run yore model pull %s", err, l.Name())
+	}
+	return model, nil
+}
+
+// Probe reports whether the model can be opened.
+func (l *Local) Probe(context.Context) error {
+	_, err := l.open()
+	return err
 }
 
 func (m Model) folder(dir string) string { return filepath.Join(dir, m.Name) }
 
 // Installed reports whether all of m's files are under dir.
 func (m Model) Installed(dir string) bool {
-	return !slices.ContainsFunc(m.files, func(f file) bool {
+	return dir != "" && !slices.ContainsFunc(m.files, func(f file) bool {
 		info, err := os.Stat(filepath.Join(m.folder(dir), f.name))
 		return err != nil || info.Size() != f.size
 	})
@@ -46,11 +65,7 @@ func (l *Local) Passages(ctx context.Context, texts []string) ([][]float32, erro
 
 // Question implements [Embedder].
 func (l *Local) Question(ctx context.Context, text string) ([]float32, error) {
-	vectors, err := l.embed(ctx, l.questionPrefix, text)
-	if err != nil {
-		return nil, err
-	}
-	return vectors[0], nil
+	return first(l.embed(ctx, l.questionPrefix, text))
 }
 
 func (l *Local) embed(ctx context.Context, prefix string, texts ...string) ([][]float32, error) {

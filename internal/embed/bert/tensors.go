@@ -29,7 +29,7 @@ func openTensors(path string) (*tensors, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
@@ -66,7 +66,8 @@ func (t *tensors) get(name string, count int) []float32 {
 		return nil
 	}
 	raw := t.data[from:to]
-	if littleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1; littleEndian && uintptr(unsafe.Pointer(&raw[0]))%4 == 0 {
+	littleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1
+	if littleEndian && uintptr(unsafe.Pointer(&raw[0]))%4 == 0 {
 		return unsafe.Slice((*float32)(unsafe.Pointer(&raw[0])), count)
 	}
 	numbers := make([]float32, count)

@@ -29,6 +29,8 @@ type (
 	Request = query.Request
 	// A Result is a fact or a passage that answers a [Request].
 	Result = query.Result
+	// A Channel is one source of a result's score.
+	Channel = query.Channel
 	// A Date is a year, a month, a day or an exact instant. Its zero value is no date.
 	Date = temporal.Date
 )

@@ -23,12 +23,14 @@ type group struct {
 func (a *app) groups() []group {
 	return []group{
 		{"Remember:", []*cobra.Command{a.remember(), a.ingest(), a.assert(), a.end(), a.extract()}},
-		{"Ask:", []*cobra.Command{a.recall(), a.facts(), a.history(), a.neighbors(), a.path(), a.gizmo()}},
+		{"Ask:", []*cobra.Command{
+			a.recall(), a.show(), a.ask(), a.facts(), a.history(), a.neighbors(), a.path(), a.gizmo(),
+		}},
 		{"Explain:", []*cobra.Command{a.why(), a.diff(), a.rejected()}},
 		{"Correct:", []*cobra.Command{a.retract(), a.restore(), a.correct(), a.merge(), a.split(), a.predicate()}},
 		{"Look after:", []*cobra.Command{
 			a.export(), a.stats(), a.check(), a.rebuild(), a.backup(), a.purge(), a.review(), a.doctor(), a.demo(),
-			a.eval(),
+			a.eval(), a.model(),
 		}},
 	}
 }

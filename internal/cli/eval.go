@@ -20,17 +20,28 @@ func (a *app) eval() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "eval DIR",
 		Short: "Measure quality on a labelled set",
-		Long: `Read a labelled set into a temporary store, and score the facts. Your own store is not touched.
-DIR holds cases.jsonl (what should hold or be retired), or episodes.jsonl and gold.jsonl (triples), or all three.`,
+		Long: `Read a labelled set into a temporary store, and score it. Your own store is not touched.
+DIR holds cases.jsonl (what should hold or be retired), or episodes.jsonl with questions.jsonl (recall) or
+gold.jsonl (triples), or all of them.`,
 		Example: `  yore eval my-set --extractor rules
+  yore eval my-set --k 5 --kind passage --ablate
   yore eval my-set --extractor ollama --limit 20 --json`,
 		Args:              between(1, 1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
-	limit := cmd.Flags().Int("limit", 0, "score only the first `n` items of each file (default: all)")
+	var measure eval.Options
+	flags := cmd.Flags()
+	flags.IntVar(&measure.Limit, "limit", 0, "score only the first `n` items of each file of labels (default: all)")
+	flags.IntVar(&measure.Request.Limit, "k", 0, "the results for each question (default 10)")
+	kindFlag(cmd, &measure.Request.Kind)
+	withoutFlag(cmd, &measure.Request.Without)
+	flags.BoolVar(&measure.Ablate, "ablate", false, "ask the questions again with each channel off in turn")
 	extractorFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if *limit < 0 {
+		if err := measure.Request.Validate(); err != nil {
+			return err
+		}
+		if measure.Limit < 0 {
 			return usageError{errors.New("--limit cannot be negative: give a count, or 0 for all")}
 		}
 		if info, err := os.Stat(args[0]); err != nil {
@@ -42,13 +53,13 @@ DIR holds cases.jsonl (what should hold or be retired), or episodes.jsonl and go
 		if err != nil {
 			return err
 		}
-		err = a.evaluate(cmd.Context(), args[0], filepath.Join(dir, "eval.db"), *limit)
+		err = a.evaluate(cmd.Context(), args[0], filepath.Join(dir, "eval.db"), measure)
 		return errors.Join(err, os.RemoveAll(dir))
 	}
 	return cmd
 }
 
-func (a *app) evaluate(ctx context.Context, set, store string, limit int) error {
+func (a *app) evaluate(ctx context.Context, set, store string, measure eval.Options) error {
 	settings, err := config.Load(a.flag)
 	if err != nil {
 		return err
@@ -57,7 +68,7 @@ func (a *app) evaluate(ctx context.Context, set, store string, limit int) error 
 	if err != nil {
 		return err
 	}
-	report, err := eval.Run(ctx, measured{a, yore.Open(store, opts)}, os.DirFS(set), limit)
+	report, err := eval.Run(ctx, measured{a, yore.Open(store, opts)}, os.DirFS(set), measure)
 	if err != nil {
 		return fmt.Errorf("%s: %w", set, err)
 	}
@@ -66,6 +77,9 @@ func (a *app) evaluate(ctx context.Context, set, store string, limit int) error 
 	}
 	if report.Scenarios != nil {
 		a.printScenarios(report.Scenarios)
+	}
+	if report.Retrieval != nil {
+		a.printRetrieval(report.Retrieval)
 	}
 	if t := report.Triples; t != nil {
 		a.printScores("Triples", t.Reading,
@@ -115,9 +129,20 @@ func (m measured) Ingest(ctx context.Context, episodes io.Reader) (eval.Intake, 
 		input := yore.FromReader(episodes, "the set's episodes, one to a line")
 		return m.memory.Ingest(ctx, yore.WriteOptions{Observer: observer}, input)
 	})
-	return eval.Intake{Extractor: receipt.Extractor, Unread: receipt.Pending, Refused: receipt.Skipped}, err
+	return eval.Intake{
+		Extractor: receipt.Extractor, Episodes: receipt.Episodes + receipt.Unchanged,
+		Unread: receipt.Pending, Refused: receipt.Skipped,
+	}, err
 }
 
 func (m measured) Facts(ctx context.Context, scope yore.Scope) ([]yore.Fact, error) {
 	return m.memory.Facts(ctx, yore.View{Scopes: []yore.Scope{scope}, All: true}, yore.Filter{})
+}
+
+func (m measured) Recall(ctx context.Context, at eval.Setting, req yore.Request) ([]yore.Result, error) {
+	view, err := yore.ParseView([]string{at.Scope}, at.AsOf, "")
+	if err != nil {
+		return nil, err
+	}
+	return m.memory.Recall(ctx, view, req)
 }

@@ -2,11 +2,8 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"math"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -36,11 +33,12 @@ func (a *app) recall() *cobra.Command {
 	flags := cmd.Flags()
 	flags.IntVar(&req.Limit, "limit", 0, "the most results (default 10)")
 	flags.IntVar(&req.Budget, "budget", 0, "the most `tokens` of text, at four characters each")
-	flags.StringVar(&req.Kind, "kind", "", "only this `kind` of result: fact or passage")
+	kindFlag(cmd, &req.Kind)
 	flags.IntVar(&req.Hops, "hops", 0, "how far to walk the graph (default: as far as the question leads)")
 	flags.BoolVar(&req.Explain, "explain", false, "show how each result earned its score")
+	flags.Bool("no-rerank", false, "leave out the reranker, which is quicker")
 	flags.BoolVar(&batch, "batch", false, `answer a {"question", "scope", "as_of"} on each line of standard input`)
-	complete(cmd, "kind", func() []string { return []string{"fact", "passage"} })
+	withoutFlag(cmd, &req.Without)
 	allFlag(cmd)
 	return a.reads(cmd, func(ctx context.Context, r read) error {
 		if err := req.Validate(); err != nil {
@@ -59,62 +57,31 @@ func (a *app) recall() *cobra.Command {
 		case len(results) == 0:
 			return a.explainEmpty(ctx, r, "Nothing remembered bears on that.")
 		}
-		a.printResults(results)
+		a.printResults(req, results)
 		return nil
 	})
 }
 
-// printResults prints the facts as one table and then the passages, each best first.
-func (a *app) printResults(results []yore.Result) {
-	var facts []yore.Fact
-	passages := slices.DeleteFunc(slices.Clone(results), func(r yore.Result) bool { return r.Fact != nil })
-	results = slices.DeleteFunc(slices.Clone(results), func(r yore.Result) bool { return r.Fact == nil })
-	for _, result := range results {
-		facts = append(facts, *result.Fact)
-	}
-	rows := a.factRows(facts)
-	widths := columnWidths(rows)
-	for i, result := range results {
-		a.out.row(rows[i], widths)
-		a.printExplanation(result)
-	}
-	for i, passage := range passages {
-		if i > 0 || len(facts) > 0 {
-			a.out.blank()
-		}
-		a.printPassage(passage)
-		a.printExplanation(passage)
-	}
+func kindFlag(cmd *cobra.Command, kind *string) {
+	cmd.Flags().StringVar(kind, "kind", "", "only this `kind` of result: fact or passage")
+	complete(cmd, "kind", func() []string { return []string{"fact", "passage"} })
 }
 
-func (a *app) printPassage(r yore.Result) {
-	heading := cell{{cyan, r.At.UTC().Format(time.DateOnly)}, {bold, r.Speaker}, {dim, r.Title}}
-	if r.Title == "" && len(r.Sources) > 0 {
-		heading = append(heading, span{dim, r.Sources[0].Episode})
-	}
-	if r.Successor != nil {
-		heading = append(heading, span{yellow, "(outdated; now " + r.Successor.Text() + ")"})
-	} else if r.Outdated {
-		heading = append(heading, span{yellow, "(outdated)"})
-	}
-	a.out.line(indent, heading)
-	maxLines := math.MaxInt // a program or an agent gets the whole text
-	if a.out.terminal {
-		maxLines = 6
-	}
-	a.out.paragraph(indent+indent, plain, r.Text, maxLines)
+// withoutFlag adds the flag that switches channels of recall off.
+func withoutFlag(cmd *cobra.Command, without *[]yore.Channel) {
+	cmd.Flags().Var(channelsFlag{without}, "without", "switch a `channel` off (repeatable): "+list(yore.Channels()))
+	complete(cmd, "without", yore.Channels)
 }
 
-func (a *app) printExplanation(r yore.Result) {
-	if r.Explain == nil {
-		return
+type channelsFlag struct{ channels *[]yore.Channel }
+
+func (f channelsFlag) Set(names string) error {
+	for name := range strings.SplitSeq(names, ",") {
+		*f.channels = append(*f.channels, yore.Channel(strings.TrimSpace(name)))
 	}
-	var shares []string
-	for _, share := range r.Explain.Shares {
-		shares = append(shares, fmt.Sprintf("%s %.2f", share.Channel, share.Score))
-	}
-	a.out.line(indent+indent, styled(dim, fmt.Sprintf("score %.2f: %s", r.Score, list(shares))))
-	if len(r.Explain.Path) > 1 {
-		a.out.line(indent+indent, styled(dim, "via "+strings.Join(r.Explain.Path, " → ")))
-	}
+	return nil
 }
+
+func (f channelsFlag) String() string { return list(*f.channels) }
+
+func (channelsFlag) Type() string { return "channel" }

@@ -12,13 +12,15 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/query"
 )
 
 // The files of a set.
 const (
-	casesFile    = "cases.jsonl"
-	episodesFile = "episodes.jsonl"
-	goldFile     = "gold.jsonl"
+	casesFile     = "cases.jsonl"
+	episodesFile  = "episodes.jsonl"
+	questionsFile = "questions.jsonl"
+	goldFile      = "gold.jsonl"
 )
 
 // A Memory is what is measured. It starts empty.
@@ -27,11 +29,14 @@ type Memory interface {
 	Ingest(ctx context.Context, episodes io.Reader) (Intake, error)
 	// Facts lists the facts of one scope, whatever their status.
 	Facts(ctx context.Context, scope graph.Scope) ([]graph.Fact, error)
+	// Recall answers a request in the scope and at the times of a question.
+	Recall(ctx context.Context, at Setting, req query.Request) ([]query.Result, error)
 }
 
 // An Intake is what a [Memory] made of some episodes.
 type Intake struct {
 	Extractor string
+	Episodes  int
 	Unread    int // saved, but no extractor read them
 	Refused   int
 }
@@ -40,18 +45,27 @@ type Intake struct {
 type Report struct {
 	Scenarios *Scenarios `json:"scenarios,omitempty"`
 	Triples   *Triples   `json:"triples,omitempty"`
+	Retrieval *Retrieval `json:"retrieval,omitempty"`
 }
 
-// Run measures memory on the first limit items of each file of labels in set, or on all if limit is 0.
-func Run(ctx context.Context, memory Memory, set fs.FS, limit int) (Report, error) {
+// Options choose what is measured.
+type Options struct {
+	Limit   int           // score only so many items of each file of labels; 0 for all
+	Request query.Request // how each question is asked; its Limit is the k of recall@k
+	Ablate  bool          // ask again with each channel off in turn
+}
+
+// Run measures memory on each file of labels in set.
+func Run(ctx context.Context, memory Memory, set fs.FS, opts Options) (Report, error) {
 	var report Report
-	r := run{memory: memory, set: set, limit: limit}
+	r := run{memory: memory, set: set, limit: opts.Limit}
 	measures := []struct {
 		labels  string
 		measure func() error
 	}{
 		{casesFile, func() (err error) { report.Scenarios, err = r.scenarios(ctx); return err }},
 		{goldFile, func() (err error) { report.Triples, err = r.triples(ctx); return err }},
+		{questionsFile, func() (err error) { report.Retrieval, err = r.retrieval(ctx, opts); return err }},
 	}
 	for _, m := range measures {
 		if _, err := fs.Stat(set, m.labels); errors.Is(err, fs.ErrNotExist) {
@@ -62,8 +76,8 @@ func Run(ctx context.Context, memory Memory, set fs.FS, limit int) (Report, erro
 		}
 	}
 	if report == (Report{}) {
-		return report, fmt.Errorf("nothing to score: give a folder with %s, or with %s and %s",
-			casesFile, episodesFile, goldFile)
+		return report, fmt.Errorf("nothing to score: give a folder with %s, or with %s and either %s or %s",
+			casesFile, episodesFile, questionsFile, goldFile)
 	}
 	return report, nil
 }
@@ -92,10 +106,7 @@ func itemScope(measure string, item int) graph.Scope {
 
 // ingest gives the memory the episodes of each item, in order and in the item's scope.
 func (r run) ingest(ctx context.Context, measure string, items [][]episode) (Reading, error) {
-	var (
-		lines bytes.Buffer
-		total int
-	)
+	var lines bytes.Buffer
 	encoder := json.NewEncoder(&lines)
 	for i, episodes := range items {
 		for n, e := range episodes {
@@ -106,19 +117,24 @@ func (r run) ingest(ctx context.Context, measure string, items [][]episode) (Rea
 			if err := encoder.Encode(e); err != nil {
 				return Reading{}, err
 			}
-			total++
 		}
 	}
+	return r.read(ctx, &lines)
+}
+
+// read gives the memory episodes as JSON lines, and fails unless it takes them all.
+func (r run) read(ctx context.Context, lines io.Reader) (Reading, error) {
 	began := time.Now()
-	intake, err := r.memory.Ingest(ctx, &lines)
+	intake, err := r.memory.Ingest(ctx, lines)
 	if err != nil {
 		return Reading{}, err
 	}
+	total := intake.Episodes + intake.Refused
 	if intake.Refused > 0 {
 		return Reading{}, fmt.Errorf("%d of %d episodes are not valid: mend them, or the score would mislead",
 			intake.Refused, total)
 	}
-	return Reading{intake.Extractor, total, intake.Unread, time.Since(began).Seconds() / float64(total)}, nil
+	return Reading{intake.Extractor, total, intake.Unread, time.Since(began).Seconds() / float64(max(total, 1))}, nil
 }
 
 // A Ratio is a count of successes out of a count of chances.

@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/query"
 	"github.com/yore/yore/temporal"
 )
 
@@ -17,6 +18,8 @@ type fixed []graph.Fact
 func (fixed) Ingest(context.Context, io.Reader) (Intake, error) { return Intake{}, nil }
 
 func (f fixed) Facts(context.Context, graph.Scope) ([]graph.Fact, error) { return f, nil }
+
+func (fixed) Recall(context.Context, Setting, query.Request) ([]query.Result, error) { return nil, nil }
 
 var shop = fixed{
 	{Subject: "shop", Predicate: "runs_on", Object: "Go", Status: graph.Current}, // from the Unix epoch
@@ -49,7 +52,7 @@ func TestScenarios(t *testing.T) {
 		{`"starts":{"Go":"1970-01","Perl":"1971","Ana":"1970"}`,
 			"Ana should start 1970; Perl should start 1971", Ratio{}, Ratio{}},
 	} {
-		report, err := Run(t.Context(), shop, set(casesFile, labelled(c.labels)+"past the limit"), 1)
+		report, err := Run(t.Context(), shop, set(casesFile, labelled(c.labels)+"past the limit"), Options{Limit: 1})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -68,7 +71,8 @@ func TestScenarios(t *testing.T) {
 func TestTriples(t *testing.T) {
 	const answers = `{"episode":"a","facts":[["The Shop (site)","runsOn","go"],["shop","language","Go"],` +
 		`["shop","owner","Ana"],["shop","uses","Perl 5"]]}`
-	report, err := Run(t.Context(), shop, set(episodesFile, "\ufeff"+`{"id":"a"}`+"\r\n\r\n", goldFile, answers), 0)
+	files := set(episodesFile, "\ufeff"+`{"id":"a"}`+"\r\n\r\n", goldFile, answers)
+	report, err := Run(t.Context(), shop, files, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -108,7 +112,7 @@ func TestBadSets(t *testing.T) {
 		`no episode "b"`:      set(episodesFile, one, goldFile, `{"episode":"b"}`),
 		"list of three":       set(episodesFile, one, goldFile, `{"episode":"a","facts":[["x"]]}`),
 	} {
-		if _, err := Run(t.Context(), shop, files, 0); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Run(t.Context(), shop, files, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
@@ -117,7 +121,7 @@ func TestBadSets(t *testing.T) {
 func FuzzCases(f *testing.F) {
 	f.Add(labelled(`"holds":["Go"],"retired":["(C++"]`))
 	f.Fuzz(func(t *testing.T, cases string) {
-		report, err := Run(t.Context(), shop, set(casesFile, cases), 0)
+		report, err := Run(t.Context(), shop, set(casesFile, cases), Options{})
 		if s := report.Scenarios; err == nil && s.Right.Hits+len(s.Failures) != s.Right.Of {
 			t.Errorf("the cases do not add up: %+v", s)
 		}

@@ -120,6 +120,9 @@ func (d *deriver) record(changes []factChange) error {
 			d.row.Facts++
 			row.Num, row.FactKey = d.row.Facts, c.key()
 			d.tags = append(d.tags, Tag{row.ID, uint64(row.Num)})
+			if family := familyAnchor(c.after.FactVersion.Object); family != 0 {
+				d.tags = append(d.tags, Tag{versionsTag(family), uint64(row.Num)})
+			}
 			documents = append(documents, Document{row.Num, text.Terms(c.after.sentence(row.Predicate))})
 		}
 		for _, added := range row.revise(d.now, c.after) {
@@ -132,6 +135,9 @@ func (d *deriver) record(changes []factChange) error {
 		}
 		if d.row.Unowned {
 			d.touched[row.Object] = true
+			if family := familyAnchor(cmp.Or(c.after, c.before).FactVersion.Object); family != 0 {
+				d.touched[family] = true
+			}
 		}
 	}
 	return cmp.Or(d.store.PutFacts(d.scope, rows), d.store.Index(d.scope, KindFact, documents), d.credit(read))

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/yore/yore/graph/names"
 	"github.com/yore/yore/temporal"
 )
 
@@ -67,7 +68,8 @@ func adopted(statements []Statement) []Statement {
 }
 
 // bind gives each statement the one subject that has the anchor when the statement takes effect. Failing that, a new
-// value goes to the project, and an end waits in the review queue.
+// value goes to the project, and an end waits in the review queue. A new version also looks at who has a
+// version of the anchor.
 func (d *deriver) bind(anchor Key, statements []Statement) error {
 	if len(statements) == 0 {
 		return nil
@@ -76,11 +78,19 @@ func (d *deriver) bind(anchor Key, statements []Statement) error {
 	if err != nil {
 		return err
 	}
+	versions, err := d.versionsOf(anchor)
+	if err != nil {
+		return err
+	}
+	withVersions := append(versions, holders...)
 	id := newIdentity(d.scope, d.row.Rulings, Latest)
 	for i := range statements {
-		s := &statements[i]
+		s, candidates := &statements[i], holders
+		if s.Family != 0 && !s.Flags.has(ended) {
+			candidates = withVersions
+		}
 		s.Owner = Owner{}
-		if owners := s.owners(id, holders); len(owners) == 1 {
+		if owners := s.owners(id, candidates); len(owners) == 1 {
 			s.Owner = owners[0]
 		} else if !s.Flags.has(ended) {
 			s.Owner = Owner{Predicate: s.Predicate, Flags: s.Flags & mirrored}
@@ -88,6 +98,35 @@ func (d *deriver) bind(anchor Key, statements []Statement) error {
 		}
 	}
 	return nil
+}
+
+// familyAnchor returns the key of "Node" for "Node 18", and 0 for a name that is no version.
+func familyAnchor(name string) Key {
+	if family, versioned := names.Family(name); versioned {
+		return spelling(family)
+	}
+	return 0
+}
+
+// versionsTag is carried by each fact whose object is a version of the family.
+func versionsTag(family Key) Key { return keyOf("versions", keyBytes(family)) }
+
+// versionsOf returns the facts, at any time, whose object is a version of the given entity.
+func (d *deriver) versionsOf(family Key) ([]FactRow, error) {
+	if err := d.store.Tag(d.scope, d.tags); err != nil { // the facts of this very commit count too
+		return nil, err
+	}
+	d.tags = nil
+	tagged, err := d.store.Tagged(d.scope, []Key{versionsTag(family)})
+	if err != nil {
+		return nil, err
+	}
+	nums := make([]uint32, len(tagged[0]))
+	for i, num := range tagged[0] {
+		nums[i] = uint32(num)
+	}
+	rows, err := d.store.Facts(d.scope, nums)
+	return slices.DeleteFunc(rows, func(f FactRow) bool { return f.Version(Latest) == nil }), err
 }
 
 // holdersOf returns the facts, at any time, whose object is the given entity.

@@ -31,6 +31,8 @@ func (c *clause) front(chunks []chunk) {
 		if ch.noun == nil && ch.is(colon|subordinator) && slices.ContainsFunc(chunks[i:], isNoun) {
 			chunks = chunks[i+1:]
 			break
+		} else if ch.is(colon) && i > 0 && isHeading(chunks[i-1].noun) {
+			return
 		} else if closesAside { // "Ana, our designer, lives"
 			if j := slices.IndexFunc(chunks[:i], func(ch chunk) bool { return ch.is(comma) }); j > 0 {
 				chunks = chunks[:j]
@@ -50,6 +52,11 @@ func (c *clause) front(chunks []chunk) {
 			c.args = append(c.args, a)
 		}
 	}
+}
+
+// isHeading reports whether the label before a colon, such as "Summary", is no subject for the verb after it.
+func isHeading(label *noun) bool {
+	return label != nil && len(label.words) > 0 && label.words[len(label.words)-1].is(vague)
 }
 
 // attach reads what stands after the verb, as far as the first word that opens another clause.

@@ -67,7 +67,7 @@ func (s *statement) swap(x *noun, olds []*noun, to, old *noun) {
 	default:
 		inner.say(starts, triple{user, useOf(to), to})
 	}
-	for _, old := range append(olds[:len(olds):len(olds)], s.arg(insteadLink)...) {
+	for _, old := range append(olds[:len(olds):len(olds)], s.displaced()...) {
 		s.say(ends, triple{x, "uses", old})
 		if user != x && !user.is(ourselves) {
 			s.say(ends, triple{user, "uses", old})
@@ -153,7 +153,11 @@ func (s *statement) equate(x *noun, ys []*noun) {
 
 // fill says that holder has the role or the office that post names, and reports whether it names one.
 func (s *statement) fill(post, holder *noun) bool {
-	if post.is(indefinite|formerly|vague|quantifier) || !holder.is(named|person) && !holder.isThing() {
+	fits := holder.is(named|person) || holder.isThing()
+	if s.lex.relations[post.head] == "works_as" {
+		fits = holder.is(job) && post.owner.isPerson()
+	}
+	if post.is(indefinite|formerly|vague|quantifier) || !fits {
 		return false
 	}
 	inner := *s
@@ -164,6 +168,11 @@ func (s *statement) fill(post, holder *noun) bool {
 		inner.say(holds, triple{post.owner, "reports_to", holder})
 	case predicate != "" && post.owner != nil:
 		inner.say(holds, triple{post.owner, predicate, holder})
+	case predicate != "" && post.name == strings.ToUpper(post.head): // "is CTO"
+		inner.say(holds, triple{project, predicate, holder})
+	case post.is(job) && !post.is(toolRole) && post.owner.is(person) && holder.isPerson(): // "my dentist"
+		post.genitive = true
+		inner.say(holds, triple{post, "held_by", holder})
 	case predicate != "" && len(post.words) > 1 && !post.words[0].is(tech):
 		inner.say(holds, triple{post.concerned(), predicate, holder})
 	case post.owner != nil && post.owner.isPerson() && len(post.words) > 1 && strings.HasPrefix(post.name, "favo"):

@@ -103,7 +103,8 @@ func (c *chunker) startsVerb(i int) bool {
 		return t.form&base != 0 && after != &nothing && !after.is(number) && !t.is(tech) ||
 			t.form&gerund != 0 && !t.is(purpose|component)
 	case t.form&gerund != 0:
-		governed := before.lemma != "" && c.afterVerb() || before.is(boundary|preposition|particle) || j < 0
+		governed := before.lemma != "" && c.afterVerb() || before.is(boundary|preposition|particle) || j < 0 ||
+			after.is(indefinite|possessive) || after.lower == "the" // "a shop selling the maps"
 		return governed && !t.is(purpose|environment|component) && after != &nothing && !after.isAuxiliary()
 	case before.is(preposition) || c.afterVerb():
 		return false
@@ -260,6 +261,17 @@ func (c *chunker) nounPhrase(i int) int {
 			break
 		}
 	}
-	c.chunks[len(c.chunks)-1].noun = newNoun(c.tokens[start:i])
+	n := newNoun(c.tokens[start:i])
+	if i == start+1 && c.isClipped(start) {
+		n.class |= vague
+	}
+	c.chunks[len(c.chunks)-1].noun = n
 	return i
+}
+
+// isClipped reports whether token i is an activity that means little without the phrase after it: "diving into books".
+func (c *chunker) isClipped(i int) bool {
+	t := c.at(i)
+	return c.at(i-1).lemma != "" && t.class&^common == 0 && strings.HasSuffix(t.lower, "ing") &&
+		c.at(i+1).is(preposition|particle)
 }

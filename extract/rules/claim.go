@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/vocab"
@@ -59,6 +60,12 @@ func (s *statement) date() temporal.Date {
 
 func (s *statement) upcoming() bool {
 	return s.when != nil && s.when.Cue != temporal.Until && s.when.Date.Time().After(s.said)
+}
+
+// scheduled reports whether a future clause has a date to keep. "Next year" is only a plan.
+func (s *statement) scheduled() bool {
+	const longest = 31 * 24 * time.Hour
+	return s.upcoming() && s.when.Date.End() <= s.when.Date.Start().Add(longest)
 }
 
 // dated gives a change its start. One of years ago is history, which must not overrule what was said after it.

@@ -152,7 +152,10 @@ func isNoun(ch chunk) bool { return ch.noun != nil }
 
 // describes reports whether v is the participle of "The museum, located in Oslo, ...".
 func (p *parser) describes(v *verbGroup, gap []chunk) bool {
-	return v.bare && v.form&participle != 0 && gap[0].noun != nil && gap[0].is(named|determiner)
+	first := slices.IndexFunc(gap, func(ch chunk) bool { return ch.is(comma) })
+	closesAside := slices.ContainsFunc(gap[first+1:], func(ch chunk) bool { return ch.is(comma) }) &&
+		gap[0].noun.isPerson() // "Ana, for her part, shared"
+	return v.bare && v.form&participle != 0 && gap[0].noun != nil && gap[0].is(named|determiner) && !closesAside
 }
 
 // openAside makes c a clause about the last noun before it.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/yore/yore/graph"
@@ -48,6 +49,11 @@ func (s *statement) apply(effect []string, b binding) {
 			s.tense, s.marks = present, s.marks|nowadays
 		}
 		s.equate(b.first(effect[1]), b[effect[2]])
+	case effect[0] == "unseat":
+		if s.marks&(negation|formerly|briefly) == 0 && s.tense <= perfect && !s.progressive {
+			s.marks |= ceased
+			s.equate(b.first(effect[1]), b[effect[2]])
+		}
 	case effect[0] == stands, effect[0] == over:
 		s.presuppose(effect, b)
 	default:
@@ -95,9 +101,16 @@ func (s *statement) displace(subject *noun, predicate string) {
 	if s.tense != future && s.tense != unreal {
 		ending.tense, ending.progressive = preterite, false
 	}
-	for _, old := range s.arg(insteadLink) {
+	for _, old := range s.displaced() {
 		ending.say(ends, triple{subject, predicate, old})
 	}
+}
+
+// displaced returns what is named after "instead of". A way of working, such as "polling the queue", is left out.
+func (s *statement) displaced() []*noun {
+	return slices.DeleteFunc(slices.Clone(s.arg(insteadLink)), func(n *noun) bool {
+		return !n.is(named|number) && (len(n.words) != 1 || n.is(common) || strings.HasSuffix(n.head, "ing"))
+	})
 }
 
 // say decides, by tense and polarity, what the clause claims of t.
@@ -107,7 +120,7 @@ func (s *statement) say(operator string, t triple) {
 		t = s.settleUse(t)
 	}
 	switch {
-	case s.tense == unreal, s.tense == future && !s.upcoming(), t.object.is(vague):
+	case s.tense == unreal, s.tense == future && !s.scheduled(), t.object.is(vague), use && s.isIdentifier(t.object):
 	case s.tense == imperative:
 		s.instruct(operator, t, use)
 	case operator == happened:
@@ -129,6 +142,15 @@ func (s *statement) say(operator string, t triple) {
 	}
 }
 
+// isIdentifier reports whether n, which is no known tool, is spoken of together with a part of a program.
+func (s *statement) isIdentifier(n *noun) bool {
+	inCode := func(other *noun) bool {
+		return other.is(codePart) && !other.is(purpose) || other.is(literal) && other.is(common)
+	}
+	return !n.is(tech) && (slices.ContainsFunc(s.subject, inCode) ||
+		slices.ContainsFunc(s.arg("from"), inCode) || slices.ContainsFunc(s.arg("in"), inCode))
+}
+
 // settleUse finds who uses the object in "we use X for the gateway", and gives hosts their own predicate.
 func (s *statement) settleUse(t triple) triple {
 	t.object = t.object.unwrapped()
@@ -141,7 +163,8 @@ func (s *statement) settleUse(t triple) triple {
 	for _, link := range []string{"in", "from", "for", "on", "to", "across"} {
 		for _, n := range s.arg(link) {
 			system := n.definite || n.is(component) || n.is(named) && (link == "in" || link == "for")
-			if system && n != t.object && !n.is(environment|vague|tech|toolRole|purpose) && n.name != t.object.name {
+			role := n.is(toolRole) && (link != "in" || !n.is(component)) // "for the cache", but "in the gateway"
+			if system && !role && n != t.object && !n.is(environment|vague|tech|purpose) && n.name != t.object.name {
 				t.subject = n
 				return t
 			}
@@ -158,6 +181,9 @@ func (s *statement) state(t triple, use bool) {
 	case s.marks&briefly != 0:
 	case s.marks&ceased != 0:
 		s.end(t, use)
+		if use && t.subject == nil && s.form == gerund && s.speaker != "" { // "Stop using X" takes back "Use X"
+			s.end(triple{s.self(), "prefers", t.object}, false)
+		}
 	case denied:
 		if opposite := opposites[t.predicate]; opposite != "" && s.tense == present && s.marks&additive == 0 {
 			t.predicate = opposite
@@ -167,8 +193,9 @@ func (s *statement) state(t triple, use bool) {
 		s.record(t, graph.Claim{From: s.when.Date, Until: s.when.Through})
 	case s.tense == preterite && s.when != nil && s.when.Cue == temporal.Until:
 		s.record(t, graph.Claim{Ended: true, Until: s.when.Date})
-	case s.marks&formerly != 0 || t.subject.is(formerly):
-		if s.tense == preterite && s.when == nil && len(s.args) == 1 && t.subject.is(person) {
+	case s.marks&formerly != 0 || t.subject.is(formerly) && t.subject.age == "":
+		usedTo := use && s.bare && s.form&base != 0 && t.subject != nil && t.subject.definite
+		if s.tense == preterite && s.when == nil && len(s.args) == 1 && (t.subject.is(person) || usedTo) {
 			s.end(t, use)
 		}
 	case s.tense == decided:
@@ -192,7 +219,7 @@ var opposites = map[string]string{
 // isNewSoleValue reports whether "now" means that t took the place of another value, as with a host or an owner.
 func (s *statement) isNewSoleValue(t triple) bool {
 	sole := strings.HasSuffix(t.predicate, "_by") || strings.Contains(
-		" hosted_on written_in located_in works_at reports_to ", " "+t.predicate+" ")
+		" hosted_on written_in located_in works_at reports_to assigned_to costs scheduled_for ", " "+t.predicate+" ")
 	return sole && s.marks&(nowadays|additive) == nowadays && !s.plural()
 }
 
@@ -209,7 +236,8 @@ func (s *statement) plural() bool {
 // instruct reads "use X" and "never use X" as the speaker's preference. Any other order is a task, not a fact.
 func (s *statement) instruct(operator string, t triple, use bool) {
 	standing := s.lemma == "use" || s.lemma == "stick" || s.prefers(t) || s.marks&habitual != 0
-	if s.speaker == graph.SpeakerAssistant || operator != holds || !standing {
+	if s.speaker == graph.SpeakerAssistant || operator != holds || !standing ||
+		t.object.is(common) && len(t.object.words) == 1 {
 		return
 	}
 	if t.subject = project; s.speaker != "" {
@@ -222,7 +250,7 @@ func (s *statement) instruct(operator string, t triple, use bool) {
 		t.predicate = "avoids"
 	} else if use {
 		t.predicate = "prefers"
-		for _, old := range s.arg(insteadLink) {
+		for _, old := range s.displaced() {
 			s.end(triple{t.subject, t.predicate, old}, false)
 		}
 	}

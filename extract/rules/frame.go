@@ -112,6 +112,8 @@ func (s *slot) accepts(n *noun) bool {
 		switch kind {
 		case "thing":
 			return n.isThing()
+		case "product":
+			return n.isProduct()
 		case "person":
 			return n.isPerson()
 		case "proper":

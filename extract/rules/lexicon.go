@@ -64,6 +64,9 @@ const (
 	offering
 	assent
 	common
+	pastime
+	codePart
+	weekly
 
 	// The rest come from a word's shape, not from the list.
 	comma
@@ -95,7 +98,8 @@ var classNames = map[string]class{
 	"unit": unit, "group": group, "kin": kin, "occupation": job, "reporting": reporting, "doubting": doubting,
 	"number": number, "person": person, "named": named, "indefinite": indefinite, "transition": transition,
 	"runtime": runtime | tech, "pet": pet, "domestic": domestic, "descriptor": descriptor, "offering": offering,
-	"assent": assent, "common": common, "language": language, "impending": impending,
+	"assent": assent, "common": common, "language": language, "impending": impending, "pastime": pastime,
+	"code_part": codePart, "weekly": weekly,
 }
 
 // A form is a set of the inflections that a spelling can be.

@@ -25,7 +25,7 @@ func cutDoneMark(tokens []token) (rest []token, found bool) {
 	}
 	label := slices.IndexFunc(tokens, func(t token) bool { return t.is(colon) })
 	if label < 1 || label > 4 || label > 1 && tokens[1].lower != "(" ||
-		!slices.Contains([]string{"feat", "chore", "refactor", "perf"}, tokens[0].text) {
+		!slices.Contains([]string{"feat", "chore", "refactor", "perf", "build", "ci", "deps"}, tokens[0].text) {
 		return tokens, false
 	}
 	return tokens[label+1:], true

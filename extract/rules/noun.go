@@ -18,6 +18,7 @@ type noun struct {
 	genitive bool   // the owner was written before it
 	definite bool
 	title    string // "sister" in "my sister Ana"
+	age      string // "legacy" in "the legacy worker"
 	words    []token
 }
 
@@ -38,9 +39,11 @@ func newNoun(tokens []token) *noun {
 		n.class |= tokens[0].class & (quantifier | indefinite | formerly | additive | nowadays | briefly)
 		switch tokens[0].lower {
 		case "new":
-			n.class |= nowadays
+			n.class, n.age = n.class|nowadays, "new"
 		case "old", "former", "previous":
-			n.class |= formerly
+			n.class, n.age = n.class|formerly, tokens[0].lower
+		case "legacy":
+			n.age = "legacy"
 		}
 		tokens = tokens[1:]
 	}
@@ -52,7 +55,20 @@ func newNoun(tokens []token) *noun {
 		}
 	}
 	n.setWords(tokens)
+	n.settleAge()
 	return n
+}
+
+// settleAge keeps the age where it tells one system from another. "The new timeout" is still the timeout.
+func (n *noun) settleAge() {
+	const ageless = setting | person | kin | job | pet | ourselves | vague | indefinite
+	switch {
+	case n.age == "":
+	case n.is(ageless) || !n.is(component) && n.is(named) || !n.definite && n.owner == nil:
+		n.age = ""
+	case n.age != "new":
+		n.class &^= toolRole | purpose // "the legacy database" is not the project's database
+	}
 }
 
 // titleEnd returns where the name starts in "sister Ana" or "tabby cat Miso", or 0.
@@ -78,14 +94,15 @@ func (n *noun) setWords(tokens []token) {
 			name.WriteByte(' ')
 		}
 		name.WriteString(t.text)
-		if !t.is(component|purpose|setting) || t.text != strings.ToUpper(t.text) { // "API" and "CI" are no names
+		// "API" and "CI" are no names.
+		if !t.is(component|purpose|setting|toolRole) || t.text != strings.ToUpper(t.text) {
 			n.class |= t.class & (named | host | place | runtime | language)
 		}
 	}
 	last := &tokens[len(tokens)-1]
 	n.name, n.head = strings.Join(strings.Fields(name.String()), " "), last.lower
 	n.class |= last.class & (wrapper | environment | component | purpose | toolRole | setting | group | kin | job |
-		transition | pet | common)
+		transition | pet | common | codePart | weekly)
 	if slices.ContainsFunc(tokens, func(t token) bool { return t.is(impending) }) {
 		n.class |= impending
 	}
@@ -131,6 +148,9 @@ func (n *noun) label() string {
 	if n.owner != nil && n.owner.name != "" && !n.owner.is(ourselves) && n.title == "" && (n.genitive || n.is(kin)) {
 		return n.owner.name + "'s " + n.name
 	}
+	if n.age != "" {
+		return n.age + " " + n.name
+	}
 	return n.name
 }
 
@@ -152,6 +172,11 @@ func (n *noun) isThing() bool {
 	}
 	return len(n.words) == 1 && n.owner == nil && !n.definite && n.class == 0 && n.words[0].lemma == "" &&
 		!slices.ContainsFunc(commonEndings, func(ending string) bool { return strings.HasSuffix(n.head, ending) })
+}
+
+// isProduct reports whether n is a known tool, or a name that is not known to be anything else.
+func (n *noun) isProduct() bool {
+	return n.is(tech) || n.is(named) && n.isThing() && !n.is(place|group|environment|component|setting)
 }
 
 // isPerson reports whether n is a person or is spelled like one.

@@ -141,6 +141,9 @@ func (r *reader) resolve(c *clause) {
 		case !n.is(person | ourselves | vague):
 			r.topic = n
 		}
+	} else if who := c.subject; len(who) == 1 && who[0].isPerson() && r.someone != nil &&
+		r.someone.name != who[0].name {
+		r.someone = nil // after "Ana spoke to Ben, who said", either may be meant
 	}
 	for _, a := range c.args {
 		for _, n := range a.nouns {
@@ -153,6 +156,9 @@ func (r *reader) resolve(c *clause) {
 	}
 	if object := c.arg(objectLink); len(object) == 1 && (c.subject == nil || c.subject[0].is(person|ourselves)) {
 		r.topic = object[0]
+		if on := c.arg("on"); c.lemma == "spend" && on != nil { // "spent the day on the importer"
+			r.topic = on[0]
+		}
 	} else if len(c.args) > 0 && c.args[0].nouns[0].is(component) && len(c.subject) == 1 && c.subject[0].is(person) {
 		r.topic = c.args[0].nouns[0]
 	}

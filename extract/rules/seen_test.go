@@ -2,9 +2,12 @@ package rules_test
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/yore/yore"
@@ -13,7 +16,10 @@ import (
 )
 
 // measured puts a real store under the evaluation.
-type measured struct{ memory *yore.Memory }
+type measured struct {
+	eval.Memory // scenarios ask no questions, so the rest is never called
+	memory      *yore.Memory
+}
 
 func (m measured) Ingest(ctx context.Context, episodes io.Reader) (eval.Intake, error) {
 	_, err := m.memory.Ingest(ctx, yore.WriteOptions{}, yore.FromReader(episodes, "cases"))
@@ -26,9 +32,9 @@ func (m measured) Facts(ctx context.Context, scope graph.Scope) ([]graph.Fact, e
 
 // The grammar was improved on these cases, so this guards against regressions and says nothing of other wording.
 func TestSeenScenarios(t *testing.T) {
-	const floorPercent = 93
+	const floorPercent = 95
 	memory := yore.Open(filepath.Join(t.TempDir(), "yore.db"), yore.Options{Extractor: yore.Rules})
-	report, err := eval.Run(t.Context(), measured{memory}, os.DirFS("testdata/seen"), 0)
+	report, err := eval.Run(t.Context(), measured{memory: memory}, os.DirFS("testdata/seen"), eval.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,4 +42,44 @@ func TestSeenScenarios(t *testing.T) {
 		t.Errorf("%v right and %d true facts retired; want %d%% and none\n%v",
 			s.Right, s.TrueFactsRetired, floorPercent, s.Failures)
 	}
+}
+
+func TestANewVersionFindsItsSubject(t *testing.T) {
+	for _, test := range []struct{ before, want string }{
+		{"The relay runs on Node.js 18.", "relay: Node 22"},
+		{"The relay runs on Node 18. The kiosk runs on Node 20.", "kiosk: Node 20, project: Node 22, relay: Node 18"},
+	} {
+		said := []string{
+			fmt.Sprintf(`{"at": "2020-01-01", "text": %q}`, test.before),
+			`{"at": "2022-01-01", "text": "Bumped Node to 22."}`,
+		}
+		for range 2 { // in either order of arrival
+			if got := holding(t, said); got != test.want {
+				t.Errorf("after %q: got %q, want %q", said, got, test.want)
+			}
+			slices.Reverse(said)
+		}
+	}
+}
+
+// holding ingests the episodes one at a time, and lists the facts that then hold.
+func holding(t *testing.T, episodes []string) string {
+	t.Helper()
+	memory := yore.Open(filepath.Join(t.TempDir(), "yore.db"), yore.Options{Extractor: yore.Rules})
+	for _, episode := range episodes {
+		source := yore.FromReader(strings.NewReader(episode+"\n"), "episodes")
+		if _, err := memory.Ingest(t.Context(), yore.WriteOptions{Scope: graph.User}, source); err != nil {
+			t.Fatal(err)
+		}
+	}
+	facts, err := memory.Facts(t.Context(), yore.View{Scopes: []graph.Scope{graph.User}}, yore.Filter{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var lines []string
+	for _, f := range facts {
+		lines = append(lines, f.Subject+": "+f.Object)
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, ", ")
 }

@@ -39,7 +39,7 @@ func (lex *lexicon) tokenize(tokens []token, s string) []token {
 		} else if closer, ok := quotePairs[r]; ok {
 			if n := strings.Index(s[t.end:], closer); n > 0 {
 				t.text, t.end = s[t.end:t.end+n], t.end+n+len(closer)
-				t.class = literal | lex.words[strings.ToLower(t.text)].class&(tech|host|runtime)
+				t.class = literal | lex.words[strings.ToLower(t.text)].class&(tech|host|runtime|common)
 				if isCommitHash(t.text) || strings.Trim(t.text, "0123456789.") == "" {
 					t.class = lex.classify(t.text, 0, 0).class
 				} else if isCode(t.text) || r == '`' && !t.is(tech) && t.text != strings.ToLower(t.text) {
@@ -167,6 +167,9 @@ func (lex *lexicon) classify(text string, start, end int) token {
 		t.class |= capital
 		if t.lemma == "" && !t.is(closed) && text[size:] != t.lower[min(size, len(t.lower)):] {
 			t.class |= literal
+		}
+		if isTypeName(text) {
+			t.class |= common
 		}
 	case t.word == word{} && strings.IndexFunc(text, unicode.IsUpper) > 2: // camelCase
 		t.class = common

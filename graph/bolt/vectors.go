@@ -75,7 +75,8 @@ func (t *tx) AppendVectors(scope graph.Scope, space graph.Space, rows []graph.Ve
 	}
 	return cmp.Or(
 		t.table(spaceTable).put(row{t.prefix(scope).string(string(space)), encode(&record, (*codec).space)}),
-		putAll(t.table(vectorTable), rows, (*codec).vector, func(v *graph.VectorRow) key { return prefix.uint32(v.Num) }),
+		putAll(t.table(vectorTable), rows, (*codec).vector,
+			func(v *graph.VectorRow) key { return prefix.uint32(v.Num) }),
 		t.table(sketchTable).put(blocks...),
 	)
 }

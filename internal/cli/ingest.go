@@ -42,7 +42,7 @@ func (a *app) extract() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "extract",
 		Short: "Read facts out of text that is still pending",
-		Long:  "Embed what lacks a vector, and read facts out of pending episodes, in every scope unless given --scope.",
+		Long:  "Embed what lacks a vector, and read pending episodes, in every scope unless given --scope.",
 		Example: `  yore extract
   yore extract --redo --extractor ollama`,
 		Args: between(0, 0),

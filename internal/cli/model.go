@@ -40,7 +40,7 @@ func (a *app) pullModels() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "pull [NAME...]",
 		Short: "Download an embedder and a reranker from Hugging Face",
-		Long:  "Download models into the folder YORE_MODELS, unless they are there and whole. They run in this process.",
+		Long:  "Download models into the folder YORE_MODELS, unless they are there and whole.",
 		Example: `  yore model pull
   yore model pull e5-small-v2`,
 		Args: between(0, math.MaxInt),

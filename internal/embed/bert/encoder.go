@@ -111,7 +111,8 @@ func (e *encoder) widen(l linear) {
 func (e *encoder) attend(column, tokens int) {
 	size := e.Width / e.Heads
 	for feature := 0; feature < e.Width; feature += size {
-		kernel.Multiply(e.attention, e.keys.At(feature, column).Transposed(), e.queries.At(feature, column), tokens, size, tokens)
+		keys := e.keys.At(feature, column).Transposed()
+		kernel.Multiply(e.attention, keys, e.queries.At(feature, column), tokens, size, tokens)
 		sums := e.exponentiate(tokens, 1/float32(math.Sqrt(float64(size))))
 		kernel.Multiply(e.head, e.values.At(feature, column), e.attention, size, tokens, tokens)
 		for i := range size {
@@ -177,7 +178,9 @@ type curve struct {
 const curvePoints = 4096
 
 var (
-	normalCDF   = sync.OnceValue(func() *curve { return newCurve(-8, 8, func(x float64) float64 { return math.Erfc(-x/math.Sqrt2) / 2 }) })
+	normalCDF = sync.OnceValue(func() *curve {
+		return newCurve(-8, 8, func(x float64) float64 { return math.Erfc(-x/math.Sqrt2) / 2 })
+	})
 	exponential = sync.OnceValue(func() *curve { return newCurve(-24, 1, math.Exp) })
 )
 

@@ -53,7 +53,8 @@ func (m *Model) Score(ctx context.Context, query string, texts []string, limit i
 	first := slices.Concat([]int32{m.start}, m.tokens(query, limit/2-2), []int32{m.separator})
 	sequences, scores := make([]sequence, len(texts)), make([]float32, len(texts))
 	for i, text := range texts {
-		sequences[i] = sequence{slices.Concat(first, m.tokens(text, limit-len(first)-1), []int32{m.separator}), len(first)}
+		tokens := slices.Concat(first, m.tokens(text, limit-len(first)-1), []int32{m.separator})
+		sequences[i] = sequence{tokens, len(first)}
 	}
 	return scores, m.run(ctx, sequences, func(i int, states kernel.Matrix) {
 		scores[i] = m.classifier.bias[0]

@@ -18,7 +18,8 @@ func checkTile(t *testing.T, tile func(c, a, b Matrix, depth int)) {
 	t.Helper()
 	rng := rand.New(rand.NewPCG(1, 2))
 	for _, depth := range []int{1, 7, 384} {
-		for _, a := range []Matrix{randomMatrix(rng, TileRows, depth), randomMatrix(rng, depth, TileRows).Transposed()} {
+		transposed := randomMatrix(rng, depth, TileRows).Transposed()
+		for _, a := range []Matrix{randomMatrix(rng, TileRows, depth), transposed} {
 			b, c := randomMatrix(rng, depth, TileCols+3), randomMatrix(rng, TileRows, TileCols+5)
 			tile(c, a, b, depth)
 			for i := range TileRows * TileCols {

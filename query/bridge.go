@@ -18,6 +18,9 @@ const (
 // bridge lifts passages that share an entity with one of the best passages, the more so if they hold the words of
 // the question that it lacks. It finds the second half of an answer whose first half names the link.
 func (s *search) bridge() error {
+	if !s.uses(Bridge) {
+		return nil
+	}
 	gains := map[graph.Ref]float64{}
 	for _, head := range s.passages.best(bridgeHeads) {
 		links, err := s.linkedTo(head.ref)

@@ -14,7 +14,7 @@ type Channel string
 // The channels.
 const (
 	Keywords Channel = "keywords" // it has words of the question
-	Context  Channel = "context"  // its speaker, date, length, episode and the turns around it
+	Context  Channel = "context"  // its speaker, length, episode and the turns around it
 	Walk     Channel = "walk"     // it lies on a chain of facts from a name in the question
 	Bridge   Channel = "bridge"   // it shares an entity with one of the best passages
 	Facts    Channel = "facts"    // a fact that scored was read from it
@@ -23,6 +23,7 @@ const (
 	Dates    Channel = "dates"    // it was said in, or speaks of, a time that the question names
 	Vectors  Channel = "vectors"  // its meaning, or that of the turns around it, is close to the question's
 	Rerank   Channel = "rerank"   // the cross-encoder's judgement of it
+	Exact    Channel = "exact"    // it has the identifier that was asked for
 )
 
 // Channels returns the channels that a request can switch off.
@@ -45,14 +46,50 @@ type candidate struct {
 	terms   termSet        // the question's terms that it holds
 	chain   *chain         // by which the walk reached the fact
 
+	path []string // the chain's facts, if the request asks for explanations
+
+	closeness float64 // of its meaning to the question's, from 0 for unrelated to 1
+	prompt    string  // the question that it replies to
+	judged    bool    // the cross-encoder has read it
+	odds      float64 // and gave it these log odds
+	relevance float64
+
+	wording string
+	read    []graph.Ref // the facts that were read from the passage
+	terse   bool        // it says no more than they do
+
 	outdated  bool
 	successor *graph.Fact
+	heir      *candidate // the successor, or if only passages are wanted, its passage
+}
+
+func (c *candidate) share(channel Channel) float64 {
+	if i := slices.IndexFunc(c.shares, func(s Share) bool { return s.Channel == channel }); i >= 0 {
+		return c.shares[i].Score
+	}
+	return 0
+}
+
+func (c *candidate) text() string {
+	if c.fact != nil {
+		return c.fact.Text()
+	}
+	return c.passage.Text
 }
 
 func (c *candidate) add(channel Channel, score float64) {
-	if score != 0 {
-		c.score += score
+	c.score += score
+	if i := slices.IndexFunc(c.shares, func(s Share) bool { return s.Channel == channel }); i >= 0 {
+		c.shares[i].Score += score
+	} else if score != 0 {
 		c.shares = append(c.shares, Share{channel, score})
+	}
+}
+
+func (c *candidate) scale(factor float64) {
+	c.score *= factor
+	for i := range c.shares {
+		c.shares[i].Score *= factor
 	}
 }
 

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -20,47 +21,74 @@ const (
 	lengthPower     = 0.2 // longer turns say more than BM25 credits them for
 )
 
-// scoreInContext scores the passages that were hit and those around them, so that the best has the score top.
-func (s *search) scoreInContext(hits []graph.Hit, top float64) error {
-	if err := s.loadSurroundings(hits); err != nil {
+// scoreInContext scores the passages that were hit or are near in meaning, and those around them, so that the best has
+// the score top.
+func (s *search) scoreInContext(hits []graph.Hit, near map[graph.Ref]float64, top float64) error {
+	refs := make([]graph.Ref, len(hits))
+	for i, hit := range hits {
+		refs[i] = hit.Ref
+	}
+	if err := s.loadAround(refs); err != nil {
 		return err
 	}
-	speakers, terms := s.namedSpeakers()
 	hits = slices.DeleteFunc(hits, func(hit graph.Hit) bool { return s.passages[hit.Ref] == nil })
-	own := make(map[graph.Ref]float64, len(hits))
-	for _, hit := range hits {
-		own[hit.Ref] = bm25(terms, hit, s.question.meanLength[graph.KindPassage])
-		s.passages[hit.Ref].terms = termsOf(hit)
-	}
-	episodes, periods := s.scoreEpisodes(terms, hits), s.periods()
-	scores, best := make(map[graph.Ref]float64, len(s.passages)), 0.0
+	speakers, terms := s.namedSpeakers()
+	episodes := s.scoreOwn(terms, hits, near)
+	own := make(map[graph.Ref]float64, len(s.passages))
 	for ref, c := range s.passages {
-		p := c.passage
-		score := own[ref] + s.scoreAround(p, own) + shareOfEpisode*episodes[episodeOf(p)]
-		score *= s.lengthPrior(p) * periods.boost(p.At)
-		if speakers[p.Speaker] {
-			score *= speakerBoost
-		}
-		scores[ref], best = score, max(best, score)
+		own[ref] = c.score
 	}
-	for ref, score := range scores {
-		s.passages[ref].add(Keywords, top*own[ref]/best)
-		s.passages[ref].add(Context, top*(score-own[ref])/best)
+	best := 0.0
+	for _, c := range s.passages {
+		if p := c.passage; s.uses(Context) {
+			score := (c.score + s.scoreAround(p, own) + shareOfEpisode*episodes[episodeOf(p)]) * s.lengthPrior(p)
+			if speakers[p.Speaker] {
+				score *= speakerBoost
+			}
+			c.add(Context, score-c.score)
+		}
+		if s.periods.cover(c.passage.At) {
+			c.add(Dates, (dateBoost-1)*c.score)
+		}
+		best = max(best, c.score)
+	}
+	for _, c := range s.passages {
+		c.scale(top / cmp.Or(best, 1))
 	}
 	return nil
 }
 
-// loadSurroundings reads the hits, and the passages within two of the best of them.
-func (s *search) loadSurroundings(hits []graph.Hit) error {
-	var refs, around []graph.Ref
+// scoreOwn gives passages the score of their own words and meaning, and returns the same for their episodes.
+func (s *search) scoreOwn(terms []graph.Term, hits []graph.Hit, near map[graph.Ref]float64) map[graph.Ref]float64 {
+	best := 0.0
 	for _, hit := range hits {
-		refs = append(refs, hit.Ref)
+		c := s.passages[hit.Ref]
+		c.add(Keywords, bm25(terms, hit, s.question.meanLength[graph.KindPassage]))
+		c.terms, best = termsOf(hit), max(best, c.score)
 	}
-	if err := s.loadPassages(refs); err != nil {
+	// Weak keywords leave the order to meaning.
+	scale := vectorWeight * max(best, s.question.rarest)
+	nearest := map[graph.Ref]float64{}
+	for ref, score := range near {
+		c := s.passages[ref]
+		c.add(Vectors, scale*score)
+		nearest[episodeOf(c.passage)] = max(nearest[episodeOf(c.passage)], scale*score)
+	}
+	episodes := s.scoreEpisodes(terms, hits)
+	for episode, score := range nearest {
+		episodes[episode] += score
+	}
+	return episodes
+}
+
+// loadAround reads some passages, and those within two of the first of them.
+func (s *search) loadAround(refs []graph.Ref) error {
+	if err := s.loadPassages(slices.Clone(refs)); err != nil || !s.uses(Context) {
 		return err
 	}
-	for _, hit := range hits[:min(len(hits), s.shortlist())] {
-		if c := s.passages[hit.Ref]; c != nil {
+	var around []graph.Ref
+	for _, ref := range refs[:min(len(refs), s.shortlist())] {
+		if c := s.passages[ref]; c != nil {
 			for offset := -2; offset <= 2; offset++ {
 				if ref, ok := beside(c.passage, offset); ok {
 					around = append(around, ref)

@@ -5,19 +5,23 @@ import (
 	"slices"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/internal/text"
 )
 
 const (
-	lentShare = 0.3  // of a fact's score, for the passages that it was read from
-	tailShare = 0.1  // of the best score, below which a candidate is noise
-	crowding  = 0.93 // of its score that a passage keeps for each better one from its episode
+	lentShare  = 0.1  // of a fact's score, for the passages that it was read from
+	proxyShare = 0.3  // the same if only passages are wanted, so that they stand in for it
+	tailShare  = 0.1  // of the best score, below which a candidate is noise
+	crowding   = 0.93 // of its score that a passage keeps for each better one from its episode
 )
 
 // lendToPassages gives each passage a share of the best fact that was read from it.
 func (s *search) lendToPassages() error {
 	if !s.wants(KindPassage) {
 		return nil
+	}
+	share := lentShare
+	if !s.wants(KindFact) {
+		share = proxyShare
 	}
 	loans := map[graph.Ref]float64{}
 	var refs []graph.Ref
@@ -31,7 +35,7 @@ func (s *search) lendToPassages() error {
 	}
 	for ref, loan := range loans {
 		if c := s.passages[ref]; c != nil {
-			c.add(Facts, lentShare*loan)
+			c.add(Facts, share*loan)
 		}
 	}
 	return nil
@@ -48,32 +52,38 @@ func (s *search) spread() error {
 	return nil
 }
 
-// choose ranks both kinds together and takes the best that do not repeat each other.
-func (s *search) choose() error {
-	pool := s.passages.best(s.shortlist())
+// fillPool takes the best candidates of the kinds wanted.
+func (s *search) fillPool() error {
+	size := 2*s.Limit + 10
+	s.pool = s.passages.best(size)
 	if s.wants(KindFact) {
-		pool = append(pool, s.facts.best(len(s.facts))...)
+		s.pool = append(s.pool, s.facts.best(size)...)
 	}
-	slices.SortFunc(pool, byScore)
-	for _, c := range pool {
-		if len(s.ranked) == s.Limit || c.score <= 0 || c.chain == nil && c.score < tailShare*pool[0].score {
-			continue
-		}
-		if !slices.ContainsFunc(s.ranked, c.repeats) {
-			s.ranked = append(s.ranked, c)
-		}
+	slices.SortFunc(s.pool, byScore)
+	if len(s.pool) > 0 {
+		floor := tailShare * s.pool[0].score
+		s.pool = slices.DeleteFunc(s.pool, func(c *candidate) bool {
+			return c.score <= 0 || c.chain == nil && c.score < floor
+		})
 	}
 	return nil
 }
 
-// repeats reports whether c adds nothing to a better result: it is a fact whose passage is shown, or a passage that
-// says little more than a fact that is.
-func (c *candidate) repeats(shown *candidate) bool {
-	switch {
-	case c.fact != nil && shown.passage != nil:
-		return !shown.outdated && slices.Contains(origins(c.fact), shown.ref)
-	case c.passage != nil && shown.fact != nil:
-		return slices.Contains(origins(shown.fact), c.ref) && c.passage.Length <= 2*len(text.Terms(shown.fact.Text()))
+// pooledPassages returns the passages in the pool, best first.
+func (s *search) pooledPassages() []*candidate {
+	passages := slices.DeleteFunc(slices.Clone(s.pool), func(c *candidate) bool { return c.passage == nil })
+	slices.SortFunc(passages, byScore)
+	return passages
+}
+
+// choose ranks both kinds together and takes the best that do not repeat each other.
+func (s *search) choose() []*candidate {
+	slices.SortFunc(s.pool, byScore)
+	var chosen []*candidate
+	for _, c := range s.pool {
+		if len(chosen) < s.Limit && !slices.ContainsFunc(chosen, c.repeats) {
+			chosen = append(chosen, c)
+		}
 	}
-	return false
+	return chosen
 }

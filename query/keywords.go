@@ -5,32 +5,42 @@ import "github.com/yore/yore/graph"
 // passageDepth is how many hits beyond the shortlist are read: a weak hit may rise by its context.
 const passageDepth = 120
 
-// matchKeywords scores facts and passages by BM25. Both kinds share one scale, on which the best hit has 1.
-func (s *search) matchKeywords() error {
+// match scores facts by BM25, and passages by BM25 and meaning. Both kinds share one scale, on which the best has 1.
+func (s *search) match() error {
 	q := s.question
-	if !q.isFamiliar() {
-		return nil
-	}
-	terms := q.terms[:q.known]
-	facts, err := s.slice.Match(graph.KindFact, terms, s.shortlist())
+	facts, err := s.matchKeywords(graph.KindFact, s.shortlist())
 	if err != nil {
 		return err
 	}
-	var passages []graph.Hit
-	if s.wants(KindPassage) {
-		if passages, err = s.slice.Match(graph.KindPassage, terms, s.shortlist()+passageDepth); err != nil {
-			return err
-		}
+	passages, err := s.matchKeywords(graph.KindPassage, s.shortlist()+passageDepth)
+	if err != nil {
+		return err
+	}
+	near, err := s.matchVectors()
+	if err != nil {
+		return err
 	}
 	bestPassage := q.bestScore(graph.KindPassage, passages)
 	best := max(bestPassage, q.bestScore(graph.KindFact, facts))
 	for _, hit := range facts {
-		s.facts.at(hit.Ref).add(Keywords, bm25(terms, hit, q.meanLength[graph.KindFact])/best)
+		s.facts.at(hit.Ref).add(Keywords, bm25(q.terms, hit, q.meanLength[graph.KindFact])/best)
 	}
-	if len(passages) == 0 {
-		return nil
+	top := 0.0
+	for ref := range near {
+		top = max(top, min(s.passages[ref].closeness/fullCloseness, 1))
 	}
-	return s.scoreInContext(passages, bestPassage/best)
+	if bestPassage > 0 {
+		top = max(top, bestPassage/best)
+	}
+	return s.scoreInContext(passages, near, top)
+}
+
+func (s *search) matchKeywords(kind graph.Kind, limit int) ([]graph.Hit, error) {
+	q := s.question
+	if !s.uses(Keywords) || !q.isFamiliar() || kind == graph.KindPassage && !s.wants(KindPassage) {
+		return nil, nil
+	}
+	return s.slice.Match(kind, q.terms[:q.known], limit)
 }
 
 func (q *question) bestScore(kind graph.Kind, hits []graph.Hit) float64 {

@@ -1,9 +1,11 @@
 package query
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/text"
 )
 
 const (
@@ -12,32 +14,46 @@ const (
 	maxSuccessions = 16   // followed in search of the value that holds now
 )
 
-// markOutdated keeps the shortlist of passages and marks those whose facts have since been retired. What took the
-// place of such a fact rises to the passage's score, and the passage sinks below it.
+// markOutdated marks the passages in the pool whose facts have since been retired, and adds what took their place.
 func (s *search) markOutdated() error {
-	shortlist := s.passages.best(s.shortlist())
-	read, err := s.slice.FactsFrom(refsOf(shortlist))
+	passages := s.pooledPassages()
+	read, err := s.slice.FactsFrom(refsOf(passages))
 	if err != nil {
 		return err
 	}
-	s.passages = candidates{}
-	for _, c := range shortlist {
-		s.passages[c.ref] = c
+	for _, c := range passages {
 		if err := s.checkPassage(c, read[c.ref]); err != nil {
 			return err
 		}
-	}
-	for _, c := range shortlist {
 		if c.successor != nil {
-			if err := s.promote(c.successor, c.score); err != nil {
+			if c.heir, err = s.poolSuccessor(c.successor); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// sinkOutdated raises what took the place of an outdated passage to its score, and sinks the passage below that. It
+// comes after all else that scores.
+func (s *search) sinkOutdated() {
+	passages := s.pooledPassages()
+	// The oldest first, since an heir may itself be outdated.
+	slices.SortStableFunc(passages, func(a, b *candidate) int { return cmp.Compare(a.passage.At, b.passage.At) })
+	for _, c := range passages {
+		if c.heir != nil {
+			c.heir.add(Time, max(c.score-c.heir.score, 0))
+			c.heir.relevance = max(c.heir.relevance, c.relevance)
 		}
 		if c.outdated {
 			c.add(Time, (outdatedShare-1)*c.score)
 		}
 	}
-	return nil
+	for _, c := range slices.Backward(passages) {
+		if c.heir != nil && c.score >= c.heir.score {
+			c.add(Time, outdatedShare*c.heir.score-c.score)
+		}
+	}
 }
 
 // checkPassage sets c.outdated, and c.successor from the retired fact that is closest to the question.
@@ -46,8 +62,10 @@ func (s *search) checkPassage(c *candidate, read []graph.Ref) error {
 	if err != nil {
 		return err
 	}
-	closest := -1.0
+	closest, stated := -1.0, 0
 	for _, f := range facts {
+		stated += len(text.Terms(f.Text()))
+		c.read, c.terse = read, c.passage.Length <= stated+1
 		if f.Status != graph.Deprecated {
 			continue
 		}
@@ -84,19 +102,23 @@ func (s *search) latestSuccessor(f graph.Fact) (*graph.Fact, error) {
 	return nil, nil
 }
 
-// promote raises a successor to at least the given score: the fact, or if only passages are wanted, its passage.
-func (s *search) promote(successor *graph.Fact, score float64) error {
+// poolSuccessor puts a successor in the pool: the fact, or if only passages are wanted, its passage if it has one.
+func (s *search) poolSuccessor(successor *graph.Fact) (*candidate, error) {
 	c := s.facts.at(successor.Ref)
 	c.fact = successor
-	if refs := origins(successor); !s.wants(KindFact) && len(refs) > 0 {
+	if !s.wants(KindFact) {
+		refs := origins(successor)
+		if len(refs) == 0 {
+			return nil, nil
+		}
 		latest := refs[len(refs)-1]
 		if err := s.loadPassages([]graph.Ref{latest}); err != nil {
-			return err
+			return nil, err
 		}
 		c = s.passages[latest]
 	}
-	if c != nil {
-		c.add(Time, max(score-c.score, 0))
+	if c != nil && !slices.Contains(s.pool, c) {
+		s.pool = append(s.pool, c)
 	}
-	return nil
+	return c, nil
 }

@@ -2,7 +2,13 @@ package query
 
 import "unicode/utf8"
 
-const charsPerToken = 4
+const (
+	charsPerToken = 4
+	shortResult   = 8 // tokens
+)
+
+// limitFor returns how many results are enough to fill a budget.
+func limitFor(budget int) int { return min(max(budget/shortResult, DefaultLimit), MaxLimit) }
 
 // pack keeps the results that fit a budget of tokens, best first. The best is cut short rather than left out.
 func pack(results []Result, budget int) []Result {

@@ -48,7 +48,7 @@ func (s *search) readQuestion() error {
 		}
 	}
 	q.weigh(terms, frequency, docs)
-	s.question = q
+	s.question, s.periods = q, s.namedPeriods()
 	return nil
 }
 

@@ -1,9 +1,9 @@
 // Package query answers questions from a graph: [Recall] ranks passages and facts together, and [Neighbors] and
 // [Path] walk from a name.
 //
-// Recall is a row of stages over one set of candidates. Channels (keywords, the walk) each give candidates a share of
-// their score, scaled so that the shares can be summed; later stages reorder, collapse and pack. Every stage reads a
-// bounded part of the store, and only the final results are read from the log.
+// Recall is a row of stages over one set of candidates. Channels each give candidates a share of their score,
+// scaled so that the shares can be summed; later stages reorder, collapse and pack. Every stage reads a
+// bounded part of the store, only the best candidates are read from the log, and no model runs while the store is held.
 package query
 
 import (
@@ -33,7 +33,7 @@ const (
 // A Request is a question and the shape of the answer wanted.
 type Request struct {
 	Query   string // words, never syntax
-	Limit   int    // most results; 0 for DefaultLimit
+	Limit   int    // most results; 0 for as many as fill the Budget, or with none for DefaultLimit
 	Budget  int    // most tokens of text, at four characters each; 0 for any number
 	Hops    int    // how far to walk; 0 for as far as the question's relations lead
 	Kind    string // KindFact, KindPassage, or "" for both
@@ -65,12 +65,14 @@ func (r Request) Validate() error {
 // A search is the state of one recall.
 type search struct {
 	Request
+	models   Models
 	slice    *graph.Slice
 	question *question
+	periods  periods  // that the question names
+	meaning  *meaning // nil without an embedder
 
 	passages, facts candidates
-	ranked          []*candidate
-	results         []Result
+	pool            []*candidate // the best of both kinds, read in full
 }
 
 // Recall returns what memory holds on a question, best first. The list is empty, and not nil, if nothing is relevant.
@@ -78,31 +80,43 @@ func Recall(ctx context.Context, g *graph.Graph, view graph.View, req Request, m
 	if err := req.Validate(); err != nil {
 		return nil, err
 	}
-	req.Limit = cmp.Or(req.Limit, DefaultLimit)
-	req.Query = strings.ToValidUTF8(req.Query[:min(len(req.Query), MaxQueryBytes)], " ")
-	s := &search{Request: req, passages: candidates{}, facts: candidates{}, results: []Result{}}
-	err := g.Read(ctx, view, func(slice *graph.Slice) error {
-		s.slice = slice
-		return s.run(ctx)
-	})
-	if err != nil {
+	req.Limit = cmp.Or(req.Limit, limitFor(req.Budget))
+	req.Query = clip(req.Query, MaxQueryBytes)
+	if strings.TrimSpace(req.Query) == "" {
+		models = Models{}
+	}
+	s := &search{Request: req, models: models, passages: candidates{}, facts: candidates{}}
+	s.embedQuestion(ctx)
+	if err := g.Read(ctx, view, func(slice *graph.Slice) error { return s.gather(ctx, slice) }); err != nil {
 		return nil, err
 	}
-	return pack(s.results, req.Budget), nil
+	s.readDates()
+	s.rerank(ctx)
+	s.raiseExact()
+	s.weighRelevance()
+	s.sinkOutdated()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return pack(s.results(s.choose()), req.Budget), nil
 }
 
-func (s *search) run(ctx context.Context) error {
+// gather fills the pool. It is all that a recall does while it holds the store.
+func (s *search) gather(ctx context.Context, slice *graph.Slice) error {
+	s.slice = slice
+	defer func() { s.slice = nil }()
 	for _, stage := range []func() error{
 		s.readQuestion,
-		s.matchKeywords,
+		s.match,
 		s.walk,
 		s.loadFacts,
 		s.bridge,
 		s.lendToPassages,
 		s.spread,
+		s.fillPool,
 		s.markOutdated,
-		s.choose,
 		s.cite,
+		s.readPrompts,
 	} {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -113,6 +127,15 @@ func (s *search) run(ctx context.Context) error {
 	}
 	return nil
 }
+
+// warn reports a model's failure, unless the caller gave up.
+func (s *search) warn(ctx context.Context, err error) {
+	if s.models.Warn != nil && ctx.Err() == nil {
+		s.models.Warn(err)
+	}
+}
+
+func (s *search) uses(channel Channel) bool { return !slices.Contains(s.Without, channel) }
 
 func (s *search) wants(kind string) bool { return s.Kind == "" || s.Kind == kind }
 

@@ -33,11 +33,11 @@ type Explanation struct {
 	Path   []string `json:"path,omitempty"` // the facts walked from a name in the question, ending in this one
 }
 
-// cite reads the words and sources of the chosen candidates from the log, and makes them results.
+// cite reads the words and sources of the candidates in the pool from the log.
 func (s *search) cite() error {
 	var facts []*graph.Fact
 	var passages []*graph.Passage
-	for _, c := range s.ranked {
+	for _, c := range s.pool {
 		if c.fact != nil {
 			facts = append(facts, c.fact)
 		} else {
@@ -53,17 +53,24 @@ func (s *search) cite() error {
 	if err := fill(passages, s.slice.Quote); err != nil {
 		return err
 	}
-	for _, c := range s.ranked {
-		result := c.result()
-		if s.Explain {
-			var err error
-			if result.Explain, err = s.explain(c); err != nil {
-				return err
-			}
+	for _, c := range s.pool {
+		if c.passage != nil {
+			c.wording = wordingOf(c.passage.Standalone())
+		} else if err := s.tracePath(c); err != nil {
+			return err
 		}
-		s.results = append(s.results, result)
 	}
 	return nil
+}
+
+func (s *search) results(chosen []*candidate) []Result {
+	results := make([]Result, len(chosen))
+	for i, c := range chosen {
+		if results[i] = c.result(); s.Explain {
+			results[i].Explain = &Explanation{Shares: c.shares, Path: c.path}
+		}
+	}
+	return results
 }
 
 // fill completes scattered values in one batch.
@@ -80,7 +87,7 @@ func fill[T any](targets []*T, complete func([]T) error) error {
 }
 
 func (c *candidate) result() Result {
-	r := Result{Kind: c.kind(), Score: c.score, Scope: c.ref.Scope}
+	r := Result{Kind: c.kind(), Score: c.score, Relevance: c.relevance, Scope: c.ref.Scope}
 	if f := c.fact; f != nil {
 		r.ID, r.Text, r.Sources, r.Fact = f.ID, f.Text(), append([]graph.Source{}, f.Sources...), f
 		return r
@@ -92,11 +99,13 @@ func (c *candidate) result() Result {
 	return r
 }
 
-func (s *search) explain(c *candidate) (*Explanation, error) {
-	explanation := &Explanation{Shares: c.shares}
+func (s *search) tracePath(c *candidate) error {
+	if !s.Explain {
+		return nil
+	}
 	path, err := s.slice.Facts(c.chain.steps())
 	for _, f := range path {
-		explanation.Path = append(explanation.Path, f.Text())
+		c.path = append(c.path, f.Text())
 	}
-	return explanation, err
+	return err
 }

@@ -50,6 +50,7 @@ func (s *search) seeds() ([]*chain, error) {
 		}
 		seeds = append(seeds, &chain{
 			entity: m.key, used: terms, owned: s.question.in(m.owned), score: weight * m.credibility(mentions),
+			proper: looksProper(m.name),
 		})
 	}
 	return strongest(seeds), nil

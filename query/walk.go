@@ -39,11 +39,19 @@ type chain struct {
 	loose  termSet   // those that it accounts for unless a later step does so better
 	score  float64
 
-	owned termSet // of a seed: the word after its possessive, such as "service" in "Ada's service"
+	proper bool    // of a seed: it is written as a name
+	owned  termSet // of a seed: the word after its possessive, such as "service" in "Ada's service"
 }
 
 func (c *chain) visits(entity graph.Key) bool {
 	return c != nil && (c.entity == entity || c.from.visits(entity))
+}
+
+func (c *chain) seed() *chain {
+	for c.from != nil {
+		c = c.from
+	}
+	return c
 }
 
 // steps returns the facts of c from its seed on.
@@ -56,6 +64,9 @@ func (c *chain) steps() []graph.Ref {
 
 // walk is a beam search from the entities that the question names, which favours the relations that it asks about.
 func (s *search) walk() error {
+	if !s.uses(Walk) {
+		return nil
+	}
 	beam, err := s.seeds()
 	if err != nil {
 		return err
@@ -143,7 +154,7 @@ func (s *search) scoreChains(chains []*chain) {
 	for _, c := range chains[:min(len(chains), s.shortlist())] {
 		for link := c; link.from != nil; link = link.from {
 			if fact := s.facts.at(link.edge.Fact); fact.chain == nil {
-				fact.chain = link
+				fact.chain, fact.terms = link, c.used|c.loose
 				fact.add(Walk, scale*c.score)
 			}
 		}
@@ -153,12 +164,8 @@ func (s *search) scoreChains(chains []*chain) {
 // trust is high for a chain that accounts for much of the question and starts at a rare name. One that starts at
 // someone who is in every conversation says little.
 func (s *search) trust(c *chain) float64 {
-	seed := c
-	for seed.from != nil {
-		seed = seed.from
-	}
 	coverage := s.question.coverage(c.used | c.loose)
-	rarity := min(seed.score/s.question.rarest, 1)
+	rarity := min(c.seed().score/s.question.rarest, 1)
 	return coverage * max(coverage*coverage, rarity*rarity)
 }
 

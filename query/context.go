@@ -24,11 +24,7 @@ const (
 // scoreInContext scores the passages that were hit or are near in meaning, and those around them, so that the best has
 // the score top.
 func (s *search) scoreInContext(hits []graph.Hit, near map[graph.Ref]float64, top float64) error {
-	refs := make([]graph.Ref, len(hits))
-	for i, hit := range hits {
-		refs[i] = hit.Ref
-	}
-	if err := s.loadAround(refs); err != nil {
+	if err := s.loadAround(refsOfHits(hits)); err != nil {
 		return err
 	}
 	hits = slices.DeleteFunc(hits, func(hit graph.Hit) bool { return s.passages[hit.Ref] == nil })
@@ -141,21 +137,25 @@ func (s *search) scoreAround(p *graph.Passage, own map[graph.Ref]float64) float6
 	return score
 }
 
-// scoreEpisodes scores each episode as one document made of its hits.
+// scoreEpisodes scores each episode as one document made of its hits, as long as it has passages.
 func (s *search) scoreEpisodes(terms []graph.Term, hits []graph.Hit) map[graph.Ref]float64 {
-	counts := map[graph.Ref][]int{}
+	counts, sizes := map[graph.Ref][]int{}, map[graph.Ref]int{}
 	for _, hit := range hits {
 		episode := episodeOf(s.passages[hit.Ref].passage)
 		if counts[episode] == nil {
-			counts[episode] = make([]int, len(hit.Counts))
+			counts[episode], sizes[episode] = make([]int, len(hit.Counts)), int(s.passages[hit.Ref].passage.Count)
 		}
 		for i, count := range hit.Counts {
 			counts[episode][i] += count
 		}
 	}
 	scores := make(map[graph.Ref]float64, len(counts))
+	mean := 0.0
+	for _, size := range sizes {
+		mean += float64(size) / float64(len(sizes))
+	}
 	for episode, sum := range counts {
-		scores[episode] = bm25(terms, graph.Hit{Counts: sum, Length: 1}, 1)
+		scores[episode] = bm25(terms, graph.Hit{Counts: sum, Length: sizes[episode]}, mean)
 	}
 	return scores
 }

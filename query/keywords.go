@@ -70,3 +70,11 @@ func termsOf(hit graph.Hit) termSet {
 	}
 	return set
 }
+
+func refsOfHits(hits []graph.Hit) []graph.Ref {
+	refs := make([]graph.Ref, len(hits))
+	for i, hit := range hits {
+		refs[i] = hit.Ref
+	}
+	return refs
+}

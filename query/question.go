@@ -62,7 +62,7 @@ func (q *question) weigh(terms []string, frequency []int, docs int) {
 			q.terms = append(q.terms, graph.Term{Text: term, Weight: idf(frequency[i], docs)})
 		}
 	}
-	slices.SortStableFunc(q.terms, func(a, b graph.Term) int { return cmp.Compare(b.Weight, a.Weight) })
+	slices.SortStableFunc(q.terms, byRarity)
 	q.known = min(len(q.terms), maxTerms)
 	q.terms = append(q.terms, unseen...)
 	q.terms = q.terms[:min(len(q.terms), maxTerms)]
@@ -70,6 +70,8 @@ func (q *question) weigh(terms []string, frequency []int, docs int) {
 		q.index[term.Text] = i
 	}
 }
+
+func byRarity(a, b graph.Term) int { return cmp.Compare(b.Weight, a.Weight) }
 
 func idf(frequency, docs int) float64 {
 	return math.Log(1 + (float64(max(docs-frequency, 0))+0.5)/(float64(frequency)+0.5))

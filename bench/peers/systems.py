@@ -9,7 +9,8 @@ RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 REQUIREMENTS = {
     "memsearch": ["memsearch[local]==0.4.23"],
     "mem0": ["mem0ai[nlp]==2.2.1", "fastembed", "sentence-transformers"],
-    "hindsight": ["hindsight-api==1.1.0", "hindsight-client==1.1.0"],
+    # With dateparser 1.5, Hindsight fails to read the dates in questions.
+    "hindsight": ["hindsight-api==1.1.0", "hindsight-client==1.1.0", "dateparser==1.4.2"],
 }
 
 

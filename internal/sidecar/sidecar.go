@@ -1,0 +1,132 @@
+// Package sidecar keeps the small local state of a store, such as cursors and the inbox, in a private folder beside it.
+package sidecar
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/yore/yore/internal/filelock"
+)
+
+const extension = ".json"
+
+// A Folder holds JSON values by name. A name may have slashes; make any part that comes from outside with [Key].
+type Folder string
+
+// Dir returns the folder of the store at path. The first write creates it.
+func Dir(store string) Folder { return Folder(store + ".d") }
+
+// Key turns any strings into one part of a name.
+func Key(parts ...string) string {
+	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))
+}
+
+// Path returns the path of a file in f.
+func (f Folder) Path(file string) string { return filepath.Join(string(f), filepath.FromSlash(file)) }
+
+// Read decodes the named value into v. If there is none, it leaves v as it is.
+func (f Folder) Read(name string, v any) error {
+	data, err := os.ReadFile(f.Path(name + extension))
+	if err != nil {
+		return unlessMissing(err)
+	}
+	if err := json.Unmarshal(data, v); err != nil {
+		return fmt.Errorf("%s is damaged; delete it: %w", f.Path(name+extension), err)
+	}
+	return nil
+}
+
+// Write replaces the named value in one step, and durably.
+func (f Folder) Write(name string, v any) error {
+	data, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	path, err := f.prepare(name + extension)
+	if err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-*")
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(data)
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(draft.Name())
+		return err
+	}
+	if dir, err := os.Open(filepath.Dir(path)); err == nil {
+		_, _ = dir.Sync(), dir.Close() // not every system can sync a folder
+	}
+	return nil
+}
+
+// Update reads the named value, lets change alter it, and writes it back, while no other Update of it runs.
+func Update[T any](ctx context.Context, f Folder, name string, change func(*T)) error {
+	lock, err := f.Lock(ctx, name)
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
+	var value T
+	if err := f.Read(name, &value); err != nil {
+		return err
+	}
+	change(&value)
+	return f.Write(name, value)
+}
+
+// Remove deletes the named value, if there is one.
+func (f Folder) Remove(name string) error { return unlessMissing(os.Remove(f.Path(name + extension))) }
+
+// List returns the names that begin with group and a slash, in order.
+func (f Folder) List(group string) ([]string, error) {
+	entries, err := os.ReadDir(f.Path(group))
+	var names []string
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), extension); ok {
+			names = append(names, group+"/"+name)
+		}
+	}
+	return names, unlessMissing(err)
+}
+
+// Lock waits for the named lock until ctx ends.
+func (f Folder) Lock(ctx context.Context, name string) (*filelock.Lock, error) {
+	path, err := f.prepare(name + ".lock")
+	if err != nil {
+		return nil, err
+	}
+	return filelock.Acquire(ctx, path, filelock.Exclusive)
+}
+
+// TryLock takes the named lock if it is free, and returns nil if not.
+func (f Folder) TryLock(name string) (*filelock.Lock, error) {
+	path, err := f.prepare(name + ".lock")
+	if err != nil {
+		return nil, err
+	}
+	return filelock.Try(path, filelock.Exclusive)
+}
+
+func (f Folder) prepare(file string) (path string, err error) {
+	path = f.Path(file)
+	return path, os.MkdirAll(filepath.Dir(path), 0o700)
+}
+
+func unlessMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}

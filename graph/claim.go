@@ -38,3 +38,8 @@ type Claim struct {
 	Confidence *float64 `json:"confidence,omitempty"` // 0 to 1; 1 if absent
 	Importance *float64 `json:"importance,omitempty"` // 0 to 1; 0.5 if absent
 }
+
+// Text returns c as a short sentence, as [Fact.Text] does.
+func (c *Claim) Text() string {
+	return (&Names{Subject: c.Subject, Object: c.Object, Context: c.Context, Role: c.Role}).sentence(c.Predicate)
+}

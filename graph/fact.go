@@ -64,6 +64,27 @@ func (f Fact) Text() string {
 	return (&Names{Subject: f.Subject, Object: f.Object, Context: f.Context, Role: f.Role}).sentence(f.Predicate)
 }
 
+// Period says when f holds, such as "since 2025-03-09".
+func (f Fact) Period() string {
+	day := func(i temporal.Instant) string { return i.Time().Format(time.DateOnly) }
+	from, until := f.Valid.From, f.Valid.Until
+	switch {
+	case f.Valid.Empty():
+		return "never held"
+	case from == temporal.Dawn && f.Valid.Open():
+		return "always"
+	case from == temporal.Dawn:
+		return "until " + day(until)
+	case f.Valid.Open() && f.Status == Upcoming:
+		return "from " + day(from)
+	case f.Valid.Open():
+		return "since " + day(from)
+	case day(from) == day(until):
+		return from.Time().Format("2006-01-02 15:04") + " to " + until.Time().Format("15:04")
+	}
+	return day(from) + " to " + day(until)
+}
+
 func (n *Names) sentence(predicate string) string {
 	text := n.Subject + " " + strings.ReplaceAll(predicate, "_", " ") + " " + n.Object
 	if n.Role != "" {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/yore/yore"
 	"github.com/yore/yore/extract/llm"
+	"github.com/yore/yore/internal/text"
 )
 
 func (a *app) ask() *cobra.Command {
@@ -40,7 +41,7 @@ func (a *app) ask() *cobra.Command {
 		case a.json:
 			return a.out.json(answer)
 		case answer.Known:
-			a.printAnswer(answer, termsOf(req.Query))
+			a.printAnswer(answer, text.KeywordsOf(req.Query))
 			return nil
 		}
 		a.out.line("", styled(plain, "Memory does not know."))
@@ -52,13 +53,13 @@ func (a *app) ask() *cobra.Command {
 	})
 }
 
-func (a *app) printAnswer(answer yore.Answer, asked terms) {
-	a.out.block("", answer.Text, terms(nil).highlight)
+func (a *app) printAnswer(answer yore.Answer, asked text.Keywords) {
+	a.out.block("", answer.Text, highlighter(nil))
 	a.out.blank()
 	for _, c := range answer.Citations {
 		label := styled(bold, fmt.Sprintf("[%d]", c.Number))
 		if c.Fact == nil {
-			a.printPassage(label, c.Result, asked.snippet(c.Text), asked)
+			a.printPassage(label, c.Result, asked.Snippet(c.Text), asked)
 			continue
 		}
 		row := a.factRows([]yore.Fact{*c.Fact})[0]

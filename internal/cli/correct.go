@@ -89,7 +89,7 @@ func (a *app) printEffect(c yore.Correction, verb, what, undo string) error {
 	}
 	rows := make([][]cell, len(facts))
 	for i, f := range facts {
-		effect := period(f)
+		effect := f.Period()
 		if i < len(c.Retired) {
 			effect = "no longer holds"
 		}

@@ -19,7 +19,7 @@ func (a *app) rowsWith(facts []yore.Fact, remark func(yore.Fact) cell) [][]cell 
 	mixed := slices.ContainsFunc(facts, func(f yore.Fact) bool { return f.Scope != facts[0].Scope })
 	rows := make([][]cell, len(facts))
 	for i, f := range facts {
-		rows[i] = []cell{sentence(f), styled(dim, period(f)), remark(f)}
+		rows[i] = []cell{sentence(f), styled(dim, f.Period()), remark(f)}
 		if mixed {
 			rows[i] = append(rows[i], styled(dim, string(f.Scope)))
 		}
@@ -75,25 +75,6 @@ func sentence(f yore.Fact) cell {
 	predicate := strings.ReplaceAll(f.Predicate, "_", " ")
 	rest := strings.TrimPrefix(f.Text(), f.Subject+" "+predicate+" "+f.Object)
 	return cell{{bold, f.Subject}, {plain, predicate}, {bold, f.Object}, {plain, rest}}
-}
-
-func period(f yore.Fact) string {
-	from, until := f.Valid.From, f.Valid.Until
-	switch {
-	case f.Valid.Empty():
-		return "never held"
-	case from == temporal.Dawn && f.Valid.Open():
-		return "always"
-	case from == temporal.Dawn:
-		return "until " + day(until)
-	case f.Valid.Open() && f.Status == yore.Upcoming:
-		return "from " + day(from)
-	case f.Valid.Open():
-		return "since " + day(from)
-	case day(from) == day(until):
-		return from.Time().Format("2006-01-02 15:04") + " to " + until.Time().Format("15:04")
-	}
-	return day(from) + " to " + day(until)
 }
 
 func day(i temporal.Instant) string { return i.Time().Format(time.DateOnly) }

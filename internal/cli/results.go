@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/yore/yore"
+	"github.com/yore/yore/internal/text"
 )
 
 // printResults prints facts and passages in one order, best first. The facts line up as a table would.
@@ -16,7 +17,7 @@ func (a *app) printResults(req yore.Request, results []yore.Result) {
 			facts = append(facts, *r.Fact)
 		}
 	}
-	rows, asked, trimmed := a.factRows(facts), termsOf(req.Query), false
+	rows, asked, trimmed := a.factRows(facts), text.KeywordsOf(req.Query), false
 	widths := columnWidths(rows)
 	for i, r := range results {
 		if i > 0 && (r.Fact == nil || results[i-1].Fact == nil) {
@@ -28,7 +29,7 @@ func (a *app) printResults(req yore.Request, results []yore.Result) {
 		} else {
 			shown := r.Text
 			if req.Budget == 0 { // else the size was chosen already
-				shown = asked.snippet(r.Text)
+				shown = asked.Snippet(r.Text)
 			}
 			trimmed = trimmed || shown != r.Text
 			a.printPassage(nil, r, shown, asked)
@@ -41,11 +42,11 @@ func (a *app) printResults(req yore.Request, results []yore.Result) {
 }
 
 // printPassage prints a heading that starts with label, and the text shown of a passage.
-func (a *app) printPassage(label cell, r yore.Result, shown string, asked terms) {
+func (a *app) printPassage(label cell, r yore.Result, shown string, asked text.Keywords) {
 	a.out.line(indent, append(label, a.passageHeading(r.At, r.Speaker, r.Title, r.ID)...))
-	a.out.block(indent+indent, shown, asked.highlight)
+	a.out.block(indent+indent, shown, highlighter(asked))
 	if next := r.Successor; next != nil {
-		a.out.line(indent+indent, cell{{yellow, "outdated; now " + next.Text()}, {dim, "(" + period(*next) + ")"}})
+		a.out.line(indent+indent, cell{{yellow, "outdated; now " + next.Text()}, {dim, "(" + next.Period() + ")"}})
 	} else if r.Outdated {
 		a.out.line(indent+indent, styled(yellow, "outdated"))
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yore/yore"
+	"github.com/yore/yore/internal/text"
 )
 
 func (a *app) show() *cobra.Command {
@@ -41,12 +42,12 @@ func (a *app) printExcerpt(x yore.Excerpt) {
 	if x.Fact != nil {
 		a.out.table(a.factRows([]yore.Fact{*x.Fact}))
 	}
-	quoted, title := termsOf(x.Quote), ""
+	quoted, title := text.KeywordsOf(x.Quote), ""
 	for i, p := range x.Passages {
 		if i > 0 || x.Fact != nil {
 			a.out.blank()
 		}
-		margin, marked := indent, terms(nil)
+		margin, marked := indent, text.Keywords(nil)
 		if p.Focus {
 			margin, marked = "> ", quoted
 		}
@@ -56,7 +57,7 @@ func (a *app) printExcerpt(x yore.Excerpt) {
 			title = p.Title
 		}
 		a.out.line(margin, a.passageHeading(p.At, p.Speaker, p.Title, p.ID))
-		a.out.block(indent+indent, p.Text, marked.highlight)
+		a.out.block(indent+indent, p.Text, highlighter(marked))
 	}
 	for _, claim := range x.Given {
 		a.out.line(indent, givenClaim(claim))
@@ -76,6 +77,5 @@ func givenClaim(c yore.Claim) cell {
 	if c.Ended {
 		label = "given as ended:"
 	}
-	fact := yore.Fact{Subject: c.Subject, Predicate: c.Predicate, Object: c.Object, Context: c.Context, Role: c.Role}
-	return cell{{dim, label}, {plain, fact.Text()}}
+	return cell{{dim, label}, {plain, c.Text()}}
 }

@@ -19,6 +19,9 @@ type WriteOptions struct {
 	// ApplyPurges lets the tombstones of an ingested log erase what they name. Otherwise such ones are skipped.
 	ApplyPurges bool
 	Observer
+
+	// Unplaced is where Ingest puts what comes from a working directory that is gone. The default is the current scope.
+	Unplaced Scope
 }
 
 // An Observer follows a write. Its functions may be nil, and are called on the caller's goroutine.
@@ -58,6 +61,7 @@ type Receipt struct {
 	Blocked   int    `json:"blocked,omitempty"`   // episodes left out, because the same was purged
 	Redacted  int    `json:"redacted,omitempty"`  // things that were redacted from the episodes
 	Elsewhere int    `json:"elsewhere,omitempty"` // episodes in scopes that a read does not see by default
+	Queued    int    `json:"queued,omitempty"`    // captured episodes that wait in the inbox
 	Records   int    `json:"records,omitempty"`   // new records of an ingested log
 	Extractor string `json:"extractor,omitempty"` // what read the text, if any was read
 
@@ -68,19 +72,29 @@ type Receipt struct {
 // Remember saves one episode and then reads facts out of its text. If the extractor fails, that is a warning: the text
 // is searchable, and [Memory.Extract] can try again.
 func (m *Memory) Remember(ctx context.Context, episode Episode, opts WriteOptions) (Receipt, error) {
-	if err := m.admit(&episode, opts.Scope); err != nil {
-		return Receipt{}, err
-	}
 	w := m.newWrite(opts.Observer)
-	ids, err := w.save(ctx, []Episode{episode})
-	if err != nil || len(ids) == 0 {
+	saved, err := w.saveOne(ctx, episode, opts.Scope)
+	if !saved {
 		return Receipt{}, err
 	}
-	w.receipt.Episode = ids[0]
 	if err = w.embed(ctx, w.scopes, rememberEmbeds); err == nil {
 		err = w.readSaved(ctx)
 	}
 	return w.receipt, err
+}
+
+// Jot is [Memory.Remember] for a caller that cannot wait for a model. The text is searchable and the given facts hold
+// at once. Embedding is left to [Memory.Work], and so is reading, unless the extractor is Rules.
+func (m *Memory) Jot(ctx context.Context, episode Episode, opts WriteOptions) (Receipt, error) {
+	w := m.newWrite(opts.Observer)
+	saved, err := w.saveOne(ctx, episode, opts.Scope)
+	if !saved {
+		return Receipt{}, err
+	}
+	if m.opts.Extractor == Rules {
+		err = w.readSaved(ctx)
+	}
+	return w.receipt, cmp.Or(err, m.wakeWorker())
 }
 
 // An Assertion is a claim given outright, as an episode of its own.
@@ -172,6 +186,20 @@ func redacting(warn func(error)) func(error) {
 			warn(redact.Error(err))
 		}
 	}
+}
+
+// saveOne admits and commits an episode, unless redaction leaves nothing of it.
+func (w *write) saveOne(ctx context.Context, episode Episode, only Scope) (saved bool, err error) {
+	if err := w.admit(&episode, only); err != nil {
+		return false, err
+	}
+	w.takeInbox(ctx)
+	ids, err := w.save(ctx, []Episode{episode})
+	if err != nil || len(ids) == 0 {
+		return false, err
+	}
+	w.receipt.Episode = ids[0]
+	return true, nil
 }
 
 // save commits admitted episodes and returns their ids.

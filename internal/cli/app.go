@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os/user"
 	"strconv"
@@ -34,7 +35,10 @@ func (a *app) flag(name string) string {
 }
 
 // open returns the memory that the flags and settings describe.
-func (a *app) open() (*yore.Memory, error) {
+func (a *app) open() (*yore.Memory, error) { return a.openIn(".") }
+
+// openIn is open for work that is done in dir.
+func (a *app) openIn(dir string) (*yore.Memory, error) {
 	settings, err := config.Load(a.flag)
 	if err != nil {
 		return nil, err
@@ -52,7 +56,7 @@ func (a *app) open() (*yore.Memory, error) {
 		opts.Reranker = yore.NoModel
 	}
 	if len(a.scopes) == 0 {
-		if opts.Scope, err = yore.ScopeOf("."); err != nil {
+		if opts.Scope, err = yore.ScopeOf(dir); err != nil {
 			return nil, err
 		}
 	}
@@ -79,6 +83,10 @@ func options(settings *config.Config) (yore.Options, error) {
 	opts.Reranker, errs[5] = config.Parse(settings, config.Reranker, yore.ParseReranker)
 	opts.ModelHub, _ = settings.Get(config.ModelHub)
 	opts.ModelDir = settings.ModelDir()
+	also, err := yore.ParseView(settings.List(config.AlsoRead), "", "")
+	if opts.AlsoRead = also.Scopes; err != nil {
+		return opts, usageError{fmt.Errorf("%s in %s: %w", config.AlsoRead.Key, settings.File, err)}
+	}
 	if err := errors.Join(errs[:]...); err != nil {
 		return opts, usageError{err}
 	}

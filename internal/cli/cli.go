@@ -24,10 +24,12 @@ func (a *app) groups() []group {
 	return []group{
 		{"Remember:", []*cobra.Command{a.remember(), a.ingest(), a.assert(), a.end(), a.extract()}},
 		{"Ask:", []*cobra.Command{
-			a.recall(), a.show(), a.ask(), a.facts(), a.history(), a.neighbors(), a.path(), a.gizmo(),
+			a.recall(), a.show(), a.ask(), a.facts(), a.history(), a.neighbors(), a.path(), a.gizmo(), a.context(),
 		}},
-		{"Explain:", []*cobra.Command{a.why(), a.diff(), a.rejected()}},
+		{"Explain:", []*cobra.Command{a.why(), a.diff(), a.rejected(), a.injected()}},
 		{"Correct:", []*cobra.Command{a.retract(), a.restore(), a.correct(), a.merge(), a.split(), a.predicate()}},
+		{"Control:", []*cobra.Command{a.pause(), a.resume(), a.ignore(), a.scopesCommand(), a.work(), a.hook()}},
+		{"Set up:", []*cobra.Command{a.setup(), a.mcp()}},
 		{"Look after:", []*cobra.Command{
 			a.export(), a.stats(), a.check(), a.rebuild(), a.backup(), a.purge(), a.review(), a.doctor(), a.demo(),
 			a.eval(), a.model(),

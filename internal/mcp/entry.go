@@ -1,0 +1,66 @@
+package mcp
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/yore/yore"
+	"github.com/yore/yore/internal/text"
+)
+
+// Only an entry's first line starts at the margin, so remembered text cannot pass for an entry of its own.
+const indent = "\n  "
+
+func resultEntry(r yore.Result, asked text.Keywords) string {
+	if r.Fact != nil {
+		return factEntry(*r.Fact)
+	}
+	entry := heading(r.ID, r.At, r.Speaker, r.Title) + indent + oneLine(asked.Snippet(r.Text))
+	if r.Successor != nil {
+		return entry + indent + "Outdated; now: " + factEntry(*r.Successor)
+	} else if r.Outdated {
+		return entry + indent + "Outdated: a fact in it has ended."
+	}
+	return entry
+}
+
+func factEntry(f yore.Fact) string {
+	standing := f.Period()
+	if f.Status == yore.Deprecated {
+		standing += "; ended"
+	} else if f.Status != yore.Current {
+		standing += "; " + string(f.Status)
+	}
+	if f.Replaced != "" {
+		standing += "; replaced " + f.Replaced
+	}
+	return oneLine(fmt.Sprintf("[%s] %s (%s)", f.ID, f.Text(), standing))
+}
+
+func pieceEntry(p yore.Piece) string {
+	lines := strings.Split(strings.TrimSpace(p.Text), "\n")
+	return clip(heading(p.ID, p.At, p.Speaker, p.Title) + indent + strings.Join(lines, indent))
+}
+
+func claimEntry(c yore.Claim) string {
+	label := "Given: "
+	if c.Ended {
+		label = "Given as ended: "
+	}
+	return label + oneLine(c.Text())
+}
+
+func heading(id string, at time.Time, speaker, title string) string {
+	return "[" + id + "] " + oneLine(fmt.Sprintf("%s %s %.120s", at.UTC().Format(time.DateOnly), speaker, title))
+}
+
+func oneLine(s string) string { return clip(strings.Join(strings.Fields(s), " ")) }
+
+func clip(s string) string {
+	if utf8.RuneCountInString(s) > maxEntryRunes {
+		return fmt.Sprintf("%.*s…", maxEntryRunes, s)
+	}
+	return s
+}

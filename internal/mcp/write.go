@@ -1,0 +1,145 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yore/yore"
+)
+
+const rememberDescription = "Save a decision, a preference, a lesson or a change for later sessions. Write text that " +
+	"stands alone, with full names and the reason. Add the facts in it when they are clear: they count at once, and " +
+	"a new value retires the one that it replaces. Leave out passing state and what the code shows."
+
+type rememberArgs struct {
+	Text     string     `json:"text,omitempty"     jsonschema:"what to remember, in a few sentences"`
+	Facts    []factArgs `json:"facts,omitempty"    jsonschema:"the facts that the text states"`
+	Personal bool       `json:"personal,omitempty" jsonschema:"it is about the user, and holds in all their projects"`
+}
+
+type factArgs struct {
+	Subject   string `json:"subject"             jsonschema:"a name; project for this project, user for the user"`
+	Predicate string `json:"predicate"           jsonschema:"such as uses, runs_on, depends_on, owns or prefers"`
+	Object    string `json:"object"              jsonschema:"a name or a short value"`
+	Context   string `json:"context,omitempty"   jsonschema:"where it holds, such as staging"`
+	Role      string `json:"role,omitempty"      jsonschema:"what the object serves as, such as package manager"`
+	From      string `json:"from,omitempty"      jsonschema:"when it began, if not now, such as 2025-03"`
+	Since     string `json:"since,omitempty"     jsonschema:"in place of from: it has held ever since then"`
+	Until     string `json:"until,omitempty"     jsonschema:"when it ends, if that is known"`
+	Exclusive bool   `json:"exclusive,omitempty" jsonschema:"it ends the subject's other values for this predicate"`
+	Ended     bool   `json:"ended,omitempty"     jsonschema:"it was so, and no longer is"`
+}
+
+func (s server) remember(ctx context.Context, args rememberArgs) (string, error) {
+	episode, err := args.episode()
+	if err != nil {
+		return "", err
+	}
+	scope, err := s.writeScope(args.Personal)
+	if err != nil {
+		return "", err
+	}
+	receipt, err := s.memory.Jot(ctx, episode, yore.WriteOptions{Scope: scope})
+	if err != nil {
+		return "", err
+	}
+	reply := summary(receipt, scope)
+	if s.StartWorker != nil && receipt.Episodes > 0 {
+		if err := s.StartWorker(); err != nil {
+			reply += fmt.Sprintf(" The background worker did not start (%v): the user can run yore extract.", err)
+		}
+	}
+	return reply, nil
+}
+
+func (args rememberArgs) episode() (yore.Episode, error) {
+	episode := yore.Episode{Text: args.Text}
+	if len(args.Facts) == 0 {
+		return episode, need("text", args.Text, "what to remember, as text, facts or both")
+	}
+	for i, f := range args.Facts {
+		claim := yore.Claim{
+			Subject: f.Subject, Predicate: f.Predicate, Object: f.Object,
+			Context: f.Context, Role: f.Role, Exclusive: f.Exclusive, Ended: f.Ended,
+		}
+		var errs [3]error
+		claim.From, errs[0] = parseDate("from", f.From)
+		claim.Since, errs[1] = parseDate("since", f.Since)
+		claim.Until, errs[2] = parseDate("until", f.Until)
+		if err := cmp.Or(errs[:]...); err != nil {
+			return episode, fmt.Errorf("fact %d: %w", i+1, err)
+		}
+		episode.Facts = append(episode.Facts, claim)
+	}
+	return episode, nil
+}
+
+// writeScope returns where a memory goes, or why the user's settings let it go nowhere.
+func (s server) writeScope(personal bool) (yore.Scope, error) {
+	if s.Dir != "" {
+		if listening, err := s.memory.Listening(s.Dir); err != nil {
+			return "", err
+		} else if !listening {
+			return "", errors.New("nothing was saved, as the user has paused yore or has it ignore this repository: " +
+				"tell them, if they asked you to remember")
+		}
+	}
+	scopes := s.memory.ScopesIn(yore.View{Scopes: s.Scopes})
+	switch {
+	case !personal:
+		return scopes[0], nil
+	case !slices.Contains(scopes, yore.User):
+		return "", fmt.Errorf("this server keeps to the scopes %v: leave personal out", scopes)
+	}
+	return yore.User, nil
+}
+
+func summary(r yore.Receipt, scope yore.Scope) string {
+	switch {
+	case r.Blocked > 0:
+		return "Not saved: the user had the same erased."
+	case r.Episode == "":
+		return "Not saved: all of it was recalled memory."
+	case r.Episodes == 0:
+		return fmt.Sprintf("Already remembered as [%s].", r.Episode)
+	}
+	var reply strings.Builder
+	fmt.Fprintf(&reply, "Saved [%s] in %s. Facts added: %d, retired: %d.", r.Episode, scope, r.Facts, r.Retired)
+	if r.Redacted > 0 {
+		fmt.Fprintf(&reply, " Secret or private parts redacted: %d.", r.Redacted)
+	}
+	if r.Pending > 0 {
+		reply.WriteString(" The text is searchable now, and is read for facts later.")
+	}
+	return reply.String()
+}
+
+const (
+	retractDescription = "Mark a fact, or a whole episode, as never having been true. What it displaced comes back. " +
+		"Nothing is erased, and restore undoes it. For something that was true and has changed, use remember."
+	restoreDescription = "Undo retract, for the id that it was given."
+)
+
+type correctArgs struct {
+	ID string `json:"id" jsonschema:"of a fact or an episode; a passage's episode is its id up to the last #"`
+}
+
+func (s server) retract(ctx context.Context, args correctArgs) (string, error) {
+	c, err := byID(args.ID, func(id string) (yore.Correction, error) { return s.memory.Retract(ctx, s.Scopes, id) })
+	if err != nil {
+		return "", err
+	}
+	return correctionPage("Retracted", c) + "\nrestore undoes this.", nil
+}
+
+func (s server) restore(ctx context.Context, args correctArgs) (string, error) {
+	c, err := byID(args.ID, func(id string) (yore.Correction, error) { return s.memory.Restore(ctx, s.Scopes, id) })
+	if err != nil {
+		return "", err
+	}
+	return correctionPage("Restored", c), nil
+}

@@ -1,0 +1,117 @@
+package yore
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/yore/yore/internal/embed"
+	"github.com/yore/yore/internal/sidecar"
+	"github.com/yore/yore/query"
+)
+
+const (
+	clearlyRelevant = 0.6
+	promptBudget    = 600 // tokens
+	promptResults   = 5
+	promptShortlist = 12 // before what the session knows is left out
+	maxPromptBytes  = 2000
+
+	injectionGroup = "injected"
+)
+
+// An Injection is what a hook last added to an agent's context.
+type Injection struct {
+	Host    string     `json:"host"`
+	Session string     `json:"session"`
+	At      time.Time  `json:"at"`
+	Items   []Reminded `json:"items"`
+}
+
+// Brief returns the briefing for a session that has started, or whose context was compacted. It is empty for one that
+// has resumed and still holds its briefing. The reminder is good to use even if there is an error.
+func (m *Memory) Brief(ctx context.Context, view View, session Session, resumed bool) (Reminder, error) {
+	state := m.sessionState(session)
+	if resumed && len(state.Shown) > 0 {
+		return Reminder{}, nil
+	}
+	var forgetErr error
+	if !resumed {
+		state, forgetErr = sessionState{}, m.sidecar().Remove(session.name())
+	}
+	briefing, err := m.Context(ctx, view, ContextOptions{})
+	return briefing, errors.Join(err, forgetErr, m.noteInjection(session, state, briefing), m.pruneSessions())
+}
+
+// Remind returns what is clearly relevant to a prompt and new to the session, which most often is nothing. The reminder
+// is good to use even if there is an error.
+func (m *Memory) Remind(ctx context.Context, view View, session Session, prompt string) (Reminder, error) {
+	view.All = false
+	request := Request{Query: ends(prompt, maxPromptBytes), Limit: promptShortlist}
+	results, err := query.Recall(ctx, m.graph, m.resolve(view), request, m.opts.promptModels())
+	results = slices.DeleteFunc(results, func(r Result) bool { return r.Relevance < clearlyRelevant })
+	if len(results) == 0 {
+		return Reminder{}, err
+	}
+	state := m.sessionState(session)
+	results = slices.DeleteFunc(results[:min(len(results), promptShortlist)], state.said)
+	// The cut comes first, or to repeat a prompt would dig ever deeper.
+	results = slices.DeleteFunc(results[:min(len(results), promptResults)], state.shown)
+	reminder := frame(promptBudget, section{reason: "relevant to the prompt", results: results})
+	return reminder, m.noteInjection(session, state, reminder)
+}
+
+// ends keeps the start and the end of a long prompt. What was pasted between them matches too much.
+func ends(prompt string, limit int) string {
+	if len(prompt) <= limit {
+		return prompt
+	}
+	return oneLine(prompt[:limit/2]+" "+prompt[len(prompt)-limit/2:], 3*limit)
+}
+
+// promptModels returns what is quick enough for every prompt, and sends it nowhere: at most a local embedder.
+func (o Options) promptModels() query.Models {
+	if local, _ := o.local(o.Embedder, embed.Embeds); local != nil { // doctor reports one that is missing
+		return query.Models{Embedder: local}
+	}
+	return query.Models{}
+}
+
+func (m *Memory) noteInjection(session Session, state sessionState, reminder Reminder) error {
+	if len(reminder.Items) == 0 {
+		return nil
+	}
+	for _, item := range reminder.Items {
+		state.Shown = append(state.Shown, shownKey(item.Scope, item.ID))
+	}
+	injection := Injection{session.Host, oneLine(session.ID, maxNameBytes), time.Now(), reminder.Items}
+	return errors.Join(
+		m.saveSession(session, state),
+		m.sidecar().Write(path.Join(injectionGroup, sidecar.Key(session.Host)), injection),
+	)
+}
+
+// LastInjection returns the latest injection by any host, with no items if there was none. Only ids were kept, so an
+// item that has since been purged has no text.
+func (m *Memory) LastInjection(ctx context.Context) (Injection, error) {
+	injections, err := readGroup[Injection](m, injectionGroup)
+	if len(injections) == 0 {
+		return Injection{Items: []Reminded{}}, err
+	}
+	last := slices.MaxFunc(injections, func(a, b Injection) int { return a.At.Compare(b.At) })
+	for i, item := range last.Items {
+		excerpt, err := m.Show(ctx, View{Scopes: []Scope{item.Scope}, All: true}, item.ID, Extent{})
+		switch {
+		case errors.Is(err, ErrNotFound):
+		case err != nil:
+			return Injection{}, err
+		case excerpt.Fact != nil:
+			last.Items[i].Text = excerpt.Fact.Text()
+		case len(excerpt.Passages) > 0:
+			last.Items[i].Text = oneLine(excerpt.Passages[0].Text, maxQuoteBytes)
+		}
+	}
+	return last, nil
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yore/yore"
+	"github.com/yore/yore/internal/config"
+	"github.com/yore/yore/internal/hook"
+	"github.com/yore/yore/internal/spawn"
+)
+
+const unknownHost = "unknown"
+
+// hook never fails: a host takes exit status 2 as a reason to drop the user's prompt.
+func (a *app) hook() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "hook HOST",
+		Short: "Answer an agent host's event, given as JSON on standard input",
+		Example: `  echo '{"hook_event_name": "UserPromptSubmit", "prompt": "who owns billing?"}' |
+    yore hook claude-code`,
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		Run: func(cmd *cobra.Command, args []string) {
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a host that has gone is no reason to die
+			host := cmp.Or(append(args, unknownHost)...)
+			hook.Hook{
+				Host: host, Deadline: hook.Deadline, Open: a.openForHook, StartWorker: startWorker,
+				Fault: func(err error) { a.noteFault(host, err) },
+			}.Run(cmd.Context(), a.stdin, cmd.OutOrStdout())
+		},
+	}
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		a.command = cmd
+		a.noteFault(cmp.Or(cmd.Flags().Arg(0), unknownHost), err)
+		return nil
+	})
+	return cmd
+}
+
+func (a *app) openForHook(dir string) (*yore.Memory, yore.View, error) {
+	view, err := a.view()
+	if err != nil {
+		return nil, view, err
+	}
+	memory, err := a.openIn(dir)
+	return memory, view, err
+}
+
+func startWorker(memory *yore.Memory) error { return spawn.Detached("work", "--db", memory.File()) }
+
+// noteFault leaves a fault for doctor. It needs no setting but the store's place, since another may be the fault.
+func (a *app) noteFault(host string, fault error) {
+	settings, err := config.Load(a.flag)
+	var path string
+	if err == nil {
+		if path, err = settings.Store(); err == nil {
+			err = yore.Open(path, yore.Options{}).NoteFault(host, fault)
+		}
+	}
+	if err != nil && err.Error() != fault.Error() {
+		fault = errors.Join(fault, fmt.Errorf("it could not be noted for yore doctor: %w", err))
+	}
+	a.log.problem(yellow, "yore hook:", fault)
+}

@@ -1,0 +1,74 @@
+package hook
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+const (
+	maxEventBytes  = 64 << 20
+	maxOutputBytes = 9000 // above about this, hosts show the model a preview instead
+)
+
+// The events that a hook acts on.
+const (
+	sessionStart = "SessionStart"
+	promptSubmit = "UserPromptSubmit"
+	stop         = "Stop"
+)
+
+// An event is what a host sends, in Claude Code's form.
+type event struct {
+	Name       string          `json:"hook_event_name"`
+	Session    string          `json:"session_id"`
+	Dir        string          `json:"cwd"`
+	Source     string          `json:"source"`
+	Prompt     string          `json:"prompt"`
+	Transcript string          `json:"transcript_path"`
+	LastReply  string          `json:"last_assistant_message"`
+	Messages   json.RawMessage `json:"messages"`
+}
+
+// readEvent reads one value, so a host need not close the stream. No input at all is the zero event.
+func readEvent(r io.Reader) (event, error) {
+	var e event
+	limited := &io.LimitedReader{R: r, N: maxEventBytes}
+	err := json.NewDecoder(limited).Decode(&e)
+	switch {
+	case err == nil, errors.Is(err, io.EOF):
+		return e, nil
+	case errors.As(err, new(*json.UnmarshalTypeError)) && e.Name != "" && !e.handled():
+		return e, nil // other events may use the same keys for other things
+	case limited.N == 0:
+		return event{}, fmt.Errorf("the event is larger than %d MB", maxEventBytes>>20)
+	}
+	return event{}, fmt.Errorf("standard input is not a hook event in JSON: %w", err)
+}
+
+func (e event) handled() bool {
+	return e.Name == sessionStart || e.Name == promptSubmit || e.Name == stop
+}
+
+// resumed reports whether a starting session still has the context that it had.
+func (e event) resumed() bool { return e.Source == "resume" }
+
+// output returns what makes the host add text to the model's context.
+func (e event) output(text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	specific := map[string]string{"hookEventName": e.Name, "additionalContext": text}
+	if err := encoder.Encode(map[string]any{"hookSpecificOutput": specific}); err != nil {
+		return "", err
+	}
+	if out.Len() >= maxOutputBytes {
+		return "", fmt.Errorf("%d bytes are too many to inject", out.Len())
+	}
+	return out.String(), nil
+}

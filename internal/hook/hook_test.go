@@ -1,0 +1,112 @@
+package hook
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/yore/yore"
+)
+
+// A rig is a hook on a store of its own.
+type rig struct {
+	Hook
+	memory  *yore.Memory
+	workers int
+	faults  chan error
+}
+
+func newRig(t *testing.T) *rig {
+	t.Chdir(t.TempDir())
+	t.Setenv("YORE_INSIDE", "")
+	r := &rig{faults: make(chan error, 16)}
+	r.memory = yore.Open(filepath.Join(t.TempDir(), "yore.db"), yore.Options{Extractor: yore.Rules})
+	r.Hook = Hook{
+		Host: "opencode", Deadline: time.Minute,
+		Open:        func(string) (*yore.Memory, yore.View, error) { return r.memory, yore.View{}, nil },
+		StartWorker: func(*yore.Memory) error { r.workers++; return nil },
+		Fault:       func(err error) { r.faults <- err },
+	}
+	return r
+}
+
+func (r *rig) send(t *testing.T, name, session, rest string) string {
+	t.Helper()
+	var out strings.Builder
+	r.Run(t.Context(), strings.NewReader(fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,%s}`, name, session, rest)), &out)
+	if len(r.faults) > 0 {
+		t.Fatal(<-r.faults)
+	}
+	return out.String()
+}
+
+const (
+	dialogue = `"messages": [
+		{"role": "user", "content": "The thumbnail queue stalls on animated files."},
+		{"role": "assistant", "content": "I capped the frames."},
+		{"role": "user", "content": "Thanks."}, {"role": "assistant", "content": "Done."}]`
+	question = `"prompt": "why does the thumbnail queue stall?"`
+)
+
+func TestASessionIsToldWhatAnotherSaid(t *testing.T) {
+	r := newRig(t)
+	if out := r.send(t, stop, "one", dialogue) + r.send(t, stop, "one", dialogue); out != "" || r.workers != 1 {
+		t.Errorf("two stops printed %q and started %d workers", out, r.workers)
+	}
+	if out := r.send(t, promptSubmit, "one", question); out != "" {
+		t.Errorf("the session was told its own words: %s", out)
+	}
+	if out := r.send(t, promptSubmit, "two", question); !strings.Contains(out, "animated") {
+		t.Errorf("another session got %q", out)
+	}
+	r.send(t, sessionStart, "one", `"source": "compact"`)
+	if out := r.send(t, promptSubmit, "one", question); !strings.Contains(out, "animated") {
+		t.Errorf("after compaction the session got %q", out)
+	}
+	hosts, err := r.memory.HostActivity()
+	if got := hosts[r.Host]; err != nil || got.LastCapture.IsZero() || got.LastRecall.IsZero() {
+		t.Errorf("activity is %+v, %v", got, err)
+	}
+}
+
+func TestTheAnswerFitsEvenIfEveryByteIsEscaped(t *testing.T) {
+	r := newRig(t)
+	for n := range 12 {
+		note := yore.Episode{Kind: "preference", Text: fmt.Sprint(n, strings.Repeat(`"\`, 400))}
+		if _, err := r.memory.Remember(t.Context(), note, yore.WriteOptions{}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if out := r.send(t, sessionStart, "one", `"source": "startup"`); out == "" || len(out) >= maxOutputBytes {
+		t.Errorf("got %d bytes", len(out))
+	}
+}
+
+func TestFaultsAreHeardAndPrintNothing(t *testing.T) {
+	stuck, writer := io.Pipe()
+	t.Cleanup(func() { _ = writer.Close() })
+	start := func() io.Reader { return strings.NewReader(`{"hook_event_name": "SessionStart"}`) }
+	for _, tt := range []struct {
+		want  string
+		stdin io.Reader
+		open  func() error
+	}{
+		{"gave up", stuck, nil},
+		{"not a hook event", strings.NewReader("[1"), nil},
+		{"a panic with a string", start(), func() error { panic("private words") }},
+		{os.ErrPermission.Error(), start(), func() error { return os.ErrPermission }},
+	} {
+		r := newRig(t)
+		r.Deadline = 0
+		r.Open = func(string) (*yore.Memory, yore.View, error) { return nil, yore.View{}, tt.open() }
+		var out strings.Builder
+		r.Run(t.Context(), tt.stdin, &out)
+		if fault := <-r.faults; out.Len() > 0 || !strings.Contains(fault.Error(), tt.want) {
+			t.Errorf("printed %q with the fault %q, want %q", &out, fault, tt.want)
+		}
+	}
+}

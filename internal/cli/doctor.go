@@ -18,7 +18,7 @@ func (a *app) doctor() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "doctor",
 		Short:   "Check the set-up",
-		Long:    "Check the settings, the store and the models. The exit status is 1 if one of them is broken.",
+		Long:    "Check the settings, the store, the models and the agents. The exit status is 1 if one is broken.",
 		Example: `  yore doctor --extractor ollama`,
 		Args:    between(0, 0),
 	}
@@ -49,7 +49,7 @@ func (a *app) examine(ctx context.Context) []yore.Finding {
 	if !settings.Found {
 		finding.Detail = "no file " + settings.File
 	}
-	return append([]yore.Finding{finding}, memory.Doctor(ctx, view)...)
+	return slices.Concat([]yore.Finding{finding}, memory.Doctor(ctx, view), examineHosts(memory))
 }
 
 func (a *app) printFindings(findings []yore.Finding) {

@@ -1,0 +1,56 @@
+package setup
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// Command returns how a host is to run this program: its absolute path, and the store unless that is "".
+func Command(store string) ([]string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	if strings.Contains(filepath.ToSlash(self), "/go-build") {
+		return nil, errors.New("this binary is a temporary one of go run: install yore, and run setup with that")
+	}
+	// A package manager's link on PATH outlasts the versioned file behind it.
+	if link, err := exec.LookPath(name); err == nil && filepath.IsAbs(link) && sameFile(link, self) {
+		self = link
+	}
+	if store == "" {
+		return []string{self}, nil
+	}
+	store, err = filepath.Abs(store)
+	return []string{self, "--db", store}, err
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// ShellLine spells words as a command for this system's shell.
+func ShellLine(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
+func quote(word string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:"
+	switch word = filepath.ToSlash(word); {
+	case word != "" && strings.Trim(word, plain) == "":
+		return word
+	case runtime.GOOS == "windows":
+		return `"` + word + `"` // which no path there can hold
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,154 @@
+package setup
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/yore/yore/integrations"
+	"github.com/yore/yore/internal/setup/jsonedit"
+)
+
+// A wiring is a host, and how it is to run yore.
+type wiring struct {
+	Host
+	command  []string
+	previous []string // the command of the last setup
+}
+
+func (w wiring) path(elem ...string) string { return filepath.Join(w.dir, filepath.Join(elem...)) }
+
+// server returns the command line of the MCP server.
+func (w wiring) server() []string { return append(slices.Clone(w.command), "mcp") }
+
+// A dialect is what a host accepts in a JSON file.
+type dialect bool
+
+const (
+	strict  dialect = true
+	lenient dialect = false // comments and the like
+)
+
+func (d dialect) part(path, what string, add, remove func(*jsonedit.Document)) part {
+	editor := func(edit func(*jsonedit.Document)) func(string, *fileRecord) (string, error) {
+		return func(text string, r *fileRecord) (string, error) {
+			doc := jsonedit.Open(text, r.Blanks)
+			edit(doc)
+			edited, err := doc.Text()
+			if text = strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF")); err == nil && d == strict && text != "" {
+				err = json.Unmarshal([]byte(text), new(json.RawMessage))
+			}
+			return edited, err
+		}
+	}
+	return part{path: path, what: what, shared: true, add: editor(add), remove: editor(remove)}
+}
+
+var hookEvents = []string{"SessionStart", "UserPromptSubmit", "Stop"}
+
+// hooks is the part that runs yore on each of hookEvents, in the format that Claude Code and Codex share.
+func (w wiring) hooks(path string) part {
+	const timeoutSeconds = 10
+	line := w.hookLine(w.command)
+	add := func(doc *jsonedit.Document) {
+		for _, event := range hookEvents {
+			if found := w.findHook(doc, event); found != nil {
+				doc.Set(line, append(found, "command")...)
+				continue
+			}
+			hook := map[string]any{"type": "command", "command": line, "timeout": timeoutSeconds}
+			doc.Append(map[string]any{"hooks": []any{hook}}, "hooks", event)
+		}
+	}
+	remove := func(doc *jsonedit.Document) {
+		for _, event := range hookEvents {
+			for found := w.findHook(doc, event); found != nil; found = w.findHook(doc, event) {
+				if group := found[:3]; len(doc.Keys(found[:4]...)) == 1 {
+					found = group
+				}
+				doc.Delete(found...)
+			}
+		}
+	}
+	return strict.part(path, "the hooks", add, remove)
+}
+
+// neverFail keeps a crash, whose exit status 2 would erase the user's prompt, from reaching the host.
+const neverFail = " || true"
+
+func (w wiring) hookLine(command []string) string {
+	line := ShellLine(command...) + " hook " + w.Name
+	if runtime.GOOS == "windows" {
+		return line
+	}
+	return line + neverFail
+}
+
+// findHook returns the path of yore's hook for an event, or nil.
+func (w wiring) findHook(doc *jsonedit.Document, event string) []string {
+	for _, group := range doc.Keys("hooks", event) {
+		for _, hook := range doc.Keys("hooks", event, group, "hooks") {
+			if path := []string{"hooks", event, group, "hooks", hook}; w.isHook(doc.Get(append(path, "command")...)) {
+				return path
+			}
+		}
+	}
+	return nil
+}
+
+// isHook reports whether setup wrote line, for this binary or one that has moved.
+func (w wiring) isHook(line string) bool {
+	program, isHook := strings.CutSuffix(strings.TrimSuffix(line, neverFail), " hook "+w.Name)
+	program, _, _ = strings.Cut(program, " --db ")
+	return line == w.hookLine(w.command) || line == w.hookLine(w.previous) ||
+		isHook && strings.TrimSuffix(filepath.Base(strings.Trim(program, `'"`)), ".exe") == name
+}
+
+// setServer writes the program and arguments of the MCP server at path, and keeps what else the user has put there.
+func (w wiring) setServer(doc *jsonedit.Document, path ...string) {
+	doc.Set(w.server()[0], append(path, "command")...)
+	doc.Set(w.server()[1:], append(path, "args")...)
+}
+
+// ownFile is the part for a file that is yore's alone. One of the user's by that name is never touched.
+func ownFile(path, what string, content func() (string, error)) part {
+	return part{
+		path: path, what: what,
+		add: func(text string, r *fileRecord) (string, error) {
+			want, err := content()
+			if r.Created = r.Created || text == want; err == nil && !r.Created {
+				err = errors.New("setup did not write it")
+			}
+			return want, err
+		},
+		remove: func(text string, r *fileRecord) (string, error) {
+			if r.Created {
+				return "", nil
+			}
+			return text, nil
+		},
+	}
+}
+
+// shipped is the part that copies a file of package integrations.
+func shipped(path, what, source string) part {
+	return ownFile(path, what, func() (string, error) {
+		content, err := fs.ReadFile(integrations.FS, source)
+		return string(content), err
+	})
+}
+
+func (w wiring) skill() part {
+	return shipped(w.path("skills", name, "SKILL.md"), "the recall skill", "claude-code/skills/yore/SKILL.md")
+}
+
+// locator is the part that tells the plugin in dir how to run yore.
+func (w wiring) locator(dir string) part {
+	return ownFile(filepath.Join(dir, "yore.json"), "the path of yore", func() (string, error) {
+		return marshal(map[string]any{"command": w.command})
+	})
+}

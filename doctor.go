@@ -32,10 +32,9 @@ const (
 // Doctor examines the set-up, and says which scopes view reads. It changes nothing.
 func (m *Memory) Doctor(ctx context.Context, view View) []Finding {
 	stats, err := m.totals(ctx)
-	scopes := m.ScopesIn(view)
 	findings := []Finding{
 		m.examineStore(stats, err),
-		{Part: "scope", Health: Healthy, Detail: fmt.Sprintf("writes go to %s; reads see %s", scopes[0], list(scopes))},
+		m.examineScope(ctx, view),
 		m.examineExtractor(ctx),
 		m.examineEmbedder(ctx),
 		m.examineReranker(ctx),

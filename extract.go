@@ -22,6 +22,8 @@ type ExtractOptions struct {
 // Extract embeds the passages that lack a vector, and reads facts out of the episodes that are pending. One that the
 // extractor fails on stays pending: that is no error, but goes to the observer's Warn and counts as Failed.
 func (m *Memory) Extract(ctx context.Context, opts ExtractOptions) (Receipt, error) {
+	w := m.newWrite(opts.Observer)
+	w.takeInbox(ctx)
 	scopes, err := m.orEveryScope(ctx, opts.Scopes)
 	if err != nil {
 		return Receipt{}, err
@@ -30,7 +32,6 @@ func (m *Memory) Extract(ctx context.Context, opts ExtractOptions) (Receipt, err
 	if todo.total, err = m.countUnread(ctx, todo); err != nil {
 		return Receipt{}, err
 	}
-	w := m.newWrite(opts.Observer)
 	if err = w.embed(ctx, scopes, math.MaxInt); err == nil {
 		w.receipt.Episodes, err = w.read(ctx, todo)
 	}

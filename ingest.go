@@ -1,6 +1,7 @@
 package yore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -35,6 +36,19 @@ func FromReader(r io.Reader, name string) Input {
 	return Input{items: func(ctx context.Context) iter.Seq[source.Item] { return source.Read(ctx, r, name) }}
 }
 
+// About makes dir the working directory of the episodes that name none, so that notes are placed as transcripts are.
+func (in Input) About(dir string) Input {
+	return Input{size: in.size, items: func(ctx context.Context) iter.Seq[source.Item] {
+		return func(yield func(source.Item) bool) {
+			for item := range in.items(ctx) {
+				if item.Dir = cmp.Or(item.Dir, dir); !yield(item) {
+					return
+				}
+			}
+		}
+	}}
+}
+
 // Ingest saves the episodes of inputs, and then reads facts out of their text. Episodes that the store already has
 // change nothing. A bad line or file is not an error: it goes to the observer's Warn and counts as Skipped, and the
 // rest is kept. An exported log is taken as it is, and no extractor reads it. Unless opts has a scope, a
@@ -45,8 +59,14 @@ func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input)
 		total += input.size
 	}
 	w := m.newWrite(opts.Observer)
+	if opts.ApplyPurges {
+		if err := m.emptyInbox(ctx); err != nil {
+			return Receipt{}, err
+		}
+	}
+	w.takeInbox(ctx)
 	log := logImport{write: w, purge: opts.ApplyPurges}
-	routes := &router{fallback: m.opts.Scope, scopes: map[string]Scope{}}
+	routes := &router{fallback: cmp.Or(opts.Unplaced, m.opts.Scope), scopes: map[string]Scope{}}
 	batches := batcher[source.Item]{weigh: weighItem, linger: lingerTime}
 	err := batches.run(ctx, m.admitted(ctx, inputs, opts.Scope, routes), func(items []source.Item) error {
 		if err := log.add(ctx, items); err != nil {

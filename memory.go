@@ -15,6 +15,9 @@ type Options struct {
 	// [ScopeOf] for a project's.
 	Scope Scope
 
+	// AlsoRead lists further scopes that reads see by default.
+	AlsoRead []Scope
+
 	// Author is recorded with every write, and shown by [Memory.Why].
 	Author string
 

@@ -21,11 +21,21 @@ type (
 //
 // Episodes and an entity are looked for in the default scopes unless the selection names some. All needs them named.
 func (m *Memory) Purge(ctx context.Context, selection Selection) (Purge, error) {
-	return m.graph.Purge(ctx, m.scoped(selection), false)
+	if err := m.emptyInbox(ctx); err != nil {
+		return Purge{}, err
+	}
+	purge, err := m.graph.Purge(ctx, m.scoped(selection), false)
+	if err != nil {
+		return Purge{}, err
+	}
+	return purge, m.withholdPurged(ctx, purge)
 }
 
 // PreviewPurge lists what [Memory.Purge] would erase.
 func (m *Memory) PreviewPurge(ctx context.Context, selection Selection) (Purge, error) {
+	if err := m.emptyInbox(ctx); err != nil {
+		return Purge{}, err
+	}
 	return m.graph.Purge(ctx, m.scoped(selection), true)
 }
 

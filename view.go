@@ -12,7 +12,7 @@ import (
 // A View chooses what a read sees. The zero value is what holds now in the default scopes. A year, a month or a day
 // stands for its last instant.
 type View struct {
-	Scopes  []Scope // exactly these; by default the memory's own scope, User and Org
+	Scopes  []Scope // exactly these; by default the memory's own scope, User, Org and Options.AlsoRead
 	AsOf    Date    // what was true then; KnownAt by default
 	KnownAt Date    // as the store believed then; now by default
 	All     bool    // past and upcoming facts too
@@ -51,7 +51,7 @@ func ParseDate(text string) (Date, error) {
 func (m *Memory) ScopesIn(view View) []Scope {
 	named := view.Scopes
 	if len(named) == 0 {
-		named = []Scope{m.opts.Scope, User, Org}
+		named = append([]Scope{m.opts.Scope, User, Org}, m.opts.AlsoRead...)
 	}
 	var scopes []Scope
 	for _, scope := range named {

@@ -37,6 +37,7 @@ var (
 	Reranker       = Setting{Key: "reranker", Env: "YORE_RERANKER"}
 	Models         = Setting{Key: "models", Env: "YORE_MODELS", Path: true}
 	ModelHub       = Setting{Key: "hf_endpoint", Env: "HF_ENDPOINT"}
+	AlsoRead       = Setting{Key: "also_read", List: true}
 	RedactPersonal = Setting{Key: "redact_personal", Env: "YORE_REDACT_PERSONAL"}
 )
 
@@ -44,7 +45,7 @@ var (
 func All() []Setting {
 	return []Setting{
 		DB, Extractor, Model, ModelTimeout, OllamaHost, OpenAIURL, ModelCommand, AllowRemote, RedactPersonal,
-		Embedder, Reranker, Models, ModelHub,
+		Embedder, Reranker, Models, ModelHub, AlsoRead,
 	}
 }
 

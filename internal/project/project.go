@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,20 +27,59 @@ const idLength = 12
 // Name returns the name of the project that dir is in, or "" outside a git repository. It is the first there is of:
 // the name in .yore.toml, the normalised remote, the root commit, and a hash of the repository's path.
 func Name(dir string) (string, error) {
-	repo, err := findRepository(dir)
-	if repo == nil {
+	names, err := firstNames(dir, 1)
+	if len(names) == 0 {
 		return "", err
 	}
-	if name, err := repo.override(); name != "" || err != nil {
-		return name, err
+	return names[0], nil
+}
+
+// FormerNames returns the names that the project of dir had, or would have had, before it gained its present one.
+func FormerNames(dir string) ([]string, error) {
+	names, err := firstNames(dir, math.MaxInt)
+	if len(names) == 0 {
+		return nil, err
 	}
-	if name := repo.remote(); name != "" {
-		return name, nil
+	return names[1:], nil
+}
+
+// firstNames returns the names of dir's project by precedence, and looks no further once it has most.
+func firstNames(dir string, most int) (names []string, err error) {
+	repo, err := findRepository(dir)
+	if repo == nil {
+		return nil, err
 	}
-	if commit := repo.rootCommit(); commit != "" {
-		return "commit-" + commit, nil
+	override, err := repo.override()
+	if err != nil {
+		return nil, err
 	}
-	return fmt.Sprintf("folder-%.*x", idLength/2, sha256.Sum256([]byte(repo.common))), nil
+	for _, find := range []func() string{func() string { return override }, repo.remote, repo.rootCommit, repo.folder} {
+		if name := find(); name != "" {
+			if names = append(names, name); len(names) == most {
+				break
+			}
+		}
+	}
+	return names, nil
+}
+
+// Top returns the top of the working tree that dir is in, or else dir itself: absolute, and without links.
+func Top(dir string) (string, error) {
+	if repo, _ := findRepository(dir); repo != nil {
+		return repo.top, nil
+	}
+	return resolve(dir)
+}
+
+func resolve(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", fmt.Errorf("find the project: %w", err)
+	}
+	if target, err := filepath.EvalSymlinks(dir); err == nil {
+		return target, nil
+	}
+	return dir, nil
 }
 
 type repository struct {
@@ -49,12 +89,9 @@ type repository struct {
 
 // findRepository returns the nearest repository at or above dir, or nil.
 func findRepository(dir string) (*repository, error) {
-	dir, err := filepath.Abs(dir)
+	dir, err := resolve(dir)
 	if err != nil {
-		return nil, fmt.Errorf("find the project: %w", err)
-	}
-	if target, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = target
+		return nil, err
 	}
 	for {
 		// In a worktree or a submodule, .git is a file that points at the git folder.
@@ -92,11 +129,15 @@ func (r *repository) override() (string, error) {
 	return strings.TrimPrefix(strings.TrimSpace(settings.Project), "project:"), nil
 }
 
-// rootCommit returns the start of the first commit's hash, or "" if there is no commit or no git.
+// rootCommit names the project by its first commit's hash. It returns "" if there is no commit or no git.
 func (r *repository) rootCommit() string {
 	out, err := exec.Command("git", "-C", r.top, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--").Output()
 	if err != nil || len(out) < idLength {
 		return ""
 	}
-	return string(out[:idLength])
+	return "commit-" + string(out[:idLength])
+}
+
+func (r *repository) folder() string {
+	return fmt.Sprintf("folder-%.*x", idLength/2, sha256.Sum256([]byte(r.common)))
 }

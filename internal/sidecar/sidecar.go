@@ -15,7 +15,10 @@ import (
 	"github.com/yore/yore/internal/filelock"
 )
 
-const extension = ".json"
+const (
+	extension   = ".json"
+	draftPrefix = ".draft-"
+)
 
 // A Folder holds JSON values by name. A name may have slashes; make any part that comes from outside with [Key].
 type Folder string
@@ -53,7 +56,7 @@ func (f Folder) Write(name string, v any) error {
 	if err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-*")
+	draft, err := os.CreateTemp(filepath.Dir(path), draftPrefix)
 	if err != nil {
 		return err
 	}
@@ -110,13 +113,23 @@ func (f Folder) Lock(ctx context.Context, name string) (*filelock.Lock, error) {
 	return filelock.Acquire(ctx, path, filelock.Exclusive)
 }
 
-// TryLock takes the named lock if it is free, and returns nil if not.
-func (f Folder) TryLock(name string) (*filelock.Lock, error) {
-	path, err := f.prepare(name + ".lock")
-	if err != nil {
-		return nil, err
+// Locked reports whether the named lock is held. Two that ask at once do not see each other.
+func (f Folder) Locked(name string) bool {
+	lock, err := filelock.Try(f.Path(name+".lock"), filelock.Shared)
+	lock.Release()
+	return lock == nil && err == nil
+}
+
+// RemoveDrafts deletes the unfinished writes in a group. One that is still under way fails.
+func (f Folder) RemoveDrafts(group string) error {
+	entries, err := os.ReadDir(f.Path(group))
+	err = unlessMissing(err)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), draftPrefix) {
+			err = errors.Join(err, unlessMissing(os.Remove(f.Path(group+"/"+entry.Name()))))
+		}
 	}
-	return filelock.Try(path, filelock.Exclusive)
+	return err
 }
 
 func (f Folder) prepare(file string) (path string, err error) {

@@ -1,0 +1,124 @@
+package yore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"time"
+)
+
+// The names of the worker's state beside the store.
+const (
+	leaseName   = "worker"
+	wakeName    = "wake"
+	backoffName = "backoff"
+)
+
+const (
+	leaseWait  = 200 * time.Millisecond // outlasts a look by Working, and a worker that is just leaving
+	firstPause = time.Minute
+	lastPause  = time.Hour
+)
+
+// A chore is one kind of background work. It counts failures that the write survives in the receipt.
+type chore struct {
+	name string
+	do   func(w *write, ctx context.Context, scopes []Scope) (done int, err error)
+}
+
+// chores are done in order. Each backs off by itself, so that a dead model holds up no other.
+var chores = []chore{{"embed", (*write).embedPending}, {"extract", (*write).readPending}}
+
+// Work drains the inbox, embeds and reads what is pending, and returns once nothing new has been captured meanwhile.
+// If another worker is at it, Work leaves it to that one. After a model fails, it is left alone for a minute, then
+// two, and so on up to an hour; [Memory.Extract] does not wait.
+func (m *Memory) Work(ctx context.Context, observer Observer) error {
+	for {
+		limited, cancel := context.WithTimeout(ctx, leaseWait)
+		lease, err := m.sidecar().Lock(limited, leaseName)
+		cancel()
+		if errors.Is(err, context.DeadlineExceeded) {
+			return ctx.Err()
+		} else if err != nil {
+			return err
+		}
+		if err = m.sidecar().Remove(wakeName); err != nil {
+			lease.Release()
+			return err
+		}
+		err = m.workOnce(ctx, observer)
+		lease.Release()
+		// Looking only after the release loses no wake-up: whoever saw the lease held had left the mark by then.
+		var woken bool
+		if readErr := m.sidecar().Read(wakeName, &woken); !woken || ctx.Err() != nil {
+			return cmp.Or(err, readErr)
+		}
+	}
+}
+
+// Working reports whether a worker is running. If so, it will also see to all that was captured before the call.
+func (m *Memory) Working() bool { return m.sidecar().Locked(leaseName) }
+
+func (m *Memory) wakeWorker() error { return m.sidecar().Write(wakeName, true) }
+
+func (m *Memory) workOnce(ctx context.Context, observer Observer) error {
+	m.newWrite(observer).takeInbox(ctx)
+	scopes, err := m.Scopes(ctx)
+	if err != nil || len(scopes) == 0 {
+		return err
+	}
+	backoffs := map[string]backoff{}
+	_ = m.sidecar().Read(backoffName, &backoffs) // if it is damaged, the worst is an early attempt
+	for _, c := range chores {
+		before := backoffs[c.name]
+		if before.holds(time.Now()) {
+			continue
+		}
+		w := m.newWrite(observer)
+		done, choreErr := c.do(w, ctx, scopes)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		failed := choreErr != nil || w.receipt.Failed > 0 || w.receipt.EmbedFailed
+		if backoffs[c.name] = before.after(done, failed, time.Now()); backoffs[c.name] != before {
+			choreErr = errors.Join(choreErr, m.sidecar().Write(backoffName, backoffs))
+		}
+		err = errors.Join(err, choreErr)
+	}
+	return err
+}
+
+func (w *write) embedPending(ctx context.Context, scopes []Scope) (int, error) {
+	err := w.embed(ctx, scopes, math.MaxInt)
+	return w.receipt.Embedded, err
+}
+
+func (w *write) readPending(ctx context.Context, scopes []Scope) (_ int, err error) {
+	todo := job{scopes: scopes, last: math.MaxUint64}
+	if todo.total, err = w.countUnread(ctx, todo); err != nil {
+		return 0, err
+	}
+	return w.read(ctx, todo)
+}
+
+// A backoff is how long a chore rests after a failure. The zero value is no rest.
+type backoff struct {
+	Failed time.Time     `json:"failed,omitzero"`
+	Pause  time.Duration `json:"pause,omitzero"`
+}
+
+// holds is false before the failure too, in case the clock was set back.
+func (b backoff) holds(now time.Time) bool {
+	return !now.Before(b.Failed) && now.Before(b.Failed.Add(b.Pause))
+}
+
+func (b backoff) after(done int, failed bool, now time.Time) backoff {
+	switch {
+	case !failed:
+		return backoff{}
+	case done > 0: // the model is alive, and one bad episode should not keep the others waiting for long
+		return backoff{now, firstPause}
+	}
+	return backoff{now, min(max(2*b.Pause, firstPause), lastPause)}
+}

@@ -103,8 +103,9 @@ func TestCaptureOfMessages(t *testing.T) {
 	}
 	stop("One.")
 	s.ok(s.Pause(t.Context(), 0))
-	stop("Aside.")
+	messages = append(messages, `{"role":"user","content":"Aside."}`)
 	s.ok(s.Resume(t.Context()))
+	stop("With no date, this one may be from the pause too.")
 	stop("Two.")
 	if got := stop("Three."); got.Episodes != 1 || got.Unchanged != 1 || s.counts().Episodes != 3 || s.onDisk("Aside") {
 		t.Errorf("got %+v and %+v", got, s.counts())

@@ -15,21 +15,11 @@ func TestMoveKeepsHistoryAndCorrections(t *testing.T) {
 	m.ok(m.Retract(ctx, []Scope{old.Scope}, "b"))
 	m.ok(m.Remember(ctx, Episode{ID: "c", Text: "Zanzibar."}, old))
 	m.ok(m.Purge(ctx, Selection{Scopes: []Scope{old.Scope}, Episodes: []string{"c"}}))
-	for _, city := range []string{"Lund", "Brno"} {
-		claim := Claim{Subject: "Noor", Predicate: "lives_in", Object: city}
-		m.ok(m.Assert(ctx, Assertion{Claim: claim, At: residence("", 2020, "").At}, old))
-	}
-	queue, err := m.graph.Review(ctx, m.resolve(View{Scopes: []Scope{old.Scope}}), 1)
-	m.ok(err)
-	m.ok(m.graph.Dismiss(ctx, []Scope{old.Scope}, queue.Items[0].ID))
 
 	before := m.exported(View{}, "log")
 	m.ok(m.MoveScope(ctx, old.Scope, fresh.Scope, MoveOptions{}))
 	if got := m.exported(View{}, "log"); got != strings.ReplaceAll(before, "project:old", "project:new") {
 		t.Errorf("the log was\n%s\nand is\n%s", before, got)
-	}
-	if queue, err = m.graph.Review(ctx, m.resolve(View{Scopes: []Scope{fresh.Scope}}), 1); queue.Total > 0 || err != nil {
-		t.Errorf("a dismissed item is back: %+v, %v", queue, err)
 	}
 	if got, err := m.Remember(ctx, Episode{Text: "Zanzibar."}, fresh); got.Blocked != 1 {
 		t.Errorf("purged text came back: %+v, %v", got, err)

@@ -41,6 +41,9 @@ func editServer(text string, settings map[string]any) (string, error) {
 	if reflect.DeepEqual(server, settings) {
 		return text, nil
 	}
+	if regexp.MustCompile(`(?m)^\s*["']?mcp_servers["']?\s*=`).MatchString(text) {
+		return "", errTOMLForm // our decoder lets an inline table be extended, but TOML does not
+	}
 	edited := dropServer(text)
 	if settings != nil {
 		if edited, err = appendServer(edited, settings); err != nil {

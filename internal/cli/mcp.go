@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yore/yore/internal/mcp"
-	"github.com/yore/yore/internal/spawn"
 )
 
 func (a *app) mcp() *cobra.Command {
@@ -40,7 +39,7 @@ func (a *app) serveMCP(cmd *cobra.Command, _ []string) error {
 			if memory.Working() {
 				return nil
 			}
-			return spawn.Detached("work", "--db", memory.File())
+			return startWorker(memory)
 		},
 	})
 	ctx := cmd.Context()

@@ -40,7 +40,7 @@ func factEntry(f yore.Fact) string {
 }
 
 func pieceEntry(p yore.Piece) string {
-	lines := strings.Split(strings.TrimSpace(p.Text), "\n")
+	lines := strings.Split(strings.ReplaceAll(strings.TrimSpace(p.Text), "\r", ""), "\n")
 	return clip(heading(p.ID, p.At, p.Speaker, p.Title) + indent + strings.Join(lines, indent))
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/yore/yore"
 	"github.com/yore/yore/extract/redact"
+	"github.com/yore/yore/internal/text"
 )
 
 // With a closing remark, a page is under the tightest caps of the hosts: 16,000 characters and 2,000 lines.
@@ -25,7 +26,7 @@ func frame(entries []string) (page string, shown int) {
 	var body strings.Builder
 	lines := 0
 	for _, entry := range entries {
-		entry = redact.Neutralize(entry) + "\n"
+		entry = redact.Neutralize(text.Visible(entry)) + "\n"
 		lines += strings.Count(entry, "\n")
 		if shown > 0 && (body.Len()+len(entry) > maxPageBytes || lines > maxPageLines) {
 			break

@@ -70,7 +70,7 @@ const factsDescription = "List every fact that holds of one person, project, ser
 type factsArgs struct {
 	Entity    string `json:"entity"              jsonschema:"a name, such as billing; project stands for this project"`
 	Predicate string `json:"predicate,omitempty" jsonschema:"only this relation, such as depends_on"`
-	AsOf      string `json:"as_of,omitempty"     jsonschema:"what was true at this time, such as 2024-12; now by default"`
+	AsOf      string `json:"as_of,omitempty"     jsonschema:"what was true at this time, such as 2024-12"`
 }
 
 func (s server) facts(ctx context.Context, args factsArgs) (string, error) {

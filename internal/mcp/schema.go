@@ -1,6 +1,15 @@
 package mcp
 
-import "github.com/google/jsonschema-go/jsonschema"
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
 
 // schemaOf describes a tool's arguments. It gives each one type, where the SDK would let a list be null as well: some
 // models' APIs refuse a union of types.
@@ -15,4 +24,40 @@ func schemaOf[Args any]() *jsonschema.Schema {
 		}
 	}
 	return schema
+}
+
+// decode reads a tool's arguments. Unlike the SDK's check, it takes null for an argument left out, as models often
+// write it, and its error shows the right form.
+func decode[Args any](raw json.RawMessage, schema *jsonschema.Schema) (args Args, err error) {
+	if len(raw) == 0 {
+		return args, nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.DisallowUnknownFields()
+	if err = decoder.Decode(&args); err == nil {
+		return args, nil
+	}
+	cause := strings.TrimPrefix(err.Error(), "json: ")
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		cause = strings.TrimSpace(mismatch.Field + " cannot be a JSON " + mismatch.Value)
+	}
+	return args, fmt.Errorf("%.200s: the arguments are %s", cause, form(schema))
+}
+
+// form writes a schema as, for one, {query: string, limit?: integer}.
+func form(schema *jsonschema.Schema) string {
+	if schema.Items != nil {
+		return "[" + form(schema.Items) + "]"
+	} else if schema.Properties == nil {
+		return schema.Type
+	}
+	fields := make([]string, len(schema.PropertyOrder))
+	for i, name := range schema.PropertyOrder {
+		colon := "?: "
+		if slices.Contains(schema.Required, name) {
+			colon = ": "
+		}
+		fields[i] = name + colon + form(schema.Properties[name])
+	}
+	return "{" + strings.Join(fields, ", ") + "}"
 }

@@ -125,7 +125,7 @@ const (
 )
 
 type correctArgs struct {
-	ID string `json:"id" jsonschema:"of a fact or an episode; a passage's episode is its id up to the last #"`
+	ID string `json:"id" jsonschema:"of a fact or an episode; that of a passage stands for its whole episode"`
 }
 
 func (s server) retract(ctx context.Context, args correctArgs) (string, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -33,7 +34,12 @@ func (a *app) listModels(*cobra.Command, []string) error {
 	if err != nil {
 		return err
 	}
-	return a.printModels(memory.LocalModels())
+	models := memory.LocalModels()
+	err = a.printModels(models)
+	if !a.json && !slices.ContainsFunc(models, func(m yore.LocalModel) bool { return m.Installed }) {
+		a.hint("To search by meaning as well as by words, run yore model pull.")
+	}
+	return err
 }
 
 func (a *app) pullModels() *cobra.Command {

@@ -74,7 +74,7 @@ func (a *app) printExplanation(r yore.Result) {
 		}
 		sum += fmt.Sprintf(" %.2f %s", max(share.Score, -share.Score), share.Channel)
 	}
-	a.out.line(indent+indent, styled(dim, sum))
+	a.out.line(indent+indent, styled(dim, fmt.Sprintf("%s; relevance %.2f", sum, r.Relevance)))
 	if len(r.Explain.Path) > 0 {
 		a.out.line(indent+indent, styled(dim, "via "+strings.Join(r.Explain.Path, " → ")))
 	}

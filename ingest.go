@@ -36,19 +36,6 @@ func FromReader(r io.Reader, name string) Input {
 	return Input{items: func(ctx context.Context) iter.Seq[source.Item] { return source.Read(ctx, r, name) }}
 }
 
-// About makes dir the working directory of the episodes that name none, so that notes are placed as transcripts are.
-func (in Input) About(dir string) Input {
-	return Input{size: in.size, items: func(ctx context.Context) iter.Seq[source.Item] {
-		return func(yield func(source.Item) bool) {
-			for item := range in.items(ctx) {
-				if item.Dir = cmp.Or(item.Dir, dir); !yield(item) {
-					return
-				}
-			}
-		}
-	}}
-}
-
 // Ingest saves the episodes of inputs, and then reads facts out of their text. Episodes that the store already has
 // change nothing. A bad line or file is not an error: it goes to the observer's Warn and counts as Skipped, and the
 // rest is kept. An exported log is taken as it is, and no extractor reads it. Unless opts has a scope, a

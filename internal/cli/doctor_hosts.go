@@ -30,7 +30,7 @@ func examineHost(name string, activity yore.Activity) yore.Finding {
 		finding.Detail = err.Error()
 		return finding
 	}
-	seen := fmt.Sprintf("last capture: %s; last recall: %s", lastTime(activity.LastCapture), lastTime(activity.LastRecall))
+	seen := "last capture: " + lastTime(activity.LastCapture) + "; last recall: " + lastTime(activity.LastRecall)
 	switch command, err := host.Wired(); {
 	case err != nil:
 		finding.Detail, finding.Advice = err.Error()+"; "+seen, "Run yore setup "+name+" to repair it."

@@ -143,11 +143,8 @@ func (a *app) printLines(mark string, s style, lines []string) {
 
 // importHistory ingests what the host has kept, if the user wants that.
 func (a *app) importHistory(ctx context.Context, host setup.Host, r *setupRun) error {
-	var inputs []yore.Input
-	for _, source := range host.History() {
-		inputs = append(inputs, yore.FromPath(source.Path).About(source.Dir))
-	}
-	if len(inputs) == 0 {
+	sources := host.History()
+	if len(sources) == 0 {
 		if r.imports {
 			a.hint("Found nothing of " + host.Title + " to import. yore ingest reads a transcript or an export.")
 		}
@@ -163,6 +160,10 @@ func (a *app) importHistory(ctx context.Context, host setup.Host, r *setupRun) e
 	memory, err := a.open()
 	if err != nil {
 		return err
+	}
+	inputs := make([]yore.Input, len(sources))
+	for i, source := range sources {
+		inputs[i] = memory.FromHost(source.Path, source.Dir)
 	}
 	receipt, err := a.watch(func(observer yore.Observer) (yore.Receipt, error) {
 		return memory.Ingest(ctx, yore.WriteOptions{Scope: scope, Unplaced: unplaced, Observer: observer}, inputs...)

@@ -67,7 +67,7 @@ func TestRemoveUndoesSetup(t *testing.T) {
 			".codex/config.toml": "", ".codex/hooks.json": "{}", ".openclaw/openclaw.json": "",
 		},
 		"used": {
-			".claude/settings.json":           `{"z":1,"hooks":{"Stop":[{"hooks":[{"command":"other hook claude-code"}]}]}}`,
+			".claude/settings.json":           `{"hooks":{"Stop":[{"hooks":[{"command":"x hook claude-code"}]}]}}`,
 			".codex/config.toml":              "# mine\r\n[mcp_servers]\r\n[mcp_servers.other]\r\ncommand = 'x' # why",
 			".config/opencode/opencode.jsonc": "{\n\t// mine\n\t\"mcp\": {\"other\": {},},\n}\n",
 			".openclaw/openclaw.json":         "{\n  plugins: { allow: ['other'] }, // mine\n}\n",

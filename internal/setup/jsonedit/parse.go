@@ -21,7 +21,8 @@ type node struct {
 
 var (
 	literal = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(true|false|null|[+-]?(Infinity|NaN|0[xX][\da-fA-F]+|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?))$`)
+		const number = `[+-]?(Infinity|NaN|0[xX][\da-fA-F]+|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)`
+		return regexp.MustCompile(`^(true|false|null|` + number + `)$`)
 	})
 	identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_$][\pL\pN_$]*$`) })
 )

@@ -14,7 +14,7 @@ const (
 	MaxContextBudget     = 100_000
 )
 
-const shortestLine = 8 // tokens
+const shortestLine = 10 // tokens
 
 // ContextOptions shape a briefing.
 type ContextOptions struct {
@@ -27,7 +27,7 @@ func (m *Memory) Context(ctx context.Context, view View, opts ContextOptions) (R
 		return Reminder{}, fmt.Errorf("%w: budget is %d; give 1 to %d tokens", ErrInvalid, opts.Budget, MaxContextBudget)
 	}
 	budget := cmp.Or(opts.Budget, DefaultContextBudget)
-	b, err := query.Brief(ctx, m.graph, m.resolve(view), budget/shortestLine)
+	b, err := query.Brief(ctx, m.graph, m.resolve(view), budget/shortestLine+1)
 	if err != nil {
 		return Reminder{}, err
 	}

@@ -85,6 +85,9 @@ func lineFor(r Result) string {
 	}
 	if r.Title != "" {
 		who += " in " + oneLine(r.Title, maxNameBytes)
+		if heading, body, _ := strings.Cut(r.Text, "\n"); body != "" && strings.Trim(heading, "# \r") == r.Title {
+			r.Text = body
+		}
 	}
 	line := r.At.Format(time.DateOnly) + ", " + who + `: "` + oneLine(r.Text, maxQuoteBytes) + `"`
 	switch {

@@ -17,7 +17,6 @@ const (
 	promptBudget    = 600 // tokens
 	promptResults   = 5
 	promptShortlist = 12 // before what the session knows is left out
-	maxPromptBytes  = 2000
 
 	injectionGroup = "injected"
 )
@@ -48,27 +47,25 @@ func (m *Memory) Brief(ctx context.Context, view View, session Session, resumed 
 // Remind returns what is clearly relevant to a prompt and new to the session, which most often is nothing. The reminder
 // is good to use even if there is an error.
 func (m *Memory) Remind(ctx context.Context, view View, session Session, prompt string) (Reminder, error) {
+	request := Request{Query: query.Topic(prompt), Limit: promptShortlist}
+	if request.Query == "" {
+		return Reminder{}, nil
+	}
 	view.All = false
-	request := Request{Query: ends(prompt, maxPromptBytes), Limit: promptShortlist}
 	results, err := query.Recall(ctx, m.graph, m.resolve(view), request, m.opts.promptModels())
 	results = slices.DeleteFunc(results, func(r Result) bool { return r.Relevance < clearlyRelevant })
 	if len(results) == 0 {
 		return Reminder{}, err
 	}
 	state := m.sessionState(session)
-	results = slices.DeleteFunc(results[:min(len(results), promptShortlist)], state.said)
+	results = slices.DeleteFunc(results, state.said)
 	// The cut comes first, or to repeat a prompt would dig ever deeper.
 	results = slices.DeleteFunc(results[:min(len(results), promptResults)], state.shown)
+	for i := range results {
+		results[i].Text = query.Focus(results[i].Text, request.Query, maxQuoteBytes)
+	}
 	reminder := frame(promptBudget, section{reason: "relevant to the prompt", results: results})
 	return reminder, m.noteInjection(session, state, reminder)
-}
-
-// ends keeps the start and the end of a long prompt. What was pasted between them matches too much.
-func ends(prompt string, limit int) string {
-	if len(prompt) <= limit {
-		return prompt
-	}
-	return oneLine(prompt[:limit/2]+" "+prompt[len(prompt)-limit/2:], 3*limit)
 }
 
 // promptModels returns what is quick enough for every prompt, and sends it nowhere: at most a local embedder.

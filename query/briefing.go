@@ -30,7 +30,7 @@ var (
 	preferenceKinds      = []string{"preference", "feedback"}
 )
 
-// A Briefing is what is worth knowing before any question is asked. Each list has the best first, and nothing is in two.
+// A Briefing is what is worth knowing before any question is asked. Each list has the best first.
 type Briefing struct {
 	Preferences, Disputes, Changes, Facts []Result
 }

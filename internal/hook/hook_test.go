@@ -37,7 +37,8 @@ func newRig(t *testing.T) *rig {
 func (r *rig) send(t *testing.T, name, session, rest string) string {
 	t.Helper()
 	var out strings.Builder
-	r.Run(t.Context(), strings.NewReader(fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,%s}`, name, session, rest)), &out)
+	event := fmt.Sprintf(`{"hook_event_name": %q, "session_id": %q, %s}`, name, session, rest)
+	r.Run(t.Context(), strings.NewReader(event), &out)
 	if len(r.faults) > 0 {
 		t.Fatal(<-r.faults)
 	}

@@ -1,0 +1,36 @@
+package query_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/yore/yore/query"
+)
+
+func TestTopic(t *testing.T) {
+	for prompt, want := range map[string]string{
+		"":                                  "",
+		"OK, thanks!":                       "",
+		"run the tests again":               "",
+		"why is this failing?":              "",
+		"what does atlas run on?":           "what does atlas run on?",
+		"Please fix the make_report build.": "the make_report build.",
+	} {
+		if got := query.Topic(prompt); got != want {
+			t.Errorf("Topic(%q) = %q, want %q", prompt, got, want)
+		}
+	}
+	if got := query.Topic("first " + strings.Repeat("pasted ", 9999) + "last"); len(got) > 2001 ||
+		!strings.HasPrefix(got, "first") || !strings.HasSuffix(got, "last") {
+		t.Errorf("a long prompt gives %q", got)
+	}
+}
+
+func TestFocus(t *testing.T) {
+	const passage = "The morning went on other things. The quota is nine. That was all."
+	for limit, want := range map[int]string{100: passage, 30: "…The quota is nine. That was all."} {
+		if got := query.Focus(passage, "quota", limit); got != want {
+			t.Errorf("within %d bytes, got %q, want %q", limit, got, want)
+		}
+	}
+}

@@ -35,7 +35,11 @@ func (m *Memory) FromHost(path, dir string) Input {
 func (m *Memory) wasSilenced(item source.Item, known map[string]silences) (bool, error) {
 	quiet, seen := known[item.Dir]
 	if !seen {
-		p, err := m.placeOf(item.Dir)
+		p := place{Dir: item.Dir} // a directory that is gone is not the current one, as placeOf would have it
+		scope, err := scopeOfPast(item.Dir)
+		if scope != "" {
+			p, err = m.placeOf(item.Dir)
+		}
 		if err == nil {
 			quiet, err = m.silencesAt(p)
 		}

@@ -24,7 +24,7 @@ type ContextOptions struct {
 // Context returns the briefing for the start of a session: preferences, key facts, recent changes and open disputes.
 func (m *Memory) Context(ctx context.Context, view View, opts ContextOptions) (Reminder, error) {
 	if opts.Budget < 0 || opts.Budget > MaxContextBudget {
-		return Reminder{}, fmt.Errorf("%w: budget is %d; give 1 to %d tokens", ErrInvalid, opts.Budget, MaxContextBudget)
+		return Reminder{}, fmt.Errorf("%w: budget is %d; give 1 to %d", ErrInvalid, opts.Budget, MaxContextBudget)
 	}
 	budget := cmp.Or(opts.Budget, DefaultContextBudget)
 	b, err := query.Brief(ctx, m.graph, m.resolve(view), budget/shortestLine+1)

@@ -60,7 +60,8 @@ func frame(budget int, sections ...section) Reminder {
 			}
 			if len(line) <= room {
 				bodies[i], room = bodies[i]+line, room-len(line)
-				items[i] = append(items[i], Reminded{ID: r.ID, Scope: r.Scope, Reason: s.reason, Relevance: r.Relevance})
+				item := Reminded{ID: r.ID, Scope: r.Scope, Reason: s.reason, Relevance: r.Relevance}
+				items[i] = append(items[i], item)
 			}
 		}
 	}

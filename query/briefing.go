@@ -63,8 +63,8 @@ func (b *Briefing) file(s *graph.Slice, facts []*graph.Fact, limit int) error {
 		case slices.Contains(preferencePredicates, f.Predicate):
 			list = &b.Preferences
 		}
-		fresh := list == &b.Facts && age(s.View(), f.Valid.From) < recently && len(b.Changes) < limit
-		if len(*list) >= limit && !(fresh && f.MayHaveReplaced()) {
+		fresh := list == &b.Facts && f.MayHaveReplaced() && age(s.View(), f.Valid.From) < recently
+		if len(*list) >= limit && (!fresh || len(b.Changes) >= limit) {
 			continue
 		}
 		if err := fill([]*graph.Fact{f}, s.Cite); err != nil {
@@ -96,7 +96,8 @@ func keyFacts(s *graph.Slice) ([]*graph.Fact, error) {
 		for i := range found {
 			f := &found[i]
 			if _, have := weight[f.Ref]; !have {
-				weight[f.Ref] = f.Importance + recencyWeight*math.Exp2(-float64(age(s.View(), f.Said))/float64(halfLife))
+				recency := math.Exp2(-float64(age(s.View(), f.Said)) / float64(halfLife))
+				weight[f.Ref] = f.Importance + recencyWeight*recency
 				facts = append(facts, f)
 			}
 		}
@@ -140,7 +141,8 @@ func preferenceNotes(s *graph.Slice, limit int) (notes []Result, stated map[grap
 		if err != nil {
 			return nil, nil, err
 		}
-		if slices.ContainsFunc(facts, func(f graph.Fact) bool { return f.Status != graph.Current && f.Valid.Until > p.At }) {
+		lapsed := func(f graph.Fact) bool { return f.Status != graph.Current && f.Valid.Until > p.At }
+		if slices.ContainsFunc(facts, lapsed) {
 			continue
 		}
 		if err := fill([]*graph.Passage{&p}, s.Quote); err != nil {

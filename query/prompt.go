@@ -13,8 +13,8 @@ const maxPromptBytes = 2000
 
 var (
 	// mannerTerms say how a person asks an agent for something, and nothing of what.
-	mannerTerms = lazyTerms(`please thanks thank ok okay yes yeah yep nope sure hi hello hey great good nice fine perfect
-		again try continue proceed ahead take look think let want need help make add write fix investigate check
+	mannerTerms = lazyTerms(`please thanks thank ok okay yes yeah yep nope sure hi hello hey great good nice fine
+		perfect again try continue proceed ahead take look think let want need help make add write fix investigate check
 		explain show tell find figure see know remember remind implement update still just now quick quickly maybe`)
 	// routineTerms come up in any project's work. They narrow a topic, but make none.
 	routineTerms = lazyTerms(`go run test build fail failure error bug issue problem work code file function commit push
@@ -57,8 +57,9 @@ func Focus(passage, topic string, limit int) string {
 	most := 0
 	for _, sentence := range text.Sentences(passage) {
 		terms := distinct(text.Terms(passage[sentence.Start:sentence.End]))
-		if n := len(slices.DeleteFunc(terms, func(term string) bool { return !slices.Contains(asked, term) })); n > most {
-			best, most = sentence, n
+		shared := slices.DeleteFunc(terms, func(term string) bool { return !slices.Contains(asked, term) })
+		if len(shared) > most {
+			best, most = sentence, len(shared)
 		}
 	}
 	if best.End <= limit || best.Start == 0 {

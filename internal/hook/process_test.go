@@ -23,8 +23,8 @@ func BenchmarkProcess(b *testing.B) {
 	run := func(b *testing.B, stdin string, args ...string) (string, time.Duration) {
 		cmd := exec.Command(binary, args...)
 		cmd.Dir, cmd.Stdin = dir, strings.NewReader(stdin)
-		cmd.Env = append(os.Environ(), "HOME="+dir, "XDG_CONFIG_HOME="+dir, "AppData="+dir, "YORE_CONFIG=", "YORE_INSIDE=",
-			"YORE_DB="+filepath.Join(dir, "yore.db"), "YORE_EXTRACTOR=none", "YORE_EMBEDDER=none")
+		cmd.Env = append(os.Environ(), "HOME="+dir, "XDG_CONFIG_HOME="+dir, "AppData="+dir, "YORE_CONFIG=",
+			"YORE_DB="+filepath.Join(dir, "yore.db"), "YORE_EXTRACTOR=none", "YORE_EMBEDDER=none", "YORE_INSIDE=")
 		out, err := cmd.Output()
 		if err != nil {
 			b.Fatal(err)

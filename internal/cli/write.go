@@ -84,7 +84,7 @@ func summary(verb string, r yore.Receipt) cell {
 		episodes = count(r.Records, "record") + " with " + episodes
 	} else if r.Episodes == 0 {
 		head, episodes = span{plain, verb}, "nothing"
-		if r.Unchanged > 0 && r.Facts+r.Retired > 0 {
+		if r.Unchanged > 0 && r.Facts+r.Retired > 0 || r.Embedded > 0 {
 			episodes = "no new text"
 		} else if r.Unchanged > 0 {
 			episodes += " new"

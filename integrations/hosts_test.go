@@ -61,6 +61,7 @@ var openClaw = host{
 // turn has a host answer a prompt, and returns what it sent to the model.
 func (m *machine) turn(t *testing.T, h host, prompt string) string {
 	t.Helper()
+	m.turns++
 	m.expect(t, reply, append(slices.Clone(h.ask), prompt)...)
 	return m.model.take()
 }

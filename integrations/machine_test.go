@@ -18,6 +18,7 @@ const patience = 4 * time.Minute
 type machine struct {
 	home, repo, path string
 	model            *model
+	turns            int
 }
 
 func hostsDir(t *testing.T) string {

@@ -1,6 +1,9 @@
 package integrations_test
 
-import "testing"
+import (
+	"encoding/json"
+	"testing"
+)
 
 func TestMemoryCrossesHostsAfterSetup(t *testing.T) {
 	t.Parallel()
@@ -17,5 +20,13 @@ func TestMemoryCrossesHostsAfterSetup(t *testing.T) {
 
 	for i, from := range allHosts {
 		m.relay(t, from, allHosts[(i+1)%len(allHosts)])
+	}
+
+	var stats struct{ Episodes int }
+	if err := json.Unmarshal([]byte(m.run(t, "yore", "stats", "--json")), &stats); err != nil {
+		t.Fatal(err)
+	}
+	if stats.Episodes == 0 || stats.Episodes > m.turns {
+		t.Errorf("%d turns became %d episodes; want each saved once", m.turns, stats.Episodes)
 	}
 }

@@ -52,6 +52,21 @@ function sessionOf({ sessionId, workspaceDir, trigger }: Run): { session_id: str
   return { session_id: sessionId, cwd: workspaceDir ?? process.cwd() };
 }
 
+/**
+ * Dates each prompt by its reply. yore knows an exchange by its prompt's time, which OpenClaw changes after the turn,
+ * so the exchange would be saved twice. A prompt with no reply yet is left for a later turn.
+ */
+function withSteadyTimes(messages: unknown[]): unknown[] {
+  const steady: unknown[] = [];
+  let timestamp: unknown;
+  for (const message of (messages as { role?: string; timestamp?: unknown }[]).toReversed()) {
+    if (message.role === "assistant") timestamp = message.timestamp;
+    if (message.role !== "user") steady.push(message);
+    else if (timestamp) steady.push({ ...message, timestamp });
+  }
+  return steady.reverse();
+}
+
 function register(api: OpenClawPluginApi): void {
   const briefings = new Map<string, string>(); // by session; kept, so that the system prompt stays cacheable
 
@@ -73,7 +88,7 @@ function register(api: OpenClawPluginApi): void {
 
   api.on("agent_end", async ({ messages }, run) => {
     const session = sessionOf(run);
-    if (session) await hook({ hook_event_name: "Stop", ...session, messages });
+    if (session) await hook({ hook_event_name: "Stop", ...session, messages: withSteadyTimes(messages) });
   });
 
   api.on("after_compaction", (_, run) => brief(run, "compact"));

@@ -2,11 +2,11 @@
 import { argv, stdout } from "node:process";
 
 const [, , openCodePath, openClawPath, prompt] = argv;
-const messages = [{ role: "user", content: "x".repeat(1 << 20) }]; // more than a pipe holds
+const messages = [{ role: "assistant", content: "x".repeat(1 << 20) }]; // more than a pipe holds
 
 const { Yore } = await import(openCodePath);
-const client = { session: { get: () => Promise.reject(new Error("gone")), messages: async () => ({ data: messages }) } };
-const hooks = await Yore({ client, directory: "." });
+const session = { get: () => Promise.reject(new Error("gone")), messages: async () => ({ data: messages }) };
+const hooks = await Yore({ client: { session }, directory: "." });
 const parts = [{ type: "text", text: prompt }];
 await hooks["chat.message"]({ sessionID: "s" }, { message: { id: "msg_1" }, parts });
 await hooks.event({ event: { type: "session.idle", properties: { sessionID: "s" } } });

@@ -28,7 +28,8 @@ func FuzzFrame(f *testing.F) {
 		if len(got) > bytesPerToken*int(budget) || !utf8.ValidString(got) {
 			t.Fatalf("a budget of %d gives %q", budget, got)
 		}
-		body := strings.TrimSuffix(strings.TrimPrefix(got, frameHead), frameFoot)
+		head, foot, _ := strings.Cut(redact.Frame("|")+"\n", "|")
+		body := strings.TrimSuffix(strings.TrimPrefix(got, head), foot)
 		if strings.Count(body, "\n") != len(reminder.Items) || redact.Neutralize(body) != body ||
 			strings.Contains(body, "</") || strings.Contains(body, "<<<") {
 			t.Fatalf("the text breaks out: %q", got)

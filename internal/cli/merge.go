@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -79,12 +77,7 @@ func (a *app) agreeToMerge(ctx context.Context, r ruling) (bool, error) {
 	if err := a.printMerge(c, r); err != nil {
 		return false, err
 	}
-	a.out.print("Merge, and retire " + count(len(c.Retired), "fact") + "? [y/N] ")
-	if err := a.out.Flush(); err != nil {
-		return false, err
-	}
-	reply, _ := bufio.NewReader(interruptible(ctx, a.stdin)).ReadString('\n') // no answer is no
-	if reply = strings.ToLower(strings.TrimSpace(reply)); reply == "y" || reply == "yes" {
+	if a.confirm(ctx, "Merge, and retire "+count(len(c.Retired), "fact")+"?") {
 		return true, nil
 	}
 	a.hint("Nothing was merged.")

@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -71,12 +69,7 @@ func (a *app) offerPurge(ctx context.Context, memory *yore.Memory, selection yor
 	if file, ok := a.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) || !a.log.terminal || a.json {
 		return false, usagef("nothing was erased: to erase this for good, run the same command with --yes")
 	}
-	a.log.print("Erase this for good? [y/N] ")
-	if err := a.log.Flush(); err != nil {
-		return false, err
-	}
-	reply, _ := bufio.NewReader(interruptible(ctx, a.stdin)).ReadString('\n') // no reply is a no
-	if reply = strings.ToLower(strings.TrimSpace(reply)); reply != "y" && reply != "yes" {
+	if !a.confirm(ctx, "Erase this for good?") {
 		return false, errors.New("nothing was erased")
 	}
 	return true, nil

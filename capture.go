@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -28,6 +29,13 @@ type Capture struct {
 // bookmarks is the group of names under which each session's bookmark is kept.
 const bookmarks = "bookmarks"
 
+func (c Capture) bookmarkName() string {
+	if path, err := filepath.Abs(c.Transcript); err == nil && c.Transcript != "" {
+		c.Transcript = path // the hook and the worker run in different directories
+	}
+	return bookmarks + "/" + sidecar.Key(c.Host, c.Session, c.Transcript)
+}
+
 // A bookmark says how far a session has been captured.
 type bookmark struct {
 	Cursor   source.Cursor `json:"cursor"`
@@ -42,7 +50,7 @@ type bookmark struct {
 //
 // Call it even when m is not [Memory.Listening]: it then saves nothing, and notes what to leave out later.
 func (m *Memory) Capture(ctx context.Context, c Capture) (Receipt, error) {
-	name := bookmarks + "/" + sidecar.Key(c.Host, c.Session, c.Transcript)
+	name := c.bookmarkName()
 	lock, err := m.sidecar().Lock(ctx, name)
 	if err != nil {
 		return Receipt{}, err

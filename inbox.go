@@ -73,6 +73,9 @@ func (w *write) takeInbox(ctx context.Context) {
 
 // emptyInbox leaves no text beside the store, not even what a process that was killed had half written.
 func (m *Memory) emptyInbox(ctx context.Context) error {
+	if err := m.takeHandovers(ctx); err != nil { // or they would arrive just after a purge
+		return err
+	}
 	if err := m.newWrite(Observer{}).drain(ctx); err != nil {
 		return err
 	}

@@ -55,20 +55,29 @@ func (m *Memory) saveSession(session Session, state sessionState) error {
 }
 
 // Stop captures a session at the end of a turn, and notes what it said, so that it is not reminded of that. It reports
-// whether there is work for [Memory.Work] that no worker will see to.
+// whether there is work for [Memory.Work] that no worker will see to. A long stretch of transcript is such work.
 func (m *Memory) Stop(ctx context.Context, c Capture) (needsWorker bool, _ error) {
+	if m.outlastsHook(c) {
+		err := m.handOver(c)
+		return err == nil && !m.Working(), err
+	}
+	gained, err := m.captureTurn(ctx, c)
+	return gained && !m.Working(), err
+}
+
+func (m *Memory) captureTurn(ctx context.Context, c Capture) (gained bool, _ error) {
 	receipt, err := m.Capture(ctx, c)
-	gained := receipt.Episodes + receipt.Queued
-	if gained == 0 {
+	n := receipt.Episodes + receipt.Queued
+	if n == 0 {
 		return false, err
 	}
-	return !m.Working(), errors.Join(err, m.note(c.Host, captured, ""), m.noteSaid(ctx, c, min(gained, maxKnown)))
+	return true, errors.Join(err, m.note(c.Host, captured, ""), m.noteSaid(ctx, c, min(n, maxKnown)))
 }
 
 // noteSaid adds the last n exchanges of a session to its state.
 func (m *Memory) noteSaid(ctx context.Context, c Capture, n int) error {
 	var mark bookmark
-	if err := m.sidecar().Read(path.Join(bookmarks, sidecar.Key(c.Host, c.Session, c.Transcript)), &mark); err != nil {
+	if err := m.sidecar().Read(c.bookmarkName(), &mark); err != nil {
 		return err
 	}
 	session := Session{c.Host, c.Session}

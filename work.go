@@ -47,7 +47,7 @@ func (m *Memory) Work(ctx context.Context, observer Observer) error {
 			lease.Release()
 			return err
 		}
-		err = m.workOnce(ctx, observer)
+		err = errors.Join(m.takeHandovers(ctx), m.workOnce(ctx, observer))
 		lease.Release()
 		// Looking only after the release loses no wake-up: whoever saw the lease held had left the mark by then.
 		var woken bool

@@ -1,0 +1,27 @@
+package yore
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestStopLeavesALongTranscriptToTheWorker(t *testing.T) {
+	s := newTalk(t)
+	s.say("user", "The kiosk uses Redis.")
+	s.say("progress", strings.Repeat("x", maxStopBytes))
+	s.say("user", "Thanks.")
+	s.capture.LastReply = "<private>marmalade</private>"
+	needsWorker, err := s.Stop(t.Context(), s.capture)
+	if err != nil || !needsWorker || s.counts().Episodes != 0 || s.onDisk("marmalade") {
+		t.Fatalf("needs a worker: %v, %v, with %+v", needsWorker, err, s.counts())
+	}
+	s.ok(s.Work(t.Context(), Observer{}))
+	if left, _ := s.sidecar().List(handovers); len(left) > 0 || s.counts().Episodes != 2 || s.counts().Facts != 1 {
+		t.Errorf("the worker left %v, with %+v", left, s.counts())
+	}
+	s.say("user", "Bye.")
+	s.ok(s.Stop(t.Context(), s.capture))
+	if got := s.counts(); got.Episodes != 3 {
+		t.Errorf("the next stop did not capture by itself: %+v", got)
+	}
+}

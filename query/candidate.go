@@ -59,6 +59,7 @@ type candidate struct {
 	terse   bool        // it says no more than they do
 
 	outdated  bool
+	contested bool // the question touches a fact that makes it outdated
 	successor *graph.Fact
 	heir      *candidate // the successor, or if only passages are wanted, its passage
 }

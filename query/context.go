@@ -10,15 +10,19 @@ import (
 
 // A turn seldom says all that it is about. These are the shares that its surroundings add to its own score.
 const (
-	shareOfQuestion = 0.65 // the turn before it, if that asks something
-	shareOfPrevious = 0.25
-	shareOfNext     = 0.25
-	shareOfSecond   = 0.2 // two turns away, as a rule by the same speaker
-	shareOfEpisode  = 0.45
+	shareOfQuestion = 0.9 // the turn before it, if that asks something
+	shareOfPrevious = 0.1
+	shareOfNext     = 0.2
+	shareOfEarlier  = 0.4 // two turns before, as a rule by the same speaker
+	shareOfLater    = 0.1 // two turns after
+	shareOfEpisode  = 0.4
+)
 
+const (
 	speakerBoost    = 1.6 // the question names who said it
+	openingBoost    = 1.2 // people open with their news, or with what they want
 	addresseeWeight = 0.2 // a speaker's name in the text is most often a greeting
-	lengthPower     = 0.2 // longer turns say more than BM25 credits them for
+	lengthPower     = 0.1 // longer turns say more than BM25 credits them for
 )
 
 // scoreInContext scores the passages that were hit or are near in meaning, and those around them, so that the best has
@@ -37,7 +41,7 @@ func (s *search) scoreInContext(hits []graph.Hit, near map[graph.Ref]float64, to
 	best := 0.0
 	for _, c := range s.passages {
 		if p := c.passage; s.uses(Context) {
-			score := (c.score + s.scoreAround(p, own) + shareOfEpisode*episodes[episodeOf(p)]) * s.lengthPrior(p)
+			score := (c.score + s.scoreAround(p, terms, own) + shareOfEpisode*episodes[episodeOf(p)]) * s.prior(p)
 			if speakers[p.Speaker] {
 				score *= speakerBoost
 			}
@@ -124,17 +128,20 @@ func (s *search) namedSpeakers() (map[string]bool, []graph.Term) {
 	return speakers, terms
 }
 
-func (s *search) scoreAround(p *graph.Passage, own map[graph.Ref]float64) float64 {
-	score := 0.0
-	for i, share := range [...]float64{shareOfSecond, shareOfPrevious, 0, shareOfNext, shareOfSecond} {
+// scoreAround returns what the turns around p add to it: a share of their own scores, and the weight of each term
+// that the exchange holds. Counted once, that favours an exchange with all of the question over one that repeats a part.
+func (s *search) scoreAround(p *graph.Passage, terms []graph.Term, own map[graph.Ref]float64) float64 {
+	score, held := 0.0, termSet(0)
+	for i, share := range [...]float64{shareOfEarlier, shareOfPrevious, 0, shareOfNext, shareOfLater} {
 		if ref, ok := beside(p, i-2); ok && own[ref] > 0 {
 			if i-2 == -1 && s.passages[ref].passage.Question {
 				share = shareOfQuestion
 			}
 			score += share * own[ref]
+			held |= s.passages[ref].terms
 		}
 	}
-	return score
+	return score + held.weight(terms)
 }
 
 // scoreEpisodes scores each episode as one document made of its hits, as long as it has passages.
@@ -160,9 +167,14 @@ func (s *search) scoreEpisodes(terms []graph.Term, hits []graph.Hit) map[graph.R
 	return scores
 }
 
-func (s *search) lengthPrior(p *graph.Passage) float64 {
+// prior is how likely a turn is to hold an answer, whatever the question.
+func (s *search) prior(p *graph.Passage) float64 {
 	if p.Speaker == "" {
 		return 1
 	}
-	return math.Pow(min(float64(p.Length+1)/s.question.meanLength[graph.KindPassage], 3), lengthPower)
+	prior := math.Pow(min(float64(p.Length+1)/s.question.meanLength[graph.KindPassage], 3), lengthPower)
+	if p.Ref.Num-p.First < 2 {
+		prior *= openingBoost
+	}
+	return prior
 }

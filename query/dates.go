@@ -11,9 +11,9 @@ import (
 const reportingLag = 7 * 24 * time.Hour // things are told some days after they happen
 
 const (
-	dateBoost    = 2   // it was said in a period that the question names
+	dateBoost    = 2.5 // it was said in a period that the question names
 	mentionBoost = 1.5 // it speaks of such a period
-	whenBoost    = 1.3 // the question asks when, and it says when
+	whenBoost    = 1.5 // the question asks when, and it says when
 )
 
 // periods are the times that a question names. They boost and never filter.

@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	lentShare  = 0.1 // of a fact's score, for the passages that it was read from
-	proxyShare = 0.3 // the same if only passages are wanted, so that they stand in for it
-	tailShare  = 0.1 // of the best score, below which a candidate is noise
-	crowding   = 0.9 // of its score that a passage keeps for each better one from its episode
+	lentShare  = 0.1  // of a fact's score, for the passages that it was read from
+	proxyShare = 0.5  // the same if only passages are wanted, so that they stand in for it
+	tailShare  = 0.1  // of the best score, below which a candidate is noise
+	crowding   = 0.97 // of its score that a passage keeps for each better one from its episode
 )
 
 // lendToPassages gives each passage a share of the best fact that was read from it.

@@ -3,8 +3,10 @@ package query
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/internal/text"
 )
 
@@ -14,7 +16,8 @@ const (
 	maxSuccessions = 16   // followed in search of the value that holds now
 )
 
-// markOutdated marks the passages in the pool whose facts have since been retired, and adds what took their place.
+// markOutdated marks the passages in the pool whose facts have since been retired, and adds what took the place
+// of those that the question touches.
 func (s *search) markOutdated() error {
 	passages := s.pooledPassages()
 	read, err := s.slice.FactsFrom(refsOf(passages))
@@ -25,7 +28,7 @@ func (s *search) markOutdated() error {
 		if err := s.checkPassage(c, read[c.ref]); err != nil {
 			return err
 		}
-		if c.successor != nil {
+		if c.successor != nil && c.contested {
 			if c.heir, err = s.poolSuccessor(c.successor); err != nil {
 				return err
 			}
@@ -34,8 +37,8 @@ func (s *search) markOutdated() error {
 	return nil
 }
 
-// sinkOutdated raises what took the place of an outdated passage to its score, and sinks the passage below that. It
-// comes after all else that scores.
+// sinkOutdated raises the heir of a contested passage to its score, and sinks the passage below that. It comes after
+// all else that scores.
 func (s *search) sinkOutdated() {
 	passages := s.pooledPassages()
 	// The oldest first, since an heir may itself be outdated.
@@ -45,7 +48,7 @@ func (s *search) sinkOutdated() {
 			c.heir.add(Time, max(c.score-c.heir.score, 0))
 			c.heir.relevance = max(c.heir.relevance, c.relevance)
 		}
-		if c.outdated {
+		if c.contested {
 			c.add(Time, (outdatedShare-1)*c.score)
 		}
 	}
@@ -56,7 +59,7 @@ func (s *search) sinkOutdated() {
 	}
 }
 
-// checkPassage sets c.outdated, and c.successor from the retired fact that is closest to the question.
+// checkPassage sets c.outdated and c.contested, and c.successor from the retired fact that is closest to the question.
 func (s *search) checkPassage(c *candidate, read []graph.Ref) error {
 	facts, err := s.slice.WithAll().Facts(read[:min(len(read), factsChecked)])
 	if err != nil {
@@ -81,11 +84,31 @@ func (s *search) checkPassage(c *candidate, read []graph.Ref) error {
 			continue
 		}
 		c.outdated = true
+		switch touched := s.touches(f, next, c); {
+		case touched && !c.contested: // a fact that is asked about comes before all that are not
+			c.contested, c.successor, closest = true, nil, -1
+		case !touched && c.contested:
+			continue
+		}
 		if closeness := s.question.weight(s.question.in(f.Text())); next != nil && closeness > closest {
 			c.successor, closest = next, closeness
 		}
 	}
 	return nil
+}
+
+// touches reports whether the question is about a retired fact that was read from c, or about its successor.
+func (s *search) touches(retired graph.Fact, successor *graph.Fact, c *candidate) bool {
+	q := s.question
+	if c.terms == 0 && c.closeness >= fullCloseness/2 {
+		return true // a paraphrase does not show which part of the passage it is after
+	}
+	terms := q.in(retired.Text()) | q.in(strings.Join(vocab.Cues(retired.Predicate), " "))
+	if successor != nil {
+		terms |= q.in(successor.Text())
+	}
+	// The subject alone counts unless the passage was found mostly for other words.
+	return terms&^q.in(retired.Subject) != 0 || terms != 0 && q.weight(terms) >= q.weight(c.terms&^terms)
 }
 
 // latestSuccessor returns the fact that now holds in the place of f, or nil.

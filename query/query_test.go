@@ -131,7 +131,7 @@ func TestAnOutdatedPassageRanksBelowItsSuccessor(t *testing.T) {
 		said(2022, "She has settled in Leeds.", "Ada|lives_in|Leeds"),
 	)
 	for _, kind := range []string{"", query.KindPassage} {
-		results := recall(t, g, 2023, query.Request{Query: "flat above the bakery", Kind: kind})
+		results := recall(t, g, 2023, query.Request{Query: "Who lives above the bakery?", Kind: kind})
 		if len(results) != 2 || !strings.Contains(results[0].Text, "Leeds") ||
 			!results[1].Outdated || results[1].Successor.Object != "Leeds" {
 			t.Errorf("kind %q gives %+v", kind, results)
@@ -139,6 +139,20 @@ func TestAnOutdatedPassageRanksBelowItsSuccessor(t *testing.T) {
 	}
 	if then := recall(t, g, 2021, query.Request{Query: "flat above the bakery"}); len(then) != 1 || then[0].Outdated {
 		t.Errorf("before the move, got %+v", then)
+	}
+}
+
+func TestAnOutdatedPassageIsOnlyMarkedIfAskedAboutSomethingElse(t *testing.T) {
+	g := memory(t,
+		said(2020, "Ada lives in Turin. The kiln there is fired from scripts/glaze.sh.", "Ada|lives_in|Turin"),
+		said(2022, "She has settled in Leeds.", "Ada|lives_in|Leeds"),
+	)
+	for _, question := range []string{"glaze.sh", "How is Ada's kiln fired?"} {
+		results := recall(t, g, 2023, query.Request{Query: question})
+		lifted := slices.ContainsFunc(results[1:], func(r query.Result) bool { return r.Relevance > 0.5 })
+		if lifted || !results[0].Outdated || results[0].Successor.Object != "Leeds" {
+			t.Errorf("%q gives %+v, want the passage first, marked", question, results)
+		}
 	}
 }
 

@@ -90,10 +90,12 @@ func (q *question) in(s string) termSet {
 
 func (q *question) all() termSet { return firstTerms(len(q.terms)) }
 
-func (q *question) weight(set termSet) float64 {
+func (q *question) weight(set termSet) float64 { return set.weight(q.terms) }
+
+func (set termSet) weight(terms []graph.Term) float64 {
 	sum := 0.0
 	for ; set != 0; set &= set - 1 {
-		sum += q.terms[bits.TrailingZeros64(uint64(set))].Weight
+		sum += terms[bits.TrailingZeros64(uint64(set))].Weight
 	}
 	return sum
 }

@@ -20,7 +20,7 @@ const (
 )
 
 const (
-	rerankWeight = 0.5 // the share of a passage's score that the cross-encoder decides
+	rerankWeight = 0.4 // the share of a passage's score that the cross-encoder decides
 	rerankRange  = 10  // in log odds: a passage this far below the best earns nothing from it
 )
 

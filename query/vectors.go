@@ -11,7 +11,7 @@ import (
 
 const vectorDepth = 100 // nearest passages read, beyond the shortlist
 
-const vectorWeight = 0.8 // of the nearest passage, where the best by keywords has 1
+const vectorWeight = 1.0 // of the nearest passage, where the best by keywords has 1
 
 // decoys are about nothing that anyone asks. Each model has its own range of similarities, and the question's
 // similarity to these marks the bottom of it.

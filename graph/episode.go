@@ -2,6 +2,8 @@ package graph
 
 import (
 	"time"
+
+	"github.com/yore/yore/temporal"
 )
 
 // An Episode is something that was said: a summary, a note, one exchange of a transcript, or facts given outright.
@@ -20,6 +22,18 @@ type Episode struct {
 	Paths  []string `json:"paths,omitempty"`  // globs of the files that it is about
 	Origin string   `json:"origin,omitempty"` // the format or host that it came from, if not given directly
 	After  string   `json:"after,omitempty"`  // id of the exchange before it in the same conversation
+
+	Pinned bool      `json:"pinned,omitempty"` // it never fades, and leads the briefing
+	Remind *Reminder `json:"remind,omitempty"`
+
+	Batch string   `json:"batch,omitempty"` // the consolidation that derived it
+	Cites []string `json:"cites,omitempty"` // ids of the facts and passages that it was derived from
+}
+
+// A Reminder brings an episode up from a date on, or when a prompt has the words of a cue.
+type Reminder struct {
+	On  temporal.Date `json:"on,omitzero"`
+	Cue string        `json:"cue,omitempty"`
 }
 
 // Dating says where an episode's date came from.

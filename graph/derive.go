@@ -150,6 +150,10 @@ func (d *deriver) place(c *change, e *entry) []Document {
 		rows[i].Beliefs = rows[i].Beliefs.revise(d.now, c.after.valid(e.Seq))
 		d.passages[rows[i].Num] = &rows[i]
 	}
+	d.notePassages(e.episode, rows)
+	if e.episode.Batch == "" {
+		d.row.Spoken = d.now
+	}
 	return documents
 }
 

@@ -35,6 +35,7 @@ type Fact struct {
 
 	Confidence, Importance float64
 	Said                   temporal.Instant // when it was last stated
+	Traits                                  // of its sources
 
 	// SupersededBy, Replaced and the text of Sources are filled in by [Slice.Cite].
 	SupersededBy string   // id of the fact that took its place

@@ -18,6 +18,8 @@ type Graph struct {
 	// Author is recorded with every write. Set it, and Clock, before the first use.
 	Author string
 	Clock  func() time.Time
+	// Uses, if set, says what was opened on this machine.
+	Uses func() Uses
 
 	store Store
 }

@@ -20,6 +20,8 @@ type Passage struct {
 	Speaker      string
 	Length       int  // in terms
 	Question     bool // it asks something
+	Importance   float64
+	Traits
 
 	// The rest is filled in by [Slice.Quote].
 	ID, Episode, Turn, Title, Text string
@@ -31,7 +33,8 @@ type Passage struct {
 type cut struct {
 	turn int // counted from 1; 0 for the episode's text
 	text.Span
-	terms []string
+	terms      []string
+	importance float64
 }
 
 // part returns the episode's text, for 0, or one of its turns.
@@ -60,6 +63,7 @@ func (e *entry) analyse() {
 	for i := range e.passages() {
 		if c := &e.cuts[i]; c.terms == nil {
 			c.terms = append(text.Terms(e.episode.part(c.turn).Text[c.Start:c.End]), title...)
+			c.importance = e.episode.importanceOf(*c)
 		}
 	}
 }
@@ -68,11 +72,13 @@ func (e *entry) analyse() {
 func (e *entry) passageRows(place RevisionRow) ([]PassageRow, []Document) {
 	e.analyse()
 	rows, documents := make([]PassageRow, len(e.cuts)), make([]Document, len(e.cuts))
+	home := episodeKey(e.Scope, e.episode.ID)
 	for i, c := range e.cuts {
 		part := e.episode.part(c.turn)
 		rows[i] = PassageRow{
 			Num: place.First + uint32(i), RevisionRow: place, Turn: c.turn, Start: c.Start, End: c.End,
 			Speaker: part.Speaker, Length: len(c.terms), Question: strings.ContainsAny(part.Text[c.Start:c.End], "?？"),
+			Episode: home, Importance: c.importance, Traits: e.episode.traits(),
 		}
 		documents[i] = Document{rows[i].Num, c.terms}
 	}

@@ -8,9 +8,11 @@ import (
 
 // A ScopeRow is what must be known before anything else in a scope is read or written.
 type ScopeRow struct {
-	Used            bool   // it has a record
-	Passages, Facts uint32 // the last numbers given out
-	Unowned         bool   // some claim here names no subject
+	Used            bool             // it has a record
+	Passages, Facts uint32           // the last numbers given out
+	Noted           uint32           // how many times a fact was given a [Note]
+	Spoken          temporal.Instant // when it last took in an episode that is not derived
+	Unowned         bool             // some claim here names no subject
 	Rulings         []Ruling
 }
 
@@ -54,8 +56,11 @@ type PassageRow struct {
 	Speaker    string
 	Length     int
 	Question   bool
-	Beliefs    Beliefs
-	Facts      []uint32 // all that were ever read from it
+	Episode    Key // a hash of its scope and id
+	Importance float64
+	Traits
+	Beliefs Beliefs
+	Facts   []uint32 // all that were ever read from it
 }
 
 // A Belief is a valid time, with the knowledge time for which the store held it.
@@ -182,6 +187,7 @@ type Support struct {
 	Claim                  ClaimRef
 	Said                   temporal.Instant
 	Confidence, Importance float64
+	Traits
 }
 
 // Version returns the version of r that view knows, or nil.

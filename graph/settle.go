@@ -126,6 +126,7 @@ func (d *deriver) record(changes []factChange) error {
 			documents = append(documents, Document{row.Num, text.Terms(c.after.sentence(row.Predicate))})
 		}
 		for _, added := range row.revise(d.now, c.after) {
+			d.noteFact(row.Num, added.Support)
 			if added.Claim.Passage != 0 {
 				read[added.Claim.Passage] = append(read[added.Claim.Passage], row.Num)
 			}

@@ -15,6 +15,7 @@ type Slice struct {
 	store  Reader
 	log    *logCache
 	view   View
+	uses   func() Uses  // may be nil
 	scopes []sliceScope // those in view that have records, the narrowest first
 }
 
@@ -31,6 +32,7 @@ func (g *Graph) Read(ctx context.Context, view View, read func(*Slice) error) er
 		if err != nil {
 			return err
 		}
+		s.uses = g.Uses
 		return read(s)
 	})
 }
@@ -166,6 +168,7 @@ func (r *FactRow) fact(scope Scope, view View) Fact {
 			f.Sources = append(f.Sources, Source{Claim: source.Claim, Said: source.Said})
 			f.Said = max(f.Said, source.Said)
 			f.Confidence, f.Importance = max(f.Confidence, source.Confidence), max(f.Importance, source.Importance)
+			f.Traits = Traits{cmp.Or(source.Kind, f.Kind), f.Pinned || source.Pinned}
 		}
 	}
 	slices.SortStableFunc(f.Sources, func(a, b Source) int { return cmp.Compare(a.Said, b.Said) })
@@ -196,7 +199,8 @@ func (s *Slice) Passages(refs []Ref) ([]Passage, error) {
 			if valid, ok := row.Beliefs.In(s.view); ok {
 				passages = append(passages, Passage{
 					Ref: Ref{scope, row.Num}, First: row.First, Count: row.Count, At: valid.From,
-					Speaker: row.Speaker, Length: row.Length, Question: row.Question, row: row,
+					Speaker: row.Speaker, Length: row.Length, Question: row.Question,
+					Importance: row.Importance, Traits: row.Traits, row: row,
 				})
 			}
 		}

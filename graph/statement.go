@@ -11,7 +11,6 @@ import (
 
 const (
 	defaultConfidence = 1
-	defaultImportance = 0.5
 
 	// usePredicates names the slot that all predicates of use share.
 	usePredicates = "*use"
@@ -34,7 +33,7 @@ func (u *utterance) statement(id identity) Statement {
 	s := Statement{
 		Link:     Link{Predicate: p.Name},
 		Names:    Names{Context: strings.TrimSpace(u.Context), Role: strings.TrimSpace(u.Role)},
-		Support:  Support{u.ref, u.revision.valid.From, defaultConfidence, defaultImportance},
+		Support:  Support{u.ref, u.revision.valid.From, defaultConfidence, DefaultImportance, u.revision.episode.traits()},
 		Revision: keyOf(u.revision.episode.ID, keyBytes(u.revision.valid.From)),
 		Position: u.position,
 	}

@@ -24,10 +24,13 @@ const (
 	Vectors  Channel = "vectors"  // its meaning, or that of the turns around it, is close to the question's
 	Rerank   Channel = "rerank"   // the cross-encoder's judgement of it
 	Exact    Channel = "exact"    // it has the identifier that was asked for
+	Salient  Channel = "salience" // it is important, fresh or much used
 )
 
 // Channels returns the channels that a request can switch off.
-func Channels() []Channel { return []Channel{Keywords, Context, Dates, Walk, Bridge, Vectors, Rerank} }
+func Channels() []Channel {
+	return []Channel{Keywords, Context, Dates, Walk, Bridge, Vectors, Rerank, Salient}
+}
 
 // A Share is what one channel added to a score.
 type Share struct {

@@ -67,6 +67,7 @@ type search struct {
 	Request
 	models   Models
 	slice    *graph.Slice
+	salience Salience
 	question *question
 	periods  periods  // that the question names
 	meaning  *meaning // nil without an embedder
@@ -92,6 +93,7 @@ func Recall(ctx context.Context, g *graph.Graph, view graph.View, req Request, m
 	}
 	s.readDates()
 	s.rerank(ctx)
+	s.favourSalient()
 	s.raiseExact()
 	s.weighRelevance()
 	s.sinkOutdated()
@@ -103,7 +105,7 @@ func Recall(ctx context.Context, g *graph.Graph, view graph.View, req Request, m
 
 // gather fills the pool. It is all that a recall does while it holds the store.
 func (s *search) gather(ctx context.Context, slice *graph.Slice) error {
-	s.slice = slice
+	s.slice, s.salience = slice, SalienceIn(slice)
 	defer func() { s.slice = nil }()
 	for _, stage := range []func() error{
 		s.readQuestion,

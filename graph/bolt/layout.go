@@ -63,6 +63,8 @@ func (c *codec) scope(s *scopeRecord) {
 	c.bool(&s.Used)
 	number(c, &s.Passages)
 	number(c, &s.Facts)
+	number(c, &s.Noted)
+	c.instant(&s.Spoken)
 	c.bool(&s.Unowned)
 	list(c, &s.Rulings, (*codec).ruling)
 }
@@ -103,6 +105,9 @@ func (c *codec) passage(p *graph.PassageRow) {
 	text(c, &p.Speaker)
 	number(c, &p.Length)
 	c.bool(&p.Question)
+	c.key(&p.Episode)
+	c.fraction(&p.Importance)
+	optional(c, &p.Traits, (*codec).traits)
 	list(c, &p.Facts, number[uint32])
 }
 
@@ -162,6 +167,12 @@ func (c *codec) support(s *graph.Support) {
 	c.instant(&s.Said)
 	c.fraction(&s.Confidence)
 	c.fraction(&s.Importance)
+	optional(c, &s.Traits, (*codec).traits)
+}
+
+func (c *codec) traits(t *graph.Traits) {
+	text(c, &t.Kind)
+	c.bool(&t.Pinned)
 }
 
 func (c *codec) page(p *graph.Page) {

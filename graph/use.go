@@ -1,0 +1,81 @@
+package graph
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/yore/yore/temporal"
+)
+
+// MaxUses is how many things' uses are kept. Those unopened for longest give way.
+const MaxUses = 1000
+
+// A Use says how often something was opened on this machine.
+type Use struct {
+	Count   int              `json:"n"`
+	Last    temporal.Instant `json:"at"`
+	Episode Key              `json:"in"` // whose purge takes the use along
+}
+
+// Uses are a local cache, no part of the log. They hold only hashes, of ids that a rebuild keeps.
+type Uses map[Key]Use
+
+func episodeKey(scope Scope, id string) Key { return keyOf("episode", string(scope), id) }
+
+// factUseKey names a fact by its id.
+func factUseKey(scope Scope, id string) Key { return keyOf("use", string(scope), id) }
+
+// Open counts one opening of what an excerpt shows: of a fact, or of the passages in focus.
+func (u Uses) Open(x Excerpt, now temporal.Instant) {
+	home := episodeKey(x.Scope, x.Episode)
+	count := func(key Key) { u[key] = Use{u[key].Count + 1, now, home} }
+	if x.Fact != nil {
+		count(factUseKey(x.Scope, x.Fact.ID))
+	} else if _, place, _ := parsePassageID(x.ID); x.Kind == "passage" {
+		count(passageUseKey(home, place))
+	} else {
+		count(home)
+	}
+	if len(u) > MaxUses {
+		delete(u, slices.MinFunc(slices.Collect(maps.Keys(u)), func(a, b Key) int { return cmp.Compare(u[a].Last, u[b].Last) }))
+	}
+}
+
+func passageUseKey(episode Key, place uint32) Key {
+	return keyOf(keyBytes(episode), keyBytes(uint64(place)))
+}
+
+// Forget removes the uses of all that came of some episodes.
+func (u Uses) Forget(episodes []Purged) {
+	gone := map[Key]bool{}
+	for _, e := range episodes {
+		gone[episodeKey(e.Scope, e.ID)] = true
+	}
+	maps.DeleteFunc(u, func(_ Key, use Use) bool { return gone[use.Episode] })
+}
+
+// OfFact returns the use of f.
+func (u Uses) OfFact(f *Fact) Use {
+	if len(u) == 0 {
+		return Use{}
+	}
+	return u[factUseKey(f.Scope, f.ID)]
+}
+
+// OfPassage returns the use of p, alone and as part of its episode. It needs no [Slice.Quote].
+func (u Uses) OfPassage(p *Passage) Use {
+	if len(u) == 0 {
+		return Use{}
+	}
+	whole, part := u[p.row.Episode], u[passageUseKey(p.row.Episode, p.Ref.Num-p.First+1)]
+	return Use{Count: whole.Count + part.Count, Last: max(whole.Last, part.Last)}
+}
+
+// Uses returns what [Graph.Uses] gives, if that is set.
+func (s *Slice) Uses() Uses {
+	if s.uses == nil {
+		return nil
+	}
+	return s.uses()
+}

@@ -20,8 +20,9 @@ const (
 )
 
 const (
-	rerankWeight = 0.4 // the share of a passage's score that the cross-encoder decides
-	rerankRange  = 10  // in log odds: a passage this far below the best earns nothing from it
+	rerankWeight = 0.5  // the share of a passage's score that the cross-encoder decides
+	turnWeight   = 0.25 // the same for a turn, which it reads without most of the exchange
+	rerankRange  = 10   // in log odds: a passage this far below the best earns nothing from it
 )
 
 // readPrompts gives each reply in the pool the question that it answers, for the cross-encoder.
@@ -74,8 +75,12 @@ func (s *search) rerank(ctx context.Context) {
 			c.judged, c.odds = true, float64(odds[i])
 			merit = max(1-(best-c.odds)/rerankRange, 0)
 		}
+		weight := rerankWeight
+		if c.passage.Speaker != "" {
+			weight = turnWeight
+		}
 		// The second half of an answer does not look like an answer, so what a bridge gave is not at stake.
-		c.add(Rerank, rerankWeight*(top*merit-c.score+c.share(Bridge)))
+		c.add(Rerank, weight*(top*merit-c.score+c.share(Bridge)))
 	}
 }
 

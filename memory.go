@@ -18,11 +18,18 @@ type Options struct {
 	// AlsoRead lists further scopes that reads see by default.
 	AlsoRead []Scope
 
+	// SessionLife is how long after its last episode a session scope is still read: DefaultSessionLife by default, or
+	// NoExpiry. See [Memory.ExpiredScopes].
+	SessionLife time.Duration
+
 	// Author is recorded with every write, and shown by [Memory.Why].
 	Author string
 
 	// RedactPersonal redacts email addresses, phone numbers and card numbers. Secrets are always redacted.
 	RedactPersonal bool
+
+	// NoDream keeps [Memory.Work] from consolidating memory.
+	NoDream bool
 
 	// Extractor reads facts out of text. The default is Auto.
 	Extractor Extractor
@@ -57,10 +64,11 @@ type Memory struct {
 // reads are empty.
 func Open(path string, opts Options) *Memory {
 	opts.Scope = cmp.Or(opts.Scope, User)
+	opts.SessionLife = cmp.Or(opts.SessionLife, DefaultSessionLife)
 	opts.Extractor = cmp.Or(opts.Extractor, Auto)
 	opts.Embedder, opts.Reranker = cmp.Or(opts.Embedder, AutoModel), cmp.Or(opts.Reranker, AutoModel)
 	m := &Memory{path: path, opts: opts, graph: graph.New(bolt.New(path))}
-	m.graph.Author = opts.Author
+	m.graph.Author, m.graph.Uses, m.graph.Erased = opts.Author, m.uses, m.forgetUses
 	return m
 }
 

@@ -15,26 +15,35 @@ type Move = graph.Move
 
 // A ScopeSummary describes one scope of the store.
 type ScopeSummary struct {
-	Scope Scope `json:"scope"`
-	Read  bool  `json:"read"` // the view sees it
+	Scope   Scope `json:"scope"`
+	Read    bool  `json:"read"` // the view sees it
+	Expired bool  `json:"expired,omitempty"`
 	Stats
 }
 
-// SummariseScopes counts what is in each scope that the store has or that view reads.
+// SummariseScopes counts what is in each scope that the store has or that view reads. It leaves out the expired
+// sessions that view does not name, unless it has All.
 func (m *Memory) SummariseScopes(ctx context.Context, view View) ([]ScopeSummary, error) {
 	stored, err := m.Scopes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	expired, err := m.ExpiredScopes(ctx, stored)
 	if err != nil {
 		return nil, err
 	}
 	read := m.ScopesIn(view)
 	var summaries []ScopeSummary
 	for _, scope := range m.ScopesIn(View{Scopes: slices.Concat(read, stored)}) {
+		summary := ScopeSummary{Scope: scope, Read: slices.Contains(read, scope), Expired: slices.Contains(expired, scope)}
+		if summary.Expired && !summary.Read && !view.All {
+			continue
+		}
 		view.Scopes = []Scope{scope}
-		stats, err := m.Stats(ctx, view)
-		if err != nil {
+		if summary.Stats, err = m.Stats(ctx, view); err != nil {
 			return nil, err
 		}
-		summaries = append(summaries, ScopeSummary{scope, slices.Contains(read, scope), stats})
+		summaries = append(summaries, summary)
 	}
 	return summaries, nil
 }

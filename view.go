@@ -15,7 +15,7 @@ type View struct {
 	Scopes  []Scope // exactly these; by default the memory's own scope, User, Org and Options.AlsoRead
 	AsOf    Date    // what was true then; KnownAt by default
 	KnownAt Date    // as the store believed then; now by default
-	All     bool    // past and upcoming facts too
+	All     bool    // past and upcoming facts, and expired sessions, too
 }
 
 // ParseView reads a view as a person or a program writes it. An empty string leaves that time at its default.
@@ -65,6 +65,7 @@ func (m *Memory) ScopesIn(view View) []Scope {
 // resolve fills in the defaults of view.
 func (m *Memory) resolve(view View) graph.View {
 	v := graph.View{Scopes: m.ScopesIn(view), AsOf: temporal.At(time.Now()), KnownAt: temporal.Forever, All: view.All}
+	v.SessionsSince = m.sessionCutoff(view)
 	if !view.KnownAt.IsZero() {
 		v.KnownAt = view.KnownAt.Last()
 		v.AsOf = v.KnownAt

@@ -20,6 +20,8 @@ type Graph struct {
 	Clock  func() time.Time
 	// Uses, if set, says what was opened on this machine.
 	Uses func() Uses
+	// Erased, if set, hears of the episodes that a purge took, so that local caches can follow.
+	Erased func(context.Context, []Purged) error
 
 	store Store
 }

@@ -1,8 +1,6 @@
 package graph
 
-import (
-	"slices"
-)
+import "slices"
 
 // A Note is a reason for which something can be found at any age, without a scan.
 type Note string

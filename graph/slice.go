@@ -47,7 +47,7 @@ func newSlice(r Reader, log *logCache, view View) (*Slice, error) {
 		if err != nil {
 			return nil, err
 		}
-		if row.Used {
+		if row.Used && !view.expired(scope, row) {
 			s.scopes = append(s.scopes, sliceScope{scope, row, newIdentity(scope, row.Rulings, view)})
 		}
 	}

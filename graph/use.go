@@ -38,7 +38,8 @@ func (u Uses) Open(x Excerpt, now temporal.Instant) {
 		count(home)
 	}
 	if len(u) > MaxUses {
-		delete(u, slices.MinFunc(slices.Collect(maps.Keys(u)), func(a, b Key) int { return cmp.Compare(u[a].Last, u[b].Last) }))
+		byLast := func(a, b Key) int { return cmp.Compare(u[a].Last, u[b].Last) }
+		delete(u, slices.MinFunc(slices.Collect(maps.Keys(u)), byLast))
 	}
 }
 

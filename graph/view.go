@@ -8,6 +8,8 @@ type View struct {
 	AsOf    temporal.Instant // valid time
 	KnownAt temporal.Instant // knowledge time; temporal.Forever for all that the store knows
 	All     bool             // facts that are past or upcoming at AsOf count too
+
+	SessionsSince temporal.Instant // a session scope whose last episode was stored earlier has expired
 }
 
 // Admits reports whether something with the given valid time is in view.

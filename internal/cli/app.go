@@ -66,7 +66,7 @@ func (a *app) openIn(dir string) (*yore.Memory, error) {
 func options(settings *config.Config) (yore.Options, error) {
 	var (
 		opts yore.Options
-		errs [6]error
+		errs [8]error
 	)
 	if account, err := user.Current(); err == nil {
 		opts.Author = account.Username
@@ -81,6 +81,8 @@ func options(settings *config.Config) (yore.Options, error) {
 	opts.RedactPersonal, errs[3] = config.Parse(settings, config.RedactPersonal, strconv.ParseBool)
 	opts.Embedder, errs[4] = config.Parse(settings, config.Embedder, yore.ParseEmbedder)
 	opts.Reranker, errs[5] = config.Parse(settings, config.Reranker, yore.ParseReranker)
+	opts.SessionLife, errs[6] = config.Parse(settings, config.SessionLife, yore.ParseSessionLife)
+	opts.NoDream, errs[7] = config.Parse(settings, config.NoDream, strconv.ParseBool)
 	opts.ModelHub, _ = settings.Get(config.ModelHub)
 	opts.ModelDir = settings.ModelDir()
 	also, err := yore.ParseView(settings.List(config.AlsoRead), "", "")

@@ -19,8 +19,17 @@ func (a *app) explainEmpty(ctx context.Context, r read, none string) error {
 		return nil
 	}
 	a.hint(none)
-	a.hintOtherScopes(r, stored)
-	return nil
+	expired, err := r.ExpiredScopes(ctx, stored)
+	if err != nil || r.view.All {
+		expired = nil
+	}
+	for _, scope := range r.ScopesIn(r.view) {
+		if slices.Contains(expired, scope) {
+			a.hint(fmt.Sprintf("%s has expired. Read it with --all, or keep it with yore scopes move.", scope))
+		}
+	}
+	a.hintOtherScopes(r, slices.DeleteFunc(stored, func(s yore.Scope) bool { return slices.Contains(expired, s) }))
+	return err
 }
 
 // hintOtherScopes names the scopes that the user may not know a read left out.

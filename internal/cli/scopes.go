@@ -20,6 +20,7 @@ func (a *app) scopesCommand() *cobra.Command {
 		Args: between(0, 0),
 		RunE: a.onView(a.listScopes),
 	}
+	cmd.Flags().Bool("all", false, "expired sessions too")
 	move := &cobra.Command{
 		Use:               "move FROM TO",
 		Short:             "Move all of one scope into another, with its history",
@@ -50,7 +51,9 @@ func (a *app) listScopes(ctx context.Context, r read) error {
 		row := []cell{
 			styled(bold, string(s.Scope)), styled(plain, count(s.Episodes, "episode")), styled(plain, count(s.Facts, "fact")),
 		}
-		if s.Read {
+		if s.Expired {
+			row = append(row, styled(dim, "expired"))
+		} else if s.Read {
 			row = append(row, styled(dim, "read here"))
 		}
 		rows = append(rows, row)

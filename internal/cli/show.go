@@ -26,7 +26,7 @@ func (a *app) show() *cobra.Command {
 		if extent.Full {
 			extent.Context = 0
 		}
-		excerpt, err := r.Show(ctx, r.view, r.args[0], extent)
+		excerpt, err := r.Expand(ctx, r.view, r.args[0], extent)
 		if err != nil {
 			return err
 		}

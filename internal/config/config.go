@@ -38,6 +38,8 @@ var (
 	Models         = Setting{Key: "models", Env: "YORE_MODELS", Path: true}
 	ModelHub       = Setting{Key: "hf_endpoint", Env: "HF_ENDPOINT"}
 	AlsoRead       = Setting{Key: "also_read", List: true}
+	SessionLife    = Setting{Key: "session_life", Env: "YORE_SESSION_LIFE"}
+	NoDream        = Setting{Key: "no_dream", Env: "YORE_NO_DREAM"}
 	RedactPersonal = Setting{Key: "redact_personal", Env: "YORE_REDACT_PERSONAL"}
 )
 
@@ -45,7 +47,7 @@ var (
 func All() []Setting {
 	return []Setting{
 		DB, Extractor, Model, ModelTimeout, OllamaHost, OpenAIURL, ModelCommand, AllowRemote, RedactPersonal,
-		Embedder, Reranker, Models, ModelHub, AlsoRead,
+		Embedder, Reranker, Models, ModelHub, AlsoRead, SessionLife, NoDream,
 	}
 }
 

@@ -56,7 +56,7 @@ func (s server) expand(ctx context.Context, args expandArgs) (string, error) {
 		extent.Context = cmp.Or(args.Context, yore.DefaultContext)
 	}
 	x, err := byID(args.ID, func(id string) (yore.Excerpt, error) {
-		return s.memory.Show(ctx, yore.View{Scopes: s.Scopes}, id, extent)
+		return s.memory.Expand(ctx, yore.View{Scopes: s.Scopes}, id, extent)
 	})
 	if err != nil {
 		return "", err

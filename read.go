@@ -102,14 +102,21 @@ func (m *Memory) Gizmo(ctx context.Context, view View, script string, limits Giz
 }
 
 // ExportFormats lists the formats that [Memory.Export] writes.
-func ExportFormats() []string { return append(export.Formats(), logFormat) }
+func ExportFormats() []string { return append(export.Formats(), MarkdownFormat, logFormat) }
 
 // Export streams the facts in view to w. It does not hold the store while it writes.
 //
 // The format "log" holds the records instead, of every scope unless view names some. [Memory.Ingest] reads it.
 func (m *Memory) Export(ctx context.Context, view View, w io.Writer, format string) error {
-	if format == logFormat {
+	switch format {
+	case logFormat:
 		return m.exportLog(ctx, view, w)
+	case MarkdownFormat:
+		site, err := m.site(ctx, view)
+		if err != nil {
+			return err
+		}
+		return site.WriteDocument(w)
 	}
 	return export.Write(w, format, m.graph.Facts(ctx, m.resolve(view), Filter{}))
 }

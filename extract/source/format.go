@@ -27,6 +27,9 @@ var formats = []struct {
 
 // detect returns the reader for an input, or nil if it is to be skipped.
 func detect(in *input) reader {
+	if isGenerated(in) {
+		return nil
+	}
 	for _, f := range formats {
 		if f.matches(in) {
 			return f.read

@@ -23,11 +23,12 @@ func (a *app) export() *cobra.Command {
 		Short: "Write the graph for other tools",
 		Example: `  yore export --format dot | dot -Tsvg > memory.svg
   yore export --format graphml --as-of 2024 -o 2024.graphml
+  yore export --format markdown -o memory/
   yore export --format log -o memory.jsonl`,
 		Args: between(0, 0),
 	}
 	cmd.Flags().StringVar(&format, "format", "json", "the `format`: "+list(yore.ExportFormats()))
-	cmd.Flags().StringVarP(&output, "output", "o", "-", "the `file` to write; - is standard output")
+	cmd.Flags().StringVarP(&output, "output", "o", "-", "the `file` (markdown: folder) to write; - is standard output")
 	complete(cmd, "format", yore.ExportFormats)
 	allFlag(cmd)
 	return a.reads(cmd, func(ctx context.Context, r read) error {
@@ -38,6 +39,8 @@ func (a *app) export() *cobra.Command {
 		switch {
 		case output != "-" && sameFile(output, r.File()):
 			return usagef("%s is the store itself: export to another file", output)
+		case output != "-" && format == yore.MarkdownFormat:
+			return a.exportFolder(ctx, r, output)
 		case output != "-":
 			return writeFile(output, export)
 		case a.out.terminal:

@@ -1,0 +1,66 @@
+package markdown
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/temporal"
+)
+
+func TestMarkupStaysText(t *testing.T) {
+	for name, want := range map[string]string{
+		"snake_case R&D":  "snake_case R&D",
+		"__init__":        `\_\_init\_\_`,
+		"[a](b) <i> &lt;": `\[a\](b) \<i\> \&lt\;`,
+		"1. one\n# two":   `1\. one \# two`,
+		"- @file ==x==":   `\- \@file \=\=x\=\=`,
+	} {
+		if got := inline(name); got != want {
+			t.Errorf("inline(%q) = %s, want %s", name, got, want)
+		}
+	}
+	if got := fenced("a\n````\nb"); !strings.HasPrefix(got, "`````text\n") {
+		t.Errorf("the text can close its fence:\n%s", got)
+	}
+}
+
+func TestEveryEntityHasAFileAndTheIndexStaysSmall(t *testing.T) {
+	names := []string{"C", "C++", "C#", "a.b", "a b", "../up", "NUL", "CLAUDE", "é", "É", "?", "??"}
+	for i := range 250 {
+		names = append(names, fmt.Sprint(strings.Repeat("語*", 200), i))
+	}
+	var (
+		facts []graph.Fact
+		notes []graph.Episode
+	)
+	for i, name := range names {
+		key := graph.Key(i+1) << 32
+		facts = append(facts, graph.Fact{
+			Subject: name, SubjectKey: key, Predicate: "is", Object: name, ObjectKey: key,
+			Status: graph.Current, Valid: temporal.Interval{From: temporal.Dawn, Until: temporal.Forever},
+		})
+		notes = append(notes, graph.Episode{At: time.Unix(int64(i%20)*86400, 0), Title: name, Text: name, Pinned: true})
+	}
+	dir := t.TempDir()
+	if _, err := New(graph.Latest, facts, notes).WriteFolder(t.Context(), dir); err != nil {
+		t.Fatal(err)
+	}
+	files, err := os.ReadDir(filepath.Join(dir, entityFolder))
+	if err != nil || len(files) != len(names) {
+		t.Errorf("%d files for %d entities (%v)", len(files), len(names), err)
+	}
+	for _, file := range files {
+		if name := file.Name(); name != strings.ToLower(name) || name == "nul.md" || name == "claude.md" {
+			t.Errorf("%s is not a safe name", name)
+		}
+	}
+	index, err := os.ReadFile(filepath.Join(dir, indexFile))
+	if lines := strings.Count(string(index), "\n"); err != nil || lines >= 200 || len(index) >= 25000 {
+		t.Errorf("the index has %d lines and %d bytes (%v)", lines, len(index), err)
+	}
+}

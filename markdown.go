@@ -1,0 +1,34 @@
+package yore
+
+import (
+	"context"
+
+	"github.com/yore/yore/graph/export/markdown"
+)
+
+// MarkdownFormat is the export format that [Memory.ExportMarkdown] can also write as a folder.
+const MarkdownFormat = "markdown"
+
+// A MarkdownReport says what an export did to a folder.
+type MarkdownReport = markdown.Report
+
+// ExportMarkdown writes what is in view, with its history, as linked pages in dir. It updates and removes the pages of
+// earlier exports, and never touches a file that the user wrote or edited.
+func (m *Memory) ExportMarkdown(ctx context.Context, view View, dir string) (MarkdownReport, error) {
+	site, err := m.site(ctx, view)
+	if err != nil {
+		return MarkdownReport{}, err
+	}
+	return site.WriteFolder(ctx, dir)
+}
+
+func (m *Memory) site(ctx context.Context, view View) (*markdown.Site, error) {
+	asked := m.resolve(view)
+	notes, err := m.graph.Notes(ctx, asked)
+	if err != nil {
+		return nil, err
+	}
+	view.All = true
+	facts, err := m.Facts(ctx, view, Filter{})
+	return markdown.New(asked, facts, notes), err
+}

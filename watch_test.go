@@ -1,0 +1,52 @@
+package yore
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestWatchFollowsAFolder(t *testing.T) {
+	m, dir := newTrial(t), t.TempDir()
+	note := filepath.Join(dir, "2024-03-01.md")
+	save := func(text string) error { // as editors do
+		return errors.Join(os.WriteFile(note+".tmp", []byte(text), 0o600), os.Rename(note+".tmp", note))
+	}
+	const first = "## Stack\nThe billing service uses Redis.\n"
+	m.ok(save(first + "## Team\nPriya owns billing.\n"))
+	steps := []struct {
+		holds string
+		then  func() error
+	}{
+		{"Redis billing", func() error { return save(first) }},
+		{"Redis", func() error { return os.Remove(note) }},
+		{"", func() error { return save(first) }},
+		{"Redis", nil},
+	}
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	err := m.Watch(ctx, dir, WatchOptions{Interval: time.Millisecond, Saved: func(Receipt) {
+		facts, err := m.Facts(ctx, View{}, Filter{})
+		m.ok(err)
+		var objects []string
+		for _, f := range facts {
+			objects = append(objects, f.Object)
+		}
+		if got := strings.Join(objects, " "); got != steps[0].holds {
+			t.Errorf("with %d steps left, %q holds, want %q", len(steps), got, steps[0].holds)
+		}
+		if steps[0].then == nil {
+			stop()
+			return
+		}
+		m.ok(steps[0].then())
+		steps = steps[1:]
+	}})
+	if !errors.Is(err, context.Canceled) {
+		t.Fatalf("with %d steps left: %v", len(steps), err)
+	}
+}

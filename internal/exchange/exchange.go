@@ -1,0 +1,146 @@
+// Package exchange syncs a store's log with a folder of immutable files, which other stores share.
+//
+// It compares the two by the stamps of their records and keeps no cursor, so a lost file or a restored backup is
+// made good by the next run.
+package exchange
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/temporal"
+)
+
+// A Report says what an exchange did, or would do. It counts records.
+type Report struct {
+	Sent      int       `json:"sent"`
+	Received  int       `json:"received"`
+	Purges    int       `json:"purges"`    // among those received
+	Withheld  int       `json:"withheld"`  // not sent, because they come of transcripts
+	Rewritten int       `json:"rewritten"` // files from which purged records were erased
+	Skipped   []Skipped `json:"skipped"`
+}
+
+// Skipped names a file that could not be read. The next exchange tries it again.
+type Skipped struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+// An Exchange is between some scopes of a graph and a folder.
+type Exchange struct {
+	Graph       *graph.Graph
+	Dir         string
+	Scopes      []graph.Scope
+	Transcripts bool
+	DryRun      bool
+}
+
+// Run makes the exchange. If it leaves nothing to do, it returns a fingerprint of both sides. Given that as last, it
+// reads no record and no file until one side has changed.
+func (x Exchange) Run(ctx context.Context, last string) (_ Report, fingerprint string, _ error) {
+	position, err := x.Graph.Position(ctx)
+	if err != nil {
+		return Report{}, "", err
+	}
+	files, abandoned, err := list(x.Dir, x.Scopes)
+	if err != nil {
+		return Report{}, "", err
+	}
+	if x.fingerprint(position, files) == last && len(abandoned) == 0 {
+		return Report{Skipped: []Skipped{}}, last, nil
+	}
+	p, err := x.plan(ctx, files)
+	if err != nil {
+		return Report{}, "", err
+	}
+	if x.DryRun {
+		return p.Report, "", nil
+	}
+	if p, err = x.receive(ctx, p, files); err != nil {
+		return Report{}, "", err
+	}
+	if files, err = x.write(p, abandoned); err != nil || len(p.Skipped) > 0 {
+		return p.Report, "", err
+	}
+	fingerprint, err = x.settle(ctx, p, position, files)
+	return p.Report, fingerprint, err
+}
+
+// receive brings the store up to date, and returns the plan for the folder.
+func (x Exchange) receive(ctx context.Context, p *plan, files []file) (*plan, error) {
+	if _, err := x.Graph.Import(ctx, p.receive, true); err != nil {
+		return nil, err
+	}
+	if purged, err := x.Graph.PurgeOrphans(ctx, x.Scopes); err != nil || !purged {
+		return p, err
+	}
+	next, err := x.plan(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	next.Received, next.Purges = next.Received+p.Received, next.Purges+p.Purges
+	return x.receive(ctx, next, files)
+}
+
+func (x Exchange) fingerprint(position string, files []file) string {
+	lines := []string{fmt.Sprint(position, x.Scopes, x.Transcripts)}
+	for _, f := range files {
+		lines = append(lines, fmt.Sprint(f.path, "\x00", f.size))
+	}
+	slices.Sort(lines)
+	return hashOf([]byte(strings.Join(lines, "\n")))
+}
+
+// write brings the folder up to date, and returns the files that it is known to hold. It voids a file only once
+// the tombstones, and what they spare of it, are written.
+func (x Exchange) write(p *plan, abandoned []string) ([]file, error) {
+	if err := os.MkdirAll(x.Dir, 0o700); err != nil {
+		return nil, err
+	}
+	files := p.kept
+	for s, records := range p.send {
+		written, err := s.put(x.Dir, records)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, written...)
+	}
+	for _, b := range p.rewrite {
+		written, err := b.put(x.Dir, b.records)
+		if err != nil {
+			return nil, err
+		}
+		voided, err := b.void()
+		if err != nil {
+			return nil, err
+		}
+		files = append(append(files, written...), voided)
+	}
+	for _, path := range abandoned {
+		if err := unlessMissing(os.Remove(path)); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// settle returns the fingerprint after an exchange, or none if the store gained a record that the plan did not see.
+func (x Exchange) settle(ctx context.Context, p *plan, position string, files []file) (_ string, err error) {
+	if len(p.receive) == 0 {
+		return x.fingerprint(position, files), nil
+	}
+	if position, err = x.Graph.Position(ctx); err != nil {
+		return "", err
+	}
+	for record, err := range x.Graph.Log(ctx, x.Scopes, temporal.Forever) {
+		if err != nil || !p.stored[record.Stamp] {
+			return "", err
+		}
+	}
+	return x.fingerprint(position, files), nil
+}

@@ -28,7 +28,9 @@ type chore struct {
 }
 
 // chores are done in order. Each backs off by itself, so that a dead model holds up no other.
-var chores = []chore{{"embed", (*write).embedPending}, {"extract", (*write).readPending}}
+var chores = []chore{
+	{"embed", (*write).embedPending}, {"extract", (*write).readPending}, {"dream", (*write).dreamIfDue},
+}
 
 // Work drains the inbox, embeds and reads what is pending, and returns once nothing new has been captured meanwhile.
 // If another worker is at it, Work leaves it to that one. After a model fails, it is left alone for a minute, then

@@ -134,7 +134,7 @@ func (c *commit) noteUnread(before *dossier, revised *entry) {
 	switch {
 	case revised == nil && before.unread() != 0:
 		c.outcome.Unread = append(c.outcome.Unread, before.current().unread())
-	case revised != nil && !before.retracted && revised.episode.hasText() &&
+	case revised != nil && !before.retracted && revised.episode.readable() &&
 		!slices.Contains(before.everRead, revised.revision()):
 		c.outcome.Unread = append(c.outcome.Unread, revised.unread())
 	}

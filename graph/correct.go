@@ -95,7 +95,7 @@ func (c *commit) verdictOn(scopes []Scope, id string, found *Correction) (verdic
 		return verdict{}, err
 	}
 	if *found, err = s.find(id); err != nil || found.Fact == nil {
-		return verdict{[]target{{Episode: found.Episode}}}, err
+		return verdict{Targets: []target{{Episode: found.Episode}}}, err
 	}
 	var v verdict
 	seen := map[[2]Key]bool{}

@@ -98,7 +98,7 @@ func (d *dossier) unread() uint64 {
 	return 0
 }
 
-func (r *revision) awaitsReading() bool { return r.reading == nil && r.episode.hasText() }
+func (r *revision) awaitsReading() bool { return r.reading == nil && r.episode.readable() }
 
 // valid returns the time for which the revision with the given number is the episode's text.
 func (d *dossier) valid(seq uint64) temporal.Interval {
@@ -126,6 +126,7 @@ type utterance struct {
 	position  int
 	cutOff    temporal.Instant // when an edit removed it, or Forever
 	confirmed bool
+	traits    Traits // of the latest revision, so that pinning a note pins the claims that stayed in it
 }
 
 // utterances returns the claims that count. One that stays through an edit keeps its first date, and one that
@@ -137,6 +138,9 @@ func (d *dossier) utterances() []utterance {
 	var all []utterance
 	for i := range d.revisions {
 		all = carryOver(all, &d.revisions[i])
+	}
+	for i := range all {
+		all[i].traits = d.revisions[len(d.revisions)-1].episode.traits()
 	}
 	if d.verdicts == nil {
 		return all

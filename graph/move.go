@@ -135,7 +135,7 @@ func (m *mover) newBody(e *entry) any {
 		for i := range targets {
 			targets[i].Episode = rename(targets[i].Episode)
 		}
-		return verdict{targets}
+		return verdict{Targets: targets, Cause: e.verdict.Cause}
 	case e.tombstone != nil:
 		return m.sparing(e)
 	}

@@ -67,7 +67,18 @@ func (g *Graph) erase(ctx context.Context, tombs []*entry, record func(*commit) 
 		}
 		yard.add(tomb, stamp)
 	}
-	return g.rewrite(ctx, yard.survivor, record)
+	var erased []Purged
+	err := g.rewrite(ctx, func(e *entry) (*entry, error) {
+		left, err := yard.survivor(e)
+		if left == nil && e.episode != nil {
+			erased = append(erased, Purged{e.Scope, e.episode.ID})
+		}
+		return left, err
+	}, record)
+	if err != nil || g.Erased == nil {
+		return err
+	}
+	return g.Erased(ctx, erased)
 }
 
 // erasing returns the new tombstones among entries that bury something in the store.
@@ -134,7 +145,12 @@ func (g *Graph) planPurge(ctx context.Context, selection Selection) (*purgePlan,
 	}); err != nil {
 		return nil, err
 	}
-	return p, g.markForPurge(ctx, selection.Scopes, chosen, p)
+	scopes, err := g.purgeDerived(ctx, p, selection.Scopes)
+	if err != nil {
+		return nil, err
+	}
+	selected := func(e *entry) bool { return slices.Contains(selection.Scopes, e.Scope) && chosen(e) }
+	return p, g.markForPurge(ctx, scopes, selected, p)
 }
 
 // markForPurge marks the records of the plan's episodes, the rulings that were chosen, and those about names that

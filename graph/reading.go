@@ -64,7 +64,7 @@ func (g *Graph) readable(ctx context.Context, scopes []Scope, after uint64, limi
 				return record.Type != TypeEpisode || len(scopes) > 0 && !slices.Contains(scopes, record.Scope)
 			}))
 			for _, e := range current {
-				if e.episode.hasText() {
+				if e.episode.readable() {
 					unread = append(unread, e.unread())
 				}
 			}

@@ -45,6 +45,7 @@ const (
 	TypeMerge   RecordType = "merge"   // a ruling: one name is an alias of another
 	TypeSplit   RecordType = "split"   // a ruling: a name stands for itself
 	TypeDeclare RecordType = "declare" // a ruling: a predicate has one value or many
+	TypeFold    RecordType = "fold"    // a ruling: a predicate is another way to write one, or again its own
 	TypeDismiss RecordType = "dismiss" // an item of the review queue needs no action
 	TypePurge   RecordType = "purge"   // a tombstone
 )
@@ -64,6 +65,7 @@ func (s Stamp) Compare(t Stamp) int {
 // A verdict is the body of a retraction, a restoration or a confirmation.
 type verdict struct {
 	Targets []target `json:"targets"`
+	Cause   Cause    `json:"cause,omitempty"`
 }
 
 // A target is an episode, or one triple in it.
@@ -79,7 +81,7 @@ type triple struct {
 	Context   string `json:"context,omitempty"`
 }
 
-// A ruling is the body of a merge, a split or a declaration.
+// A ruling is the body of a merge, a split, a declaration or a fold.
 type ruling struct {
 	Name   string `json:"name"`
 	Into   string `json:"into,omitempty"`
@@ -125,7 +127,7 @@ func decode(record Record) (*entry, error) {
 		body = &e.reading
 	case TypeRetract, TypeRestore, TypeConfirm:
 		body = &e.verdict
-	case TypeMerge, TypeSplit, TypeDeclare:
+	case TypeMerge, TypeSplit, TypeDeclare, TypeFold:
 		body = &e.ruling
 	case TypeDismiss:
 		body = &e.dismissal

@@ -101,7 +101,7 @@ func (y graveyard) survivor(e *entry) (*entry, error) {
 	}
 	record := e.Record
 	var err error
-	if record.Body, err = compactJSON(verdict{targets}); err != nil {
+	if record.Body, err = compactJSON(verdict{Targets: targets, Cause: e.verdict.Cause}); err != nil {
 		return nil, err
 	}
 	return decode(record)

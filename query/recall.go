@@ -74,6 +74,7 @@ type search struct {
 
 	passages, facts candidates
 	pool            []*candidate // the best of both kinds, read in full
+	derived         []*candidate // those of them that consolidation wrote
 }
 
 // Recall returns what memory holds on a question, best first. The list is empty, and not nil, if nothing is relevant.
@@ -96,6 +97,7 @@ func Recall(ctx context.Context, g *graph.Graph, view graph.View, req Request, m
 	s.favourSalient()
 	s.raiseExact()
 	s.weighRelevance()
+	s.sinkDerived()
 	s.sinkOutdated()
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -116,6 +118,7 @@ func (s *search) gather(ctx context.Context, slice *graph.Slice) error {
 		s.lendToPassages,
 		s.spread,
 		s.fillPool,
+		s.dropStale,
 		s.markOutdated,
 		s.cite,
 		s.readPrompts,

@@ -22,9 +22,12 @@ type group struct {
 // groups lists every command.
 func (a *app) groups() []group {
 	return []group{
-		{"Remember:", []*cobra.Command{a.remember(), a.ingest(), a.assert(), a.end(), a.extract()}},
+		{"Remember:", []*cobra.Command{
+			a.remember(), a.ingest(), a.watchCommand(), a.assert(), a.end(), a.extract(), a.pin(), a.unpin(),
+		}},
 		{"Ask:", []*cobra.Command{
-			a.recall(), a.show(), a.ask(), a.facts(), a.history(), a.neighbors(), a.path(), a.gizmo(), a.context(),
+			a.recall(), a.show(), a.ask(), a.about(),
+			a.facts(), a.history(), a.neighbors(), a.path(), a.gizmo(), a.context(),
 		}},
 		{"Explain:", []*cobra.Command{a.why(), a.diff(), a.rejected(), a.injected()}},
 		{"Correct:", []*cobra.Command{a.retract(), a.restore(), a.correct(), a.merge(), a.split(), a.predicate()}},
@@ -32,7 +35,7 @@ func (a *app) groups() []group {
 		{"Set up:", []*cobra.Command{a.setup(), a.mcp()}},
 		{"Look after:", []*cobra.Command{
 			a.export(), a.stats(), a.check(), a.rebuild(), a.backup(), a.purge(), a.review(), a.doctor(), a.demo(),
-			a.eval(), a.model(),
+			a.eval(), a.model(), a.sync(), a.dream(),
 		}},
 	}
 }

@@ -129,7 +129,7 @@ func (s *search) namedSpeakers() (map[string]bool, []graph.Term) {
 }
 
 // scoreAround returns what the turns around p add to it: a share of their own scores, and the weight of each term
-// that the exchange holds. Counted once, that favours an exchange with all of the question over one that repeats a part.
+// that the exchange holds. Counted once, that favours all of the question over a part of it repeated.
 func (s *search) scoreAround(p *graph.Passage, terms []graph.Term, own map[graph.Ref]float64) float64 {
 	score, held := 0.0, termSet(0)
 	for i, share := range [...]float64{shareOfEarlier, shareOfPrevious, 0, shareOfNext, shareOfLater} {

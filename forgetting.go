@@ -71,7 +71,7 @@ func ParseSessionLife(text string) (time.Duration, error) {
 	}
 	life, err := temporal.ParseDuration(text)
 	if err != nil || life <= 0 {
-		return 0, fmt.Errorf("%w: a session cannot last %.40q: give a length such as 12h or 30d, or never", ErrInvalid, text)
+		return 0, fmt.Errorf("%w: a session cannot last %.40q: give a time like 12h or 30d, or never", ErrInvalid, text)
 	}
 	return life, nil
 }

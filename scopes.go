@@ -35,7 +35,8 @@ func (m *Memory) SummariseScopes(ctx context.Context, view View) ([]ScopeSummary
 	read := m.ScopesIn(view)
 	var summaries []ScopeSummary
 	for _, scope := range m.ScopesIn(View{Scopes: slices.Concat(read, stored)}) {
-		summary := ScopeSummary{Scope: scope, Read: slices.Contains(read, scope), Expired: slices.Contains(expired, scope)}
+		summary := ScopeSummary{Scope: scope, Read: slices.Contains(read, scope)}
+		summary.Expired = slices.Contains(expired, scope)
 		if summary.Expired && !summary.Read && !view.All {
 			continue
 		}

@@ -22,7 +22,8 @@ func (n Note) factTag() Key    { return keyOf("noted fact", string(n)) }
 // notes returns those of a whole episode, which its first passage carries.
 func (e *Episode) notes() (notes []Note) {
 	for note, has := range map[Note]bool{
-		NotePinned: e.Pinned, NotePaths: len(e.Paths) > 0, NoteReminder: e.Remind != nil, NoteKind(e.Kind): e.Kind != "",
+		NotePinned: e.Pinned, NotePaths: len(e.Paths) > 0, NoteReminder: e.Remind != nil,
+		NoteKind(e.Kind): e.Kind != "",
 	} {
 		if has {
 			notes = append(notes, note)

@@ -77,8 +77,9 @@ func (e *entry) passageRows(place RevisionRow) ([]PassageRow, []Document) {
 		part := e.episode.part(c.turn)
 		rows[i] = PassageRow{
 			Num: place.First + uint32(i), RevisionRow: place, Turn: c.turn, Start: c.Start, End: c.End,
-			Speaker: part.Speaker, Length: len(c.terms), Question: strings.ContainsAny(part.Text[c.Start:c.End], "?？"),
-			Episode: home, Importance: c.importance, Traits: e.episode.traits(),
+			Speaker: part.Speaker, Length: len(c.terms), Episode: home,
+			Question:   strings.ContainsAny(part.Text[c.Start:c.End], "?？"),
+			Importance: c.importance, Traits: e.episode.traits(),
 		}
 		documents[i] = Document{rows[i].Num, c.terms}
 	}

@@ -33,7 +33,7 @@ func (u *utterance) statement(id identity) Statement {
 	s := Statement{
 		Link:     Link{Predicate: p.Name},
 		Names:    Names{Context: strings.TrimSpace(u.Context), Role: strings.TrimSpace(u.Role)},
-		Support:  Support{u.ref, u.revision.valid.From, defaultConfidence, DefaultImportance, u.revision.episode.traits()},
+		Support:  Support{u.ref, u.revision.valid.From, defaultConfidence, DefaultImportance, u.traits},
 		Revision: keyOf(u.revision.episode.ID, keyBytes(u.revision.valid.From)),
 		Position: u.position,
 	}

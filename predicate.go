@@ -44,10 +44,17 @@ func (m *Memory) Predicate(ctx context.Context, scope Scope, word string) (Predi
 		return Predicate{}, err
 	}
 	found := vocab.Lookup(word)
-	if at := slices.IndexFunc(all, func(p Predicate) bool { return p.Name == found.Name }); at >= 0 {
+	if at := slices.IndexFunc(all, func(p Predicate) bool {
+		return p.Name == found.Name || slices.Contains(p.Synonyms, found.Name)
+	}); at >= 0 {
 		return all[at], nil
 	}
 	return newPredicate(graph.Predicate{Entry: vocab.Entry{Predicate: found}}), nil
+}
+
+// Fold makes a predicate another way to write into, for past claims too. An empty into undoes that.
+func (m *Memory) Fold(ctx context.Context, predicate, into string, opts RulingOptions) (Correction, error) {
+	return m.graph.Fold(ctx, cmp.Or(opts.Scope, m.opts.Scope), predicate, into, opts.DryRun)
 }
 
 func newPredicate(p graph.Predicate) Predicate {

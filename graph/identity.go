@@ -14,6 +14,7 @@ import (
 type identity struct {
 	aliases  map[Key]alias        // the scope's own, which come before the built-in ones
 	declared map[declaration]bool // whether it is single-valued
+	folded   map[string]string    // the predicate that one of the scope's own stands for; "" once unfolded
 }
 
 // An alias leads to another name, or to its own after a split.
@@ -50,7 +51,7 @@ func isVersion(word string) bool {
 }
 
 func newIdentity(scope Scope, rulings []Ruling, view View) identity {
-	id := identity{aliases: map[Key]alias{}, declared: map[declaration]bool{}}
+	id := identity{aliases: map[Key]alias{}, declared: map[declaration]bool{}, folded: map[string]string{}}
 	if project := scope.projectName(); project != "" {
 		id.aliases[spelling(Project)] = alias{key: spelling(project)}
 	}
@@ -64,8 +65,10 @@ func newIdentity(scope Scope, rulings []Ruling, view View) identity {
 		case TypeSplit:
 			id.aliases[spelling(r.Name)] = alias{key: spelling(r.Name)}
 		case TypeDeclare:
-			p := vocab.Lookup(r.Name)
+			p := id.predicate(r.Name)
 			id.declared[declaration{p.Name, p.Reversed}] = r.Single
+		case TypeFold:
+			id.folded[vocab.Lookup(r.Name).Name] = vocab.Lookup(r.Into).Name
 		}
 	}
 	return id
@@ -125,9 +128,12 @@ func (id identity) entity(name string) (Key, string) {
 	return resolved.key, strings.TrimSpace(name)
 }
 
-// predicate looks name up in the vocabulary, as the scope's declarations have changed it.
+// predicate looks name up in the vocabulary, as the scope's folds and declarations have changed it.
 func (id identity) predicate(name string) vocab.Predicate {
 	p := vocab.Lookup(name)
+	if id.folded[p.Name] != "" && !p.Known {
+		p = vocab.Lookup(id.followFolds(p.Name))
+	}
 	if len(id.declared) == 0 {
 		return p
 	}
@@ -159,6 +165,13 @@ func (id identity) changedSince(old identity) []Key {
 	for _, table := range []map[declaration]bool{id.declared, old.declared} {
 		for declared := range table {
 			if name := declared.predicate; id.predicate(name) != old.predicate(name) {
+				tags = append(tags, predicateTag(name))
+			}
+		}
+	}
+	for _, table := range []map[string]string{id.folded, old.folded} {
+		for name := range table {
+			if id.predicate(name) != old.predicate(name) {
 				tags = append(tags, predicateTag(name))
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/temporal"
 )
 
@@ -75,7 +74,7 @@ func (g *Graph) facts(
 				if facts, err = s.Facts(refs); err != nil {
 					return err
 				}
-				facts, err = finish(s, filter.apply(facts))
+				facts, err = finish(s, filter.apply(s, facts))
 				return err
 			}); err != nil {
 				yield(Fact{}, err)
@@ -90,12 +89,15 @@ func (g *Graph) facts(
 	}
 }
 
-func (f Filter) apply(facts []Fact) []Fact {
+func (f Filter) apply(s *Slice, facts []Fact) []Fact {
 	if f.Predicate == "" {
 		return facts
 	}
-	predicate := vocab.Lookup(f.Predicate).Name
-	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Predicate != predicate })
+	meant := map[Scope]string{}
+	for _, scope := range s.scopes {
+		meant[scope.Scope] = scope.predicate(f.Predicate).Name
+	}
+	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Predicate != meant[fact.Scope] })
 }
 
 // candidates returns, in batches, the facts that may pass the filter.

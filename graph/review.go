@@ -21,10 +21,15 @@ const (
 	ReviewOverruled ReviewKind = "overruled" // a weak claim that a stronger one stands against
 	ReviewDoubtful  ReviewKind = "doubtful"  // a claim that is held back
 	ReviewDuplicate ReviewKind = "duplicate" // two names that may be one entity
+
+	ReviewContradiction ReviewKind = "contradiction" // one of two facts that deny each other
+	ReviewPredicate     ReviewKind = "predicate"     // two predicates that may be one
 )
 
 // reviewOrder starts with the kinds that can leave something false being served as current.
-var reviewOrder = []ReviewKind{ReviewDispute, ReviewEnd, ReviewOverruled, ReviewDoubtful, ReviewDuplicate}
+var reviewOrder = []ReviewKind{
+	ReviewDispute, ReviewContradiction, ReviewEnd, ReviewOverruled, ReviewDoubtful, ReviewDuplicate, ReviewPredicate,
+}
 
 // A ReviewItem is a change that the rules leave to the user. Its id is the same in every store with the same records.
 type ReviewItem struct {
@@ -36,6 +41,8 @@ type ReviewItem struct {
 	Command  string     `json:"command"`         // that accepts it
 	Facts    []string   `json:"facts,omitempty"` // ids: its own first, then its rivals'
 	Names    []string   `json:"names,omitempty"` // the alias, and what it would be merged into
+
+	Predicates []string `json:"predicates,omitempty"` // the one to fold, and what it would be folded into
 
 	question string  // what a dismissal names; alternatives share one
 	weight   float64 // ranks it within its kind
@@ -81,22 +88,28 @@ func (g *Graph) reviewItems(ctx context.Context, view View) ([]ReviewItem, error
 	var all []ReviewItem
 	for _, view.Scopes = range eachAlone(view.Scopes) {
 		var items []ReviewItem
-		entities := census{}
+		entities, predicates, paired := census{}, predicateCensus{}, pairings{}
 		for _, err := range g.facts(ctx, view.WithAll(), Filter{}, func(s *Slice, facts []Fact) ([]Fact, error) {
 			entities.count(facts)
+			predicates.count(facts)
+			paired.note(facts)
 			found, err := s.unsettled(facts)
 			items = append(items, found...)
 			return nil, err
 		}) {
 			return nil, err // no facts are passed on, so only a failure arrives here
 		}
-		items = append(items, entities.duplicates(view.Scopes[0])...)
+		items = slices.Concat(items, entities.duplicates(view.Scopes[0]), predicates.duplicates(view.Scopes[0]))
 		if err := g.Read(ctx, view, func(s *Slice) error {
 			ends, err := s.ambiguousEnds(entities.sharedObjects())
 			if err != nil {
 				return err
 			}
-			open, err := s.stillOpen(append(items, ends...))
+			denials, err := s.contradictions(paired)
+			if err != nil {
+				return err
+			}
+			open, err := s.stillOpen(slices.Concat(items, ends, denials))
 			all = append(all, open...)
 			return err
 		}); err != nil {
@@ -111,7 +124,7 @@ func eachAlone(scopes []Scope) [][]Scope {
 	return slices.Collect(slices.Chunk(slices.Compact(slices.Sorted(slices.Values(scopes))), 1))
 }
 
-// stillOpen leaves out the items that the user has answered, by a dismissal or a split. s has one scope.
+// stillOpen leaves out the items that the user has answered, by a dismissal, a split or an unfolding. s has one scope.
 func (s *Slice) stillOpen(items []ReviewItem) ([]ReviewItem, error) {
 	if len(items) == 0 || len(s.scopes) == 0 {
 		return nil, nil
@@ -131,7 +144,9 @@ func (s *Slice) stillOpen(items []ReviewItem) ([]ReviewItem, error) {
 			return nil, err
 		}
 		dismissed := slices.ContainsFunc(dismissals, func(e *entry) bool { return e.Known <= s.view.KnownAt })
-		if !dismissed && !slices.ContainsFunc(item.Names, scope.wasSplit) {
+		parted := slices.ContainsFunc(item.Names, scope.wasSplit) ||
+			slices.ContainsFunc(item.Predicates, scope.wasUnfolded)
+		if !dismissed && !parted {
 			open = append(open, item)
 		}
 	}

@@ -97,9 +97,19 @@ func (g *Graph) Predicates(ctx context.Context, scope Scope, knownAt temporal.In
 		byName[entry.Name] = Predicate{Entry: entry}
 	}
 	for declared := range id.declared {
+		if id.folded[declared.predicate] != "" {
+			continue
+		}
 		p := byName[declared.predicate]
 		p.Predicate, p.Declared = id.predicate(declared.predicate), true
 		byName[declared.predicate] = p
+	}
+	for _, name := range slices.Sorted(maps.Keys(id.folded)) {
+		if into := id.predicate(name); into.Name != name {
+			p := byName[into.Name]
+			p.Predicate, p.Synonyms = into, append(slices.Clip(p.Synonyms), name)
+			byName[into.Name] = p
+		}
 	}
 	var all []Predicate
 	for _, name := range slices.Sorted(maps.Keys(byName)) {

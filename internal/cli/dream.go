@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -74,6 +76,10 @@ func (a *app) printDream(report yore.Dream, summary string) error {
 		a.out.line("  ", styled(plain, strings.Join(strings.Fields(c.Text), " ")))
 	}
 	a.out.line("", styled(plain, summary))
+	for _, scope := range slices.Sorted(maps.Keys(report.Review)) {
+		command := "yore review --scope " + shellLiteral(string(scope))
+		a.hint(count(report.Review[scope], "proposal") + " to settle: " + command)
+	}
 	return nil
 }
 

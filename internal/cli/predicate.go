@@ -18,16 +18,21 @@ func (a *app) predicate() *cobra.Command {
 		Short:   "List predicates, or say whether one has a single value at a time",
 		Example: `  yore predicate
   yore predicate owned_by
-  yore predicate on_call --single --dry-run`,
+  yore predicate on_call --single --dry-run
+  yore predicate ship_to --into ships_to`,
 		Args: between(0, 1),
 	}
 	single := cmd.Flags().Bool("single", false, "a new value retires the old one, in past claims too")
 	many := cmd.Flags().Bool("many", false, "values hold side by side, in past claims too")
-	cmd.MarkFlagsMutuallyExclusive("single", "many")
+	into := cmd.Flags().String("into", "", "fold it into this `predicate`, in past claims too")
+	unfold := cmd.Flags().Bool("unfold", false, "undo a fold")
+	cmd.MarkFlagsMutuallyExclusive("single", "many", "into", "unfold")
 	return a.rules(cmd, func(ctx context.Context, r ruling) error {
-		switch declares := *single || *many; {
-		case declares && len(r.args) == 0:
+		switch declares, folds := *single || *many, *into != "" || *unfold; {
+		case (declares || folds) && len(r.args) == 0:
 			return usagef("name the predicate to declare, as in yore predicate on_call --single")
+		case folds:
+			return a.fold(ctx, r, *into)
 		case declares:
 			return a.declare(ctx, r, *single)
 		case len(r.args) == 0:
@@ -53,6 +58,29 @@ func (a *app) declare(ctx context.Context, r ruling, single bool) error {
 		undo = a.commandLine("predicate"+opposite, r.args[0])
 	}
 	return a.printEffect(c, verb, fmt.Sprintf("that %s has %s at a time in %s.", r.args[0], values, c.Scope), undo)
+}
+
+func (a *app) fold(ctx context.Context, r ruling, into string) error {
+	c, err := r.Fold(ctx, r.args[0], into, r.opts)
+	if err != nil {
+		return err
+	}
+	verb, undo := "Declared", a.unfoldCommand(c.Scope, r.args[0])
+	what := fmt.Sprintf("that %s means %s in %s.", r.args[0], into, c.Scope)
+	if into == "" {
+		what, undo = fmt.Sprintf("that %s stands for itself in %s.", r.args[0], c.Scope), ""
+	}
+	if r.opts.DryRun {
+		verb, undo = "Would declare", ""
+	}
+	return a.printEffect(c, verb, what, undo)
+}
+
+func (a *app) unfoldCommand(scope yore.Scope, predicate string) string {
+	if len(a.scopes) > 0 {
+		return a.commandLine("predicate --unfold", predicate)
+	}
+	return a.commandLine("predicate --unfold --scope "+shellLiteral(string(scope)), predicate)
 }
 
 func (a *app) listPredicates(ctx context.Context, r ruling) error {

@@ -90,6 +90,8 @@ func (a *app) acceptItem(ctx context.Context, r read) error {
 	}
 	if accepted.Episode != "" {
 		a.hint("To undo this, run yore retract " + accepted.Episode)
+	} else if folded := accepted.Item.Predicates; len(folded) > 0 {
+		a.hint("To undo this, run " + a.unfoldCommand(accepted.Scope, folded[0]))
 	}
 	return nil
 }

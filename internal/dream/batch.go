@@ -37,6 +37,8 @@ type Change struct {
 type Report struct {
 	Batch   string   `json:"batch,omitempty"` // empty if no episode was written
 	Changes []Change `json:"changes"`
+
+	Review map[graph.Scope]int `json:"review,omitempty"` // how many proposals await the user
 }
 
 // A Batch is what is left of one run. An episode belongs to the last batch that revised it.
@@ -115,7 +117,7 @@ func apply(ctx context.Context, g *graph.Graph, changes []Change) (Report, error
 		}
 		blocked += outcome.Blocked
 	}
-	report, err := Report{batch, changes}, error(nil)
+	report, err := Report{Batch: batch, Changes: changes}, error(nil)
 	if blocked > 0 {
 		report.Changes, err = withoutPurged(ctx, g, report)
 	}

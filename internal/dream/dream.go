@@ -44,11 +44,14 @@ func Run(ctx context.Context, g *graph.Graph, opts Options) (Report, error) {
 	}
 	stored = slices.DeleteFunc(stored, func(d graph.Derivation) bool { return !opts.writes(d.Scope) })
 	changes := plan(wanted, stored, opts)
-	if opts.DryRun || len(changes) == 0 {
-		return Report{Changes: changes}, nil
+	review, err := proposals(ctx, g, opts)
+	if err != nil || opts.DryRun || len(changes) == 0 {
+		return Report{Changes: changes, Review: review}, err
 	}
 	word(ctx, changes, opts)
-	return apply(ctx, g, changes)
+	report, err := apply(ctx, g, changes)
+	report.Review = review
+	return report, err
 }
 
 // derive returns every episode that follows from memory as it stands.
@@ -70,10 +73,7 @@ func derive(ctx context.Context, g *graph.Graph, opts Options) ([]graph.Episode,
 		if tastes.note(scope, facts); !opts.writes(scope) {
 			continue
 		}
-		found, err := topics(ctx, g, scope, facts)
-		if err != nil {
-			return nil, err
-		}
+		found := topics(facts)
 		if found = append(found, observations(facts)...); scope == opts.Here && opts.Root != "" {
 			found = append(found, missing(opts.Root, facts)...)
 		}

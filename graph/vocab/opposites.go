@@ -1,0 +1,52 @@
+package vocab
+
+import (
+	"slices"
+	"strings"
+)
+
+// Negative reports whether a canonical predicate may deny another.
+func Negative(predicate string) bool {
+	_, negated := cutNegation(predicate)
+	return negated || opposites(predicate) != nil
+}
+
+// Denies reports whether two canonical predicates, of which the first is the negative one, cannot both hold of one
+// subject and object.
+func Denies(negative, positive string) bool {
+	p, denied := Lookup(positive), opposites(negative)
+	if verb, negated := cutNegation(negative); negated {
+		if v := Lookup(verb); !v.Reversed {
+			denied = append(denied, v.Name, Lookup(thirdPerson(verb)).Name)
+		}
+	}
+	return slices.Contains(denied, p.Name) || p.Use && slices.Contains(denied, "uses")
+}
+
+func opposites(predicate string) []string {
+	switch predicate {
+	case "avoids", "rejects", "forbids":
+		return []string{"uses", "prefers", "recommends", "chose"}
+	case "dislikes", "hates":
+		return []string{"likes", "loves", "prefers", "fan_of", "has_favourite"}
+	case "must_not":
+		return []string{"must"}
+	case "incompatible_with":
+		return []string{"compatible_with"}
+	}
+	return nil
+}
+
+func cutNegation(predicate string) (verb string, found bool) {
+	for _, prefix := range [...]string{"does_not_", "do_not_", "doesnt_", "is_not_", "not_", "never_"} {
+		if verb, found = strings.CutPrefix(predicate, prefix); found {
+			break
+		}
+	}
+	return verb, found
+}
+
+// thirdPerson turns "call" into "calls", and "write_to" into "writes_to".
+func thirdPerson(verb string) string {
+	return strings.TrimSuffix(strings.Replace(verb+"_", "_", "s_", 1), "_")
+}

@@ -164,9 +164,8 @@ func (s *Slice) citesAny(e *Episode, episodes map[episodeName]bool) (bool, error
 		return false, err
 	}
 	for _, id := range e.Cites {
-		sources, err := c.episodes(e.Scope, id)
-		if err != nil || slices.ContainsFunc(sources, func(name episodeName) bool { return episodes[name] }) {
-			return err == nil, err
+		if cites, err := c.cameFrom(e.Scope, id, episodes); err != nil || cites {
+			return cites, err
 		}
 	}
 	return false, nil

@@ -118,16 +118,24 @@ func (s *Slice) superseded(e *entry, place uint32) (bool, error) {
 	return slices.ContainsFunc(facts, func(f Fact) bool { return f.Status == Deprecated && f.ending.Next != Link{} }), err
 }
 
-// episodes returns the episodes from which what id names may have come.
-func (c *citer) episodes(scope Scope, id string) ([]episodeName, error) {
-	episode, _, _ := parsePassageID(id)
-	names := []episodeName{{scope, id}, {scope, episode}}
+// cameFrom reports whether what an episode in scope cites as id may have come from one of some episodes. Moving a scope
+// renames its facts, so one that cannot be traced may have come from any that the citing episode could draw on.
+func (c *citer) cameFrom(scope Scope, id string, episodes map[episodeName]bool) (bool, error) {
+	if episode, _, _ := parsePassageID(id); episodes[episodeName{scope, id}] || episodes[episodeName{scope, episode}] {
+		return true, nil
+	}
 	fact, err := c.fact(id)
-	if errors.Is(err, ErrNotFound) {
-		return names, nil
+	if !errors.Is(err, ErrNotFound) {
+		return slices.ContainsFunc(fact.Sources, func(s Source) bool {
+			return episodes[episodeName{fact.Scope, s.Episode}]
+		}), err
 	}
-	for _, source := range fact.Sources {
-		names = append(names, episodeName{fact.Scope, source.Episode})
+	if _, isFact := parseID(id); isFact {
+		for name := range episodes {
+			if name.scope == scope || scope == User {
+				return true, nil
+			}
+		}
 	}
-	return names, err
+	return false, nil
 }

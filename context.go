@@ -18,23 +18,38 @@ const shortestLine = 10 // tokens
 
 // ContextOptions shape a briefing.
 type ContextOptions struct {
-	Budget int // the most tokens of its whole text, at four bytes each; 0 for DefaultContextBudget
+	Budget int      // the most tokens of its whole text, at four bytes each; 0 for DefaultContextBudget
+	Files  []string // the files in play, which bring up the memories whose paths match
 }
 
-// Context returns the briefing for the start of a session: preferences, key facts, recent changes and open disputes.
+// Context returns the briefing for the start of a session: what is pinned, due or bound to the files in play, and then
+// preferences, lessons, key facts, recent changes and open disputes.
 func (m *Memory) Context(ctx context.Context, view View, opts ContextOptions) (Reminder, error) {
 	if opts.Budget < 0 || opts.Budget > MaxContextBudget {
 		return Reminder{}, fmt.Errorf("%w: budget is %d; give 1 to %d", ErrInvalid, opts.Budget, MaxContextBudget)
 	}
 	budget := cmp.Or(opts.Budget, DefaultContextBudget)
-	b, err := query.Brief(ctx, m.graph, m.resolve(view), budget/shortestLine+1)
+	b, err := query.Brief(ctx, m.graph, m.resolve(view), opts.Files, budget/shortestLine+1)
 	if err != nil {
 		return Reminder{}, err
 	}
 	return frame(budget,
-		section{"Preferences and feedback", "a preference", b.Preferences},
-		section{"Key facts", "a key fact", b.Facts},
-		section{"Recent changes", "a recent change", b.Changes},
-		section{"Open disputes", "an open dispute", b.Disputes},
+		section{heading: "Pinned", reason: "pinned", results: b.Pins, leads: true, whole: true},
+		remindersSection(b.Reminders),
+		boundSection(b.Bound),
+		section{heading: "Preferences and feedback", reason: "a preference", results: b.Preferences},
+		section{heading: "Lessons", reason: "a lesson", results: b.Lessons},
+		section{heading: "Key facts", reason: "a key fact", results: b.Facts},
+		section{heading: "Recent changes", reason: "a recent change", results: b.Changes},
+		section{heading: "Open disputes", reason: "an open dispute", results: b.Disputes},
+		section{heading: "Lately", reason: "a recent session", results: b.Lately},
 	), nil
+}
+
+func remindersSection(due []Result) section {
+	return section{heading: "Reminders", reason: "a reminder", results: due, leads: true}
+}
+
+func boundSection(bound []Result) section {
+	return section{heading: "About the files in play", reason: "about a file in play", results: bound}
 }

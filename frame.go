@@ -2,6 +2,7 @@ package yore
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -36,29 +37,48 @@ type Reminded struct {
 type section struct {
 	heading, reason string
 	results         []Result
+	leads           bool // it takes what room it needs before the others take turns
+	whole           bool // its texts may be as long as a pinned block
 }
 
-// frame writes what fits in a budget of tokens. The sections take turns, so that a long one crowds out no other.
+// A slot is the place of one result among sections.
+type slot struct{ section, rank int }
+
+// turns returns the order in which results get room. The sections take turns, so that a long one crowds out no other.
+func turns(sections []section) []slot {
+	var leading, others []slot
+	for i, s := range sections {
+		for rank := range s.results {
+			if s.leads {
+				leading = append(leading, slot{i, rank})
+			} else {
+				others = append(others, slot{i, rank})
+			}
+		}
+	}
+	byRank := func(a, b slot) int { return a.rank - b.rank }
+	slices.SortStableFunc(leading, byRank)
+	slices.SortStableFunc(others, byRank)
+	return append(leading, others...)
+}
+
+// frame writes what fits in a budget of tokens.
 func frame(budget int, sections ...section) Reminder {
 	room := budget*bytesPerToken - len(redact.Frame("")+"\n")
 	bodies, items := make([]string, len(sections)), make([][]Reminded, len(sections))
-	for rank, more := 0, true; more; rank++ {
-		more = false
-		for i, s := range sections {
-			if rank >= len(s.results) {
-				continue
-			}
-			more = true
-			r := s.results[rank]
-			line := lineFor(r)
-			if bodies[i] == "" && s.heading != "" {
-				line = s.heading + ":\n" + line
-			}
-			if len(line) <= room {
-				bodies[i], room = bodies[i]+line, room-len(line)
-				item := Reminded{ID: r.ID, Scope: r.Scope, Reason: s.reason, Relevance: r.Relevance}
-				items[i] = append(items[i], item)
-			}
+	for _, at := range turns(sections) {
+		i, s := at.section, sections[at.section]
+		r, quoteBytes := s.results[at.rank], maxQuoteBytes
+		if s.whole {
+			quoteBytes = MaxPinBytes
+		}
+		line := lineFor(r, quoteBytes)
+		if bodies[i] == "" && s.heading != "" {
+			line = s.heading + ":\n" + line
+		}
+		if len(line) <= room {
+			bodies[i], room = bodies[i]+line, room-len(line)
+			items[i] = append(items[i], Reminded{ID: r.ID, Scope: r.Scope, Reason: s.reason, Relevance: r.Relevance})
 		}
 	}
 	reminder := Reminder{Items: []Reminded{}}
@@ -72,7 +92,7 @@ func frame(budget int, sections ...section) Reminder {
 }
 
 // lineFor writes a result on one line, with its date.
-func lineFor(r Result) string {
+func lineFor(r Result, quoteBytes int) string {
 	if r.Fact != nil {
 		return "- " + defuse(datedFact(r.Fact)) + "\n"
 	}
@@ -86,7 +106,7 @@ func lineFor(r Result) string {
 			r.Text = body
 		}
 	}
-	line := r.At.Format(time.DateOnly) + ", " + who + `: "` + oneLine(r.Text, maxQuoteBytes) + `"`
+	line := r.At.Format(time.DateOnly) + ", " + who + `: "` + oneLine(r.Text, quoteBytes) + `"`
 	switch {
 	case r.Successor != nil:
 		line += " Partly outdated; now " + datedFact(r.Successor)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/embed"
 	"github.com/yore/yore/internal/sidecar"
 	"github.com/yore/yore/query"
@@ -17,6 +18,7 @@ const (
 	promptBudget    = 600 // tokens
 	promptResults   = 5
 	promptShortlist = 12 // before what the session knows is left out
+	exchangesInPlay = 3  // a session's last, whose tool calls say which files it works on
 
 	injectionGroup = "injected"
 )
@@ -44,28 +46,61 @@ func (m *Memory) Brief(ctx context.Context, view View, session Session, resumed 
 	return briefing, errors.Join(err, forgetErr, m.noteInjection(session, state, briefing), m.pruneSessions())
 }
 
-// Remind returns what is clearly relevant to a prompt and new to the session, which most often is nothing. The reminder
-// is good to use even if there is an error.
+// Remind returns what a prompt calls for and is new to the session, which most often is nothing: reminders, notes on
+// the files in play, and what is clearly relevant. The reminder is good to use even if there is an error.
 func (m *Memory) Remind(ctx context.Context, view View, session Session, prompt string) (Reminder, error) {
+	view.All = false
+	state := m.sessionState(session)
+	occasion := query.Occasion{Prompt: prompt, Files: append(query.FilesIn(prompt), m.touched(ctx, view, state)...)}
+	due, bound, triggerErr := query.Triggered(ctx, m.graph, m.resolve(view), occasion)
+	due, bound = slices.DeleteFunc(due, state.shown), slices.DeleteFunc(bound, state.shown)
+	relevant, err := m.relevant(ctx, view, state, prompt)
+	relevant = slices.DeleteFunc(relevant, func(r Result) bool {
+		return slices.ContainsFunc(slices.Concat(due, bound), func(note Result) bool { return states(note, r) })
+	})
+	last := section{reason: "relevant to the prompt", results: relevant}
+	if len(due)+len(bound) > 0 {
+		last.heading = "Relevant to the prompt"
+	}
+	reminder := frame(promptBudget, remindersSection(due), boundSection(bound), last)
+	return reminder, errors.Join(triggerErr, err, m.noteInjection(session, state, reminder))
+}
+
+// states reports whether r is a note, or a fact that was read from it.
+func states(note, r Result) bool {
+	from := func(source Source) bool { return source.Episode == note.Sources[0].Episode }
+	return r.Scope == note.Scope && (r.ID == note.ID || r.Fact != nil && slices.ContainsFunc(r.Sources, from))
+}
+
+// relevant returns what clearly bears on a prompt, and the session does not know.
+func (m *Memory) relevant(ctx context.Context, view View, state sessionState, prompt string) ([]Result, error) {
 	request := Request{Query: query.Topic(prompt), Limit: promptShortlist}
 	if request.Query == "" {
-		return Reminder{}, nil
+		return nil, nil
 	}
-	view.All = false
 	results, err := query.Recall(ctx, m.graph, m.resolve(view), request, m.opts.promptModels())
-	results = slices.DeleteFunc(results, func(r Result) bool { return r.Relevance < clearlyRelevant })
-	if len(results) == 0 {
-		return Reminder{}, err
-	}
-	state := m.sessionState(session)
-	results = slices.DeleteFunc(results, state.said)
+	results = slices.DeleteFunc(results, func(r Result) bool {
+		return r.Relevance < clearlyRelevant || state.said(r) || query.IsNarration(r)
+	})
 	// The cut comes first, or to repeat a prompt would dig ever deeper.
 	results = slices.DeleteFunc(results[:min(len(results), promptResults)], state.shown)
 	for i := range results {
 		results[i].Text = query.Focus(results[i].Text, request.Query, maxQuoteBytes)
 	}
-	reminder := frame(promptBudget, section{reason: "relevant to the prompt", results: results})
-	return reminder, m.noteInjection(session, state, reminder)
+	return results, err
+}
+
+// touched returns the files that the tool calls of a session's last exchanges named, the latest first.
+func (m *Memory) touched(ctx context.Context, view View, state sessionState) (files []string) {
+	for _, id := range slices.Backward(state.Said[max(len(state.Said)-exchangesInPlay, 0):]) {
+		episode, _ := m.graph.Episode(ctx, m.resolve(view), id) // it may still be in the inbox, or purged
+		for _, turn := range slices.Backward(episode.Turns) {
+			if turn.Speaker == graph.SpeakerTool {
+				files = append(files, query.FilesIn(turn.Text)...)
+			}
+		}
+	}
+	return files
 }
 
 // promptModels returns what is quick enough for every prompt, and sends it nowhere: at most a local embedder.

@@ -9,6 +9,8 @@ import (
 type (
 	// An Episode is something that was said: text, turns of a conversation, or facts given outright.
 	Episode = graph.Episode
+	// A Trigger is the date or the cue at which an episode comes up by itself.
+	Trigger = graph.Reminder
 	// A Turn is what one speaker said without interruption.
 	Turn = graph.Turn
 	// A Claim is one statement of an episode.

@@ -36,6 +36,14 @@ type Reminder struct {
 	Cue string        `json:"cue,omitempty"`
 }
 
+// OrNil returns r as [Episode.Remind] takes it: nil, if it has neither a date nor a cue.
+func (r Reminder) OrNil() *Reminder {
+	if r.On.IsZero() && blank(r.Cue) {
+		return nil
+	}
+	return &r
+}
+
 // Dating says where an episode's date came from.
 type Dating string
 

@@ -22,13 +22,17 @@ func (s *Slice) LatestPassages(limit int) ([]Passage, error) {
 	return s.Passages(s.latest(limit, func(row ScopeRow) uint32 { return row.Passages }))
 }
 
-// KindOf returns the kind of the episode that p is part of.
-func (s *Slice) KindOf(p Passage) (string, error) {
-	entries, err := s.log.load(p.row.Seq)
-	if err != nil || entries[0].episode == nil {
-		return "", err
+// EpisodesOf returns the episode that each of the quoted passages is part of, which the caller must not change.
+func (s *Slice) EpisodesOf(passages []Passage) ([]*Episode, error) {
+	episodes := make([]*Episode, len(passages))
+	for i, p := range passages {
+		entries, err := s.log.load(p.row.Seq)
+		if err != nil {
+			return nil, err
+		}
+		episodes[i] = entries[0].episode
 	}
-	return entries[0].episode.Kind, nil
+	return episodes, nil
 }
 
 // MayHaveReplaced reports, without a read, whether [Slice.Cite] could find that f took another fact's place.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/yore/yore/graph"
@@ -15,168 +16,191 @@ import (
 // What a briefing reads of each scope, whatever its size.
 const (
 	factsBriefed    = 1024
-	passagesBriefed = 1024
+	passagesBriefed = 512
 	notesOpened     = 128
 )
 
-const (
-	recently      = 30 * 24 * time.Hour
-	halfLife      = 90 * 24 * time.Hour
-	recencyWeight = 0.25 // beside an importance from 0 to 1
-)
+const recently = 30 * 24 * time.Hour
 
-var (
-	preferencePredicates = []string{"prefers", "avoids", "likes", "dislikes"}
-	preferenceKinds      = []string{"preference", "feedback"}
-)
+var preferencePredicates = []string{"prefers", "avoids", "likes", "dislikes"}
 
 // A Briefing is what is worth knowing before any question is asked. Each list has the best first.
 type Briefing struct {
-	Preferences, Disputes, Changes, Facts []Result
+	Pins, Reminders, Bound   []Result // Bound is about the files in play
+	Preferences, Lessons     []Result
+	Facts, Changes, Disputes []Result
+	Lately                   []Result // what the last sessions were about, if there are no facts to tell
 }
 
-// Brief returns a briefing with at most limit results in each list.
-func Brief(ctx context.Context, g *graph.Graph, view graph.View, limit int) (b Briefing, err error) {
+// A briefer fills a briefing, and says nothing twice.
+type briefer struct {
+	Briefing
+	slice    *graph.Slice
+	limit    int // of each list
+	salience Salience
+	active   map[graph.Scope]temporal.Instant // when each scope last heard anything
+	told     map[string]bool                  // ids, and wordings
+	gists    []gist                           // of the notes told
+}
+
+func newBriefer(s *graph.Slice, limit int) *briefer {
+	return &briefer{slice: s, limit: limit, active: map[graph.Scope]temporal.Instant{}, told: map[string]bool{}}
+}
+
+// Brief returns a briefing for work on some files, with at most limit results in each list.
+func Brief(ctx context.Context, g *graph.Graph, view graph.View, files []string, limit int) (b Briefing, err error) {
 	view.All = false
 	err = g.Read(ctx, view, func(s *graph.Slice) error {
-		notes, stated, err := preferenceNotes(s, limit)
-		if err != nil {
-			return err
-		}
-		facts, err := keyFacts(s)
-		if err != nil {
-			return err
-		}
-		b.Preferences = notes
-		return b.file(s, slices.DeleteFunc(facts, func(f *graph.Fact) bool { return stated[f.Ref] }), limit)
+		briefer := newBriefer(s, limit)
+		err := briefer.brief(files)
+		b = briefer.Briefing
+		return err
 	})
 	return b, err
 }
 
-// file puts facts in their lists, until each is full.
-func (b *Briefing) file(s *graph.Slice, facts []*graph.Fact, limit int) error {
-	for _, f := range facts {
-		list := &b.Facts
-		switch {
-		case f.Status == graph.Disputed:
-			list = &b.Disputes
-		case slices.Contains(preferencePredicates, f.Predicate):
-			list = &b.Preferences
+func (b *briefer) brief(files []string) error {
+	facts, err := keyFacts(b.slice)
+	if err != nil {
+		return err
+	}
+	latest, err := latestNotes(b.slice)
+	if err != nil {
+		return err
+	}
+	b.setClocks(facts, latest)
+	if err := b.filePins(); err != nil {
+		return err
+	}
+	if err := b.fileTriggered(Occasion{Files: files}); err != nil {
+		return err
+	}
+	if err := b.fileKinds(&b.Preferences, "feedback", "preference"); err != nil {
+		return err
+	}
+	if err := b.fileKinds(&b.Lessons, "lesson", "procedure"); err != nil {
+		return err
+	}
+	if err := b.withholdMissing(); err != nil {
+		return err
+	}
+	if err := b.fileFacts(facts); err != nil || len(b.Facts)+len(b.Changes) > 0 {
+		return err
+	}
+	return b.fileLately(latest)
+}
+
+// setClocks notes when each scope was last active.
+func (b *briefer) setClocks(facts []graph.Fact, latest []note) {
+	b.salience = SalienceIn(b.slice)
+	heard := func(scope graph.Scope, at temporal.Instant) {
+		if last, ok := b.active[scope]; !ok || at > last {
+			b.active[scope] = min(at, b.slice.View().AsOf)
 		}
-		fresh := list == &b.Facts && f.MayHaveReplaced() && age(s.View(), f.Valid.From) < recently
-		if len(*list) >= limit && (!fresh || len(b.Changes) >= limit) {
+	}
+	for _, f := range facts {
+		heard(f.Scope, f.Said)
+	}
+	for _, n := range latest {
+		heard(n.Ref.Scope, n.At)
+	}
+}
+
+// faded reports whether something has faded, and had when its scope was last active. So a project that was left alone
+// for a year still has a briefing.
+func (b *briefer) faded(scope graph.Scope, weigh func(Salience) float64) bool {
+	then := b.salience
+	then.now = cmp.Or(b.active[scope], then.now)
+	return weigh(b.salience) < Faded && weigh(then) < Faded
+}
+
+// fileFacts puts facts in their lists by salience, until each is full. A dispute does not fade: it awaits an answer.
+func (b *briefer) fileFacts(facts []graph.Fact) error {
+	for _, f := range bySalience(facts, b.salience.Fact) {
+		faded := f.Status != graph.Disputed && b.faded(f.Scope, func(s Salience) float64 { return s.Fact(f) })
+		if faded || b.told[f.ID] {
 			continue
 		}
-		if err := fill([]*graph.Fact{f}, s.Cite); err != nil {
+		if err := b.fileFact(f); err != nil {
 			return err
-		}
-		if fresh && f.Replaced != "" {
-			list = &b.Changes
-		}
-		if len(*list) < limit {
-			*list = append(*list, (&candidate{ref: f.Ref, fact: f}).result())
 		}
 	}
 	return nil
 }
 
-// keyFacts returns the latest facts, and preferences of any age, by importance and recency.
-func keyFacts(s *graph.Slice) ([]*graph.Fact, error) {
-	latest, err := s.LatestFacts(factsBriefed)
-	if err != nil {
-		return nil, err
+func (b *briefer) fileFact(f *graph.Fact) error {
+	list := &b.Facts
+	switch {
+	case f.Status == graph.Disputed:
+		list = &b.Disputes
+	case isPreference(f):
+		list = &b.Preferences
 	}
+	fresh := list == &b.Facts && f.MayHaveReplaced() && age(b.slice.View(), f.Valid.From) < recently
+	if len(*list) >= b.limit && (!fresh || len(b.Changes) >= b.limit) {
+		return nil
+	}
+	if err := fill([]*graph.Fact{f}, b.slice.Cite); err != nil {
+		return err
+	}
+	if fresh && f.Replaced != "" {
+		list = &b.Changes
+	}
+	if wording := wordingOf(f.Text()); len(*list) < b.limit && !b.told[wording] {
+		*list, b.told[wording] = append(*list, (&candidate{ref: f.Ref, fact: f}).result()), true
+	}
+	return nil
+}
+
+func isPreference(f *graph.Fact) bool { return slices.Contains(preferencePredicates, f.Predicate) }
+
+// bySalience returns the items in order, the most salient first.
+func bySalience[T any](items []T, salience func(*T) float64) []*T {
+	ordered, weights := make([]*T, len(items)), make(map[*T]float64, len(items))
+	for i := range items {
+		ordered[i], weights[&items[i]] = &items[i], salience(&items[i])
+	}
+	slices.SortStableFunc(ordered, func(a, b *T) int { return cmp.Compare(weights[b], weights[a]) })
+	return ordered
+}
+
+// keyFacts returns the latest facts, and the important ones and the preferences of any age.
+func keyFacts(s *graph.Slice) (facts []graph.Fact, _ error) {
+	latest, latestErr := s.LatestFacts(factsBriefed)
+	important, importantErr := s.NotedFacts(graph.NoteImportant, factsBriefed)
+	pinned, pinnedErr := s.NotedFacts(graph.NotePinned, notesOpened)
 	preferred, err := preferenceFacts(s)
-	if err != nil {
-		return nil, err
-	}
-	var facts []*graph.Fact
-	weight := map[graph.Ref]float64{}
-	for _, found := range [][]graph.Fact{latest, preferred} {
-		for i := range found {
-			f := &found[i]
-			if _, have := weight[f.Ref]; !have {
-				recency := math.Exp2(-float64(age(s.View(), f.Said)) / float64(halfLife))
-				weight[f.Ref] = f.Importance + recencyWeight*recency
-				facts = append(facts, f)
-			}
+	seen := map[graph.Ref]bool{}
+	for _, f := range slices.Concat(latest, important, pinned, preferred) {
+		if isPreference(&f) {
+			f.Kind = "preference" // and fades as slowly as one, whatever episode it came in
+		}
+		if !seen[f.Ref] {
+			facts, seen[f.Ref] = append(facts, f), true
 		}
 	}
-	slices.SortStableFunc(facts, func(a, b *graph.Fact) int { return cmp.Compare(weight[b.Ref], weight[a.Ref]) })
-	return facts, nil
+	return facts, cmp.Or(latestErr, importantErr, pinnedErr, err)
 }
 
 func preferenceFacts(s *graph.Slice) ([]graph.Fact, error) {
-	var terms []graph.Term
-	for _, predicate := range preferencePredicates {
-		for _, term := range text.Terms(predicate) {
-			terms = append(terms, graph.Term{Text: term, Weight: 1})
-		}
-	}
-	hits, err := s.Match(graph.KindFact, terms, notesOpened)
+	refs, err := matching(s, graph.KindFact, strings.Join(preferencePredicates, " "))
 	if err != nil {
 		return nil, err
-	}
-	refs := make([]graph.Ref, len(hits))
-	for i, hit := range hits {
-		refs[i] = hit.Ref
 	}
 	return s.Facts(refs)
 }
 
-// preferenceNotes returns the openings of the latest episodes of a preference's kind, and the facts that they state.
-// A note with a fact that has since been retired is left out: its other facts speak for it.
-func preferenceNotes(s *graph.Slice, limit int) (notes []Result, stated map[graph.Ref]bool, _ error) {
-	openings, err := preferenceOpenings(s)
-	if err != nil {
-		return nil, nil, err
+func matching(s *graph.Slice, kind graph.Kind, words string) ([]graph.Ref, error) {
+	var terms []graph.Term
+	for _, term := range text.Terms(words) {
+		terms = append(terms, graph.Term{Text: term, Weight: 1})
 	}
-	stated = map[graph.Ref]bool{}
-	for _, p := range openings[:min(len(openings), limit)] {
-		read, err := s.FactsFrom([]graph.Ref{p.Ref})
-		if err != nil {
-			return nil, nil, err
-		}
-		facts, err := s.WithAll().Facts(read[p.Ref])
-		if err != nil {
-			return nil, nil, err
-		}
-		lapsed := func(f graph.Fact) bool { return f.Status != graph.Current && f.Valid.Until > p.At }
-		if slices.ContainsFunc(facts, lapsed) {
-			continue
-		}
-		if err := fill([]*graph.Passage{&p}, s.Quote); err != nil {
-			return nil, nil, err
-		}
-		for _, f := range facts {
-			stated[f.Ref] = true
-		}
-		notes = append(notes, (&candidate{ref: p.Ref, passage: &p}).result())
+	hits, err := s.Match(kind, terms, notesOpened)
+	refs := make([]graph.Ref, len(hits))
+	for i, hit := range hits {
+		refs[i] = hit.Ref
 	}
-	return notes, stated, nil
-}
-
-func preferenceOpenings(s *graph.Slice) (openings []graph.Passage, _ error) {
-	passages, err := s.LatestPassages(passagesBriefed)
-	if err != nil {
-		return nil, err
-	}
-	opened := map[graph.Scope]int{}
-	for _, p := range passages {
-		if p.Ref.Num != p.First || p.Speaker != "" || opened[p.Ref.Scope] == notesOpened {
-			continue
-		}
-		opened[p.Ref.Scope]++
-		kind, err := s.KindOf(p)
-		if err != nil {
-			return nil, err
-		}
-		if slices.Contains(preferenceKinds, kind) {
-			openings = append(openings, p)
-		}
-	}
-	slices.SortStableFunc(openings, func(a, b graph.Passage) int { return cmp.Compare(b.At, a.At) })
-	return openings, nil
+	return refs, err
 }
 
 // age returns how long before the time in view something happened.

@@ -28,12 +28,9 @@ func lazyTerms(words string) func() []string {
 // Topic turns what a person typed to an agent into a question for [Recall]. It returns "" for a prompt that is about
 // nothing in particular, such as "run the tests again".
 func Topic(prompt string) string {
-	if len(prompt) > maxPromptBytes {
-		prompt = strings.ToValidUTF8(prompt[:maxPromptBytes/2]+" "+prompt[len(prompt)-maxPromptBytes/2:], "")
-	}
 	var kept []string
 	particular := false
-	for word := range strings.FieldsSeq(prompt) {
+	for word := range strings.FieldsSeq(ends(prompt)) {
 		terms := text.Terms(word)
 		if len(terms) > 0 && allAmong(terms, mannerTerms()) {
 			continue
@@ -44,6 +41,14 @@ func Topic(prompt string) string {
 		return ""
 	}
 	return strings.Join(kept, " ")
+}
+
+// ends leaves out the middle of a long prompt.
+func ends(prompt string) string {
+	if len(prompt) <= maxPromptBytes {
+		return prompt
+	}
+	return strings.ToValidUTF8(prompt[:maxPromptBytes/2]+" "+prompt[len(prompt)-maxPromptBytes/2:], "")
 }
 
 func allAmong(terms, list []string) bool {

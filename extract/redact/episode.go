@@ -13,6 +13,9 @@ import (
 // that e came with.
 func (p Policy) Episode(e *graph.Episode) {
 	e.Turns, e.Facts, e.Paths = slices.Clone(e.Turns), slices.Clone(e.Facts), slices.Clone(e.Paths)
+	if e.Remind != nil {
+		e.Remind = new(*e.Remind)
+	}
 	reopenPrivateSpans(e.Turns)
 	for i := range e.Facts {
 		c := &e.Facts[i]
@@ -111,6 +114,9 @@ func eachText(e *graph.Episode, visit func(*string)) {
 		}
 	}
 	each(&e.Title, &e.Text, &e.Kind, &e.Origin)
+	if e.Remind != nil {
+		each(&e.Remind.Cue)
+	}
 	for i := range e.Paths {
 		each(&e.Paths[i])
 	}

@@ -15,10 +15,11 @@ func (a *app) context() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "context",
 		Short:   "Print the briefing for the start of a session",
-		Example: "  yore context --budget 300",
+		Example: "  yore context --budget 300\n  yore context --file db/schema.sql",
 		Args:    between(0, 0),
 	}
 	cmd.Flags().IntVar(&opts.Budget, "budget", yore.DefaultContextBudget, "the most `tokens`, at four bytes each")
+	cmd.Flags().StringArrayVar(&opts.Files, "file", nil, "bring up what is known about this `path` (repeatable)")
 	return a.reads(cmd, func(ctx context.Context, r read) error {
 		briefing, err := r.Context(ctx, r.view, opts)
 		switch {

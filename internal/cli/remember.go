@@ -16,6 +16,7 @@ func (a *app) remember() *cobra.Command {
 	var (
 		episode yore.Episode
 		at      yore.Date
+		remind  yore.Trigger
 	)
 	cmd := &cobra.Command{
 		Use:   "remember TEXT",
@@ -23,17 +24,21 @@ func (a *app) remember() *cobra.Command {
 		Long:  "Save some text as one episode, and read facts out of it. A TEXT of - is standard input.",
 		Example: `  yore remember "We moved the queue from RabbitMQ to Kafka."
   yore remember --at 2024-02-01 --scope user "I prefer tabs."
+  yore remember --remind 2031-05-01 --cue certificate "Renew the gateway's certificate."
   git log -1 --format=%B | yore remember -`,
 		Args: between(1, math.MaxInt),
 	}
 	episodeFlags(cmd, &episode.ID, &at, "when it was said")
 	cmd.Flags().StringVar(&episode.Title, "title", "", "a heading for the `text`")
+	cmd.Flags().StringArrayVar(&episode.Paths, "path", nil, "bring it up for files that match this `glob` (repeatable)")
+	cmd.Flags().Var(dateFlag{&remind.On}, "remind", "bring it up from this date on")
+	cmd.Flags().StringVar(&remind.Cue, "cue", "", "bring it up when a prompt has these `words`")
 	extractorFlags(cmd)
 	return a.writes(cmd, func(ctx context.Context, w write) (_ yore.Receipt, err error) {
 		if episode.Text, err = a.text(ctx, w.args); err != nil {
 			return yore.Receipt{}, err
 		}
-		episode.At = startOf(at)
+		episode.At, episode.Remind = startOf(at), remind.OrNil()
 		return w.Remember(ctx, episode, w.opts)
 	})
 }

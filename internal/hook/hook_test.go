@@ -64,8 +64,8 @@ func TestASessionIsToldWhatAnotherSaid(t *testing.T) {
 	if out := r.send(t, promptSubmit, "two", question); !strings.Contains(out, "animated") {
 		t.Errorf("another session got %q", out)
 	}
-	r.send(t, sessionStart, "one", `"source": "compact"`)
-	if out := r.send(t, promptSubmit, "one", question); !strings.Contains(out, "animated") {
+	briefing := r.send(t, sessionStart, "one", `"source": "compact"`)
+	if out := briefing + r.send(t, promptSubmit, "one", question); strings.Count(out, "animated") != 1 {
 		t.Errorf("after compaction the session got %q", out)
 	}
 	hosts, err := r.memory.HostActivity()

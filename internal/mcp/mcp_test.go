@@ -190,3 +190,17 @@ func TestMistakesNameTheWayOut(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAgentShapesTheBriefing(t *testing.T) {
+	a := connect(t, yore.None, Options{})
+	a.call("remember", `{"pin": "goal", "text": "Glaze the bowls."}`, `Saved \[pin:goal\]`)
+	a.call("remember", `{"pin": "goal", "text": "Fire the bowls."}`, `Saved \[pin:goal\]`)
+	a.call("remember", `{"text": "Order clay.", "remind": "yesterday"}`, `Saved`)
+	a.call("remember", `{"text": "Degrees are Celsius.", "paths": ["kiln/*.go"]}`, `Saved`)
+	briefing, err := a.memory.Context(t.Context(), yore.View{}, yore.ContextOptions{Files: []string{"kiln/heat.go"}})
+	check(t, err)
+	want := regexp.MustCompile(`Pinned:\n.*Fire.*\nReminders:\n.*clay.*\nAbout the files in play:\n.*Celsius.*\n<`)
+	if !want.MatchString(briefing.Text) {
+		t.Errorf("the briefing is\n%s", briefing.Text)
+	}
+}

@@ -19,6 +19,10 @@ type rememberArgs struct {
 	Text     string     `json:"text,omitempty"     jsonschema:"what to remember, in a few sentences"`
 	Facts    []factArgs `json:"facts,omitempty"    jsonschema:"the facts that the text states"`
 	Personal bool       `json:"personal,omitempty" jsonschema:"it is about the user, and holds in all their projects"`
+	Pin      string     `json:"pin,omitempty"      jsonschema:"names a block of every briefing, which text replaces"`
+	Paths    []string   `json:"paths,omitempty"    jsonschema:"globs of files: it comes up when they are worked on"`
+	Remind   string     `json:"remind,omitempty"   jsonschema:"a date at which to bring it up, such as 2031-05-01"`
+	Cue      string     `json:"cue,omitempty"      jsonschema:"words in a later prompt that should bring it up"`
 }
 
 type factArgs struct {
@@ -43,7 +47,7 @@ func (s server) remember(ctx context.Context, args rememberArgs) (string, error)
 	if err != nil {
 		return "", err
 	}
-	receipt, err := s.memory.Jot(ctx, episode, yore.WriteOptions{Scope: scope})
+	receipt, err := s.save(ctx, args.Pin, episode, yore.WriteOptions{Scope: scope})
 	if err != nil {
 		return "", err
 	}
@@ -56,8 +60,19 @@ func (s server) remember(ctx context.Context, args rememberArgs) (string, error)
 	return reply, nil
 }
 
+func (s server) save(ctx context.Context, pin string, e yore.Episode, opts yore.WriteOptions) (yore.Receipt, error) {
+	if pin != "" {
+		return s.memory.Pin(ctx, pin, e, opts)
+	}
+	return s.memory.Jot(ctx, e, opts)
+}
+
 func (args rememberArgs) episode() (yore.Episode, error) {
-	episode := yore.Episode{Text: args.Text}
+	on, err := parseDate("remind", args.Remind)
+	if err != nil {
+		return yore.Episode{}, err
+	}
+	episode := yore.Episode{Text: args.Text, Paths: args.Paths, Remind: yore.Trigger{On: on, Cue: args.Cue}.OrNil()}
 	if len(args.Facts) == 0 {
 		return episode, need("text", args.Text, "what to remember, as text, facts or both")
 	}

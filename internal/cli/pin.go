@@ -66,9 +66,9 @@ func (a *app) printPin(ctx context.Context, r read) error {
 	case a.json:
 		return a.out.json(pin)
 	}
-	for line := range strings.SplitSeq(strings.TrimRight(pin.Text, "\r\n"), "\n") {
-		a.out.print(clean(strings.TrimSuffix(line, "\r")) + "\n")
-	}
+	// It keeps its lines and indents, to be edited and pinned again.
+	text := strings.ReplaceAll(strings.TrimRight(pin.Text, "\r\n"), "\r\n", "\n")
+	a.out.print(string(escape([]byte(text), `\x%02x`)) + "\n")
 	return nil
 }
 

@@ -323,3 +323,23 @@ func TestSyncThroughGit(t *testing.T) {
 		}
 	}
 }
+
+func TestDreamSparesAPreferenceWhoseProjectsAreElsewhere(t *testing.T) {
+	a, b := twoMachines(t)
+	for _, scope := range []Scope{"project:shop", "project:blog"} {
+		a.ok(a.Remember(t.Context(), Episode{ID: "taste", Scope: scope, Text: "I prefer Vitest."}, WriteOptions{}))
+	}
+	dream := func(m machine, want int) {
+		t.Helper()
+		if report, err := m.Dream(t.Context(), DreamOptions{}); err != nil || len(report.Changes) != want {
+			t.Fatalf("got %+v, %v, want %d changes", report.Changes, err, want)
+		}
+	}
+	dream(a, 1)
+	if a.sync(); b.sync().Received != 1 {
+		t.Fatal("the preference did not travel")
+	}
+	dream(b, 0)
+	a.ok(a.graph.Retract(t.Context(), []Scope{"project:blog"}, "taste"))
+	dream(a, 1)
+}

@@ -3,6 +3,7 @@ package graph
 import (
 	"bytes"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -25,6 +26,7 @@ const (
 type Derivation struct {
 	Episode
 	Stale     bool
+	Foreign   bool // another store derived it, from a fact that this one has never had
 	Retracted bool
 	Cause     Cause
 }
@@ -76,13 +78,35 @@ func (g *Graph) Derivations(ctx context.Context) (all []Derivation, _ error) {
 		d := Derivation{Episode: *e.episode}
 		if v := judged[e.name()]; v != nil && v.Type == TypeRetract {
 			d.Retracted, d.Cause = true, v.verdict.Cause
-		} else {
-			d.Stale, err = s.stale(e.episode, e.Stamp)
+		} else if d.Stale, err = s.stale(e.episode, e.Stamp); d.Stale && err == nil {
+			d.Foreign, err = s.foreign(e)
 		}
 		all = append(all, d)
 		return err
 	})
 	return all, err
+}
+
+func (s *Slice) foreign(e *entry) (bool, error) {
+	head, err := s.store.Head()
+	if err != nil || head.Store == e.Stamp.Store {
+		return false, err
+	}
+	c, err := s.citer(e.Scope)
+	if err != nil {
+		return false, err
+	}
+	for _, id := range e.episode.Cites {
+		if _, isFact := parseID(id); !isFact {
+			continue
+		}
+		if _, err := c.fact(id); errors.Is(err, ErrNotFound) {
+			return true, nil
+		} else if err != nil {
+			return false, err
+		}
+	}
+	return false, nil
 }
 
 // Founded returns those of the episodes that would not be stale if they were stored now.

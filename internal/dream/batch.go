@@ -71,6 +71,9 @@ func plan(wanted []graph.Episode, stored []graph.Derivation, opts Options) []Cha
 		}
 	}
 	for _, d := range stored {
+		if d.Foreign {
+			continue // only a store that has its sources can tell whether it still follows
+		}
 		unchecked := strings.HasPrefix(d.ID, missingPrefix) && (d.Scope != opts.Here || opts.Root == "")
 		if _, unwanted := left[episodeName{d.Scope, d.ID}]; unwanted && !d.Retracted && (d.Stale || !unchecked) {
 			changes = append(changes, Change{Action: Retract, Episode: d.Episode})

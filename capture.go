@@ -114,6 +114,7 @@ func (w *write) queueSession(ctx context.Context, c Capture, name string) (queue
 func (b *bookmark) advance(ctx context.Context, c Capture) (items []source.Item, err error) {
 	if c.Transcript != "" {
 		items, b.Cursor, err = source.Follow(ctx, c.Transcript, b.Cursor, c.LastReply)
+		b.Cursor.Dir = "" // c.Dir decides the scope, and a purge would not reach this copy
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, nil // a host may keep no transcript, or not have begun it
 		}

@@ -207,3 +207,16 @@ func TestPauseWithinAnExchange(t *testing.T) {
 		t.Error(s.exported(View{}, "log"))
 	}
 }
+
+func TestPurgeLeavesNoWorkingDirectory(t *testing.T) {
+	s := newTalk(t)
+	const line = `{"type":"user","uuid":"u0","cwd":"/src/zanzibar","message":{"role":"user","content":"Hello there."}}`
+	s.ok(os.WriteFile(s.capture.Transcript, []byte(line+"\n"), 0o600))
+	if receipt := s.stop(); receipt.Episodes != 1 {
+		t.Fatalf("captured %+v", receipt)
+	}
+	s.ok(s.Purge(t.Context(), Selection{Scopes: []Scope{User}, All: true}))
+	if s.onDisk("zanzibar") {
+		t.Error("the session's folder is on disk")
+	}
+}

@@ -68,7 +68,7 @@ func Open(path string, opts Options) *Memory {
 	opts.Extractor = cmp.Or(opts.Extractor, Auto)
 	opts.Embedder, opts.Reranker = cmp.Or(opts.Embedder, AutoModel), cmp.Or(opts.Reranker, AutoModel)
 	m := &Memory{path: path, opts: opts, graph: graph.New(bolt.New(path))}
-	m.graph.Author, m.graph.Uses, m.graph.Erased = opts.Author, m.uses, m.forgetUses
+	m.graph.Author, m.graph.Uses, m.graph.Erased = opts.Author, m.uses, m.afterErasing
 	return m
 }
 

@@ -2,6 +2,7 @@ package yore
 
 import (
 	"context"
+	"errors"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/bolt"
@@ -29,6 +30,11 @@ func (m *Memory) Purge(ctx context.Context, selection Selection) (Purge, error) 
 		return Purge{}, err
 	}
 	return purge, m.withholdPurged(ctx, purge)
+}
+
+// afterErasing makes the files beside the store follow a purge, whether it was made here or received.
+func (m *Memory) afterErasing(ctx context.Context, erased []graph.Purged) error {
+	return errors.Join(m.forgetUses(ctx, erased), m.pruneLedgers(ctx))
 }
 
 // PreviewPurge lists what [Memory.Purge] would erase.

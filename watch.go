@@ -3,15 +3,10 @@ package yore
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -36,7 +31,7 @@ func (m *Memory) Watch(ctx context.Context, dir string, opts WatchOptions) error
 		return fmt.Errorf("%q is not a folder that can be read: %w", dir, cmp.Or(errors.Unwrap(err), err))
 	}
 	w := &watcher{Memory: m, folder: folder, options: opts, scope: cmp.Or(opts.Scope, m.opts.Scope)}
-	if err := w.load(); err != nil {
+	if w.files, err = w.ledger(w.scope, folder.Path).read(); err != nil {
 		return err
 	}
 	w.seen, _ = folder.Survey()
@@ -98,7 +93,27 @@ func (w *watcher) look(ctx context.Context, first bool) error {
 		w.options.Saved(receipt)
 	}
 	w.files = files
-	return w.store()
+	return w.record(ctx, paths, receipt.Blocked > 0)
+}
+
+// record writes only the given paths to the ledger, so that a name that a purge took from it meanwhile stays out.
+func (w *watcher) record(ctx context.Context, paths []string, blocked bool) error {
+	list := w.ledger(w.scope, w.folder.Path)
+	files, err := list.read()
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
+		files[path] = w.files[path]
+	}
+	if blocked {
+		held, err := w.graph.EpisodeIDs(ctx)
+		if err != nil {
+			return err
+		}
+		keepHeld(files, held)
+	}
+	return list.write(files)
 }
 
 // settled returns the files that changed or went, and have been so for two looks: a save in several steps is one edit.
@@ -177,45 +192,4 @@ func (w *watcher) revise(ctx context.Context, e *Episode, edited time.Time) (boo
 		e.At = now
 	}
 	return true, nil
-}
-
-// ledger names the file beside the store that lists each note's episodes, so that the next run knows what was deleted.
-func (w *watcher) ledger() string {
-	sum := sha256.Sum256([]byte(string(w.scope) + "\n" + w.folder.Path))
-	return fmt.Sprintf("%s.watch-%x", w.File(), sum[:8])
-}
-
-func (w *watcher) load() error {
-	w.files = map[string]followed{}
-	data, err := os.ReadFile(w.ledger())
-	if errors.Is(err, fs.ErrNotExist) || w.File() == "" {
-		return nil
-	} else if err == nil {
-		err = json.Unmarshal(data, &w.files)
-	}
-	if err != nil || w.files == nil {
-		return fmt.Errorf("cannot read the list of watched notes: delete %s, and it is made again", w.ledger())
-	}
-	return nil
-}
-
-func (w *watcher) store() error {
-	if w.File() == "" || len(w.files) == 0 {
-		if err := os.Remove(w.ledger()); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
-	}
-	data, err := json.Marshal(w.files)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(w.ledger()), 0o700); err != nil {
-		return err
-	}
-	draft := fmt.Sprint(w.ledger(), ".", os.Getpid())
-	if err := os.WriteFile(draft, data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(draft, w.ledger())
 }

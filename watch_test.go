@@ -50,3 +50,22 @@ func TestWatchFollowsAFolder(t *testing.T) {
 		t.Fatalf("with %d steps left: %v", len(steps), err)
 	}
 }
+
+func TestPurgeTakesANoteOffTheWatchList(t *testing.T) {
+	m, dir := newTrial(t), t.TempDir()
+	kept := filepath.Join(dir, "kept.md")
+	m.ok(os.WriteFile(filepath.Join(dir, "zanzibar.md"), []byte("Ana lives in Oslo."), 0o600))
+	m.ok(os.WriteFile(kept, []byte("Bo lives in Quito."), 0o600))
+	m.ok(m.Watch(t.Context(), dir, WatchOptions{}))
+	m.ok(m.Purge(t.Context(), Selection{Entity: "Ana"}))
+	if m.onDisk("zanzibar") {
+		t.Error("the purged note's name is on disk")
+	}
+	m.ok(os.Remove(kept))
+	if m.ok(m.Watch(t.Context(), dir, WatchOptions{})); m.onDisk("zanzibar") {
+		t.Error("watching again brought the name back")
+	}
+	if facts, err := m.Facts(t.Context(), View{}, Filter{}); err != nil || len(facts) > 0 {
+		t.Errorf("the other note's deletion was missed: %v, %v", facts, err)
+	}
+}

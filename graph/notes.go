@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/yore/yore/temporal"
 )
 
 // PageMark begins every Markdown page that yore writes, so that none is read back as a note.
@@ -19,6 +21,18 @@ const removalMark = "<!-- removed "
 // differs from note to note, so that purging one removal blocks no other.
 func Removal(id string, at time.Time) Episode {
 	return Episode{ID: id, At: at, Dating: DateOfFile, Text: fmt.Sprintf("%s%016x -->", removalMark, uint64(keyOf(id)))}
+}
+
+// EpisodeIDs returns the ids that episodes have in any scope, whether or not they are retracted.
+func (g *Graph) EpisodeIDs(ctx context.Context) (map[string]bool, error) {
+	scopes, err := g.Scopes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ids := map[string]bool{}
+	return ids, g.eachEpisode(ctx, everything(scopes, temporal.At(g.Clock())), func(_ Scope, row EpisodeRow) {
+		ids[row.ID] = ids[row.ID] || len(row.Revisions) > 0
+	})
 }
 
 // Notes returns the episodes in view that someone wrote as text, oldest first. Transcripts and what was derived are

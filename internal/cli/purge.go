@@ -25,7 +25,7 @@ func (a *app) purge() *cobra.Command {
 		Long: `Erase episodes from the store's bytes and from its history. This cannot be undone, and the same text is
 left out from then on. With --scope alone, it erases that whole scope.
 ` + beyondPurge,
-		Example: `  yore purge notes/salaries.md
+		Example: `  yore purge notes/salaries.md~5d41402a
   yore purge --entity "Dana Reyes"
   yore purge --scope project:shop --yes`,
 	}

@@ -32,7 +32,7 @@ const activityGroup, captured, faulted = "activity", "capture", "fault"
 
 func (m *Memory) note(host, kind, note string) error {
 	name := path.Join(activityGroup, sidecar.Key(host, kind))
-	return m.sidecar().Write(name, occurrence{host, kind, time.Now(), note})
+	return m.sidecar().Jot(name, occurrence{host, kind, time.Now(), note})
 }
 
 // NoteFault records why a host's hook failed, in place of its last fault.

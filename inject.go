@@ -121,7 +121,7 @@ func (m *Memory) noteInjection(session Session, state sessionState, reminder Rem
 	injection := Injection{session.Host, oneLine(session.ID, maxNameBytes), time.Now(), reminder.Items}
 	return errors.Join(
 		m.saveSession(session, state),
-		m.sidecar().Write(path.Join(injectionGroup, sidecar.Key(session.Host)), injection),
+		m.sidecar().Jot(path.Join(injectionGroup, sidecar.Key(session.Host)), injection),
 	)
 }
 

@@ -51,7 +51,7 @@ func (m *Memory) saveSession(session Session, state sessionState) error {
 		return nil
 	}
 	last := func(list []string) []string { return list[max(len(list)-maxKnown, 0):] }
-	return m.sidecar().Write(session.name(), sessionState{last(state.Shown), last(state.Said)})
+	return m.sidecar().Jot(session.name(), sessionState{last(state.Shown), last(state.Said)})
 }
 
 // Stop captures a session at the end of a turn, and notes what it said, so that it is not reminded of that. It reports

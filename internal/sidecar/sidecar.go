@@ -37,7 +37,7 @@ func (f Folder) Path(file string) string { return filepath.Join(string(f), filep
 // Read decodes the named value into v. If there is none, it leaves v as it is.
 func (f Folder) Read(name string, v any) error {
 	data, err := os.ReadFile(f.Path(name + extension))
-	if err != nil {
+	if err != nil || len(data) == 0 { // a power cut can empty what was jotted
 		return unlessMissing(err)
 	}
 	if err := json.Unmarshal(data, v); err != nil {
@@ -47,7 +47,12 @@ func (f Folder) Read(name string, v any) error {
 }
 
 // Write replaces the named value in one step, and durably.
-func (f Folder) Write(name string, v any) error {
+func (f Folder) Write(name string, v any) error { return f.write(name, v, true) }
+
+// Jot is Write for a value that a power cut may take. It does not wait for the disk.
+func (f Folder) Jot(name string, v any) error { return f.write(name, v, false) }
+
+func (f Folder) write(name string, v any, durably bool) error {
 	data, err := json.Marshal(v)
 	if err != nil {
 		return err
@@ -60,18 +65,26 @@ func (f Folder) Write(name string, v any) error {
 	if err != nil {
 		return err
 	}
-	_, err = draft.Write(data)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+	if _, err = draft.Write(data); err == nil && durably {
+		err = draft.Sync()
+	}
+	if err = errors.Join(err, draft.Close()); err == nil {
 		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(draft.Name())
 		return err
 	}
-	if dir, err := os.Open(filepath.Dir(path)); err == nil {
-		_, _ = dir.Sync(), dir.Close() // not every system can sync a folder
+	if durably {
+		syncFolder(filepath.Dir(path))
 	}
 	return nil
+}
+
+func syncFolder(path string) {
+	if dir, err := os.Open(path); err == nil {
+		_, _ = dir.Sync(), dir.Close() // not every system can sync a folder
+	}
 }
 
 // Update reads the named value, lets change alter it, and writes it back, while no other Update of it runs.

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/cayley"
 	"github.com/yore/yore/graph/export"
 	"github.com/yore/yore/graph/vocab"
@@ -119,6 +121,25 @@ func (m *Memory) Export(ctx context.Context, view View, w io.Writer, format stri
 		return site.WriteDocument(w)
 	}
 	return export.Write(w, format, m.graph.Facts(ctx, m.resolve(view), Filter{}))
+}
+
+// ExportAround writes the facts that [Memory.Neighbors] returns, in any format that is a graph.
+func (m *Memory) ExportAround(ctx context.Context, view View, w io.Writer, format, entity string, depth int) error {
+	if format == logFormat || format == MarkdownFormat {
+		return fmt.Errorf("%w: the format %s cannot be limited to an entity: choose a graph format, such as json",
+			graph.ErrInvalid, format)
+	}
+	facts, err := m.Neighbors(ctx, view, entity, depth)
+	if err != nil {
+		return err
+	}
+	return export.Write(w, format, func(yield func(Fact, error) bool) {
+		for _, f := range facts {
+			if !yield(f, nil) {
+				return
+			}
+		}
+	})
 }
 
 // Stats counts the episodes, facts and entities in view.

@@ -73,7 +73,7 @@ type Receipt struct {
 // is searchable, and [Memory.Extract] can try again.
 func (m *Memory) Remember(ctx context.Context, episode Episode, opts WriteOptions) (Receipt, error) {
 	w := m.newWrite(opts.Observer)
-	saved, err := w.saveOne(ctx, episode, opts.Scope)
+	saved, err := w.saveGiven(ctx, opts.Scope, episode)
 	if !saved {
 		return Receipt{}, err
 	}
@@ -86,8 +86,13 @@ func (m *Memory) Remember(ctx context.Context, episode Episode, opts WriteOption
 // Jot is [Memory.Remember] for a caller that cannot wait for a model. The text is searchable and the given facts hold
 // at once. Embedding is left to [Memory.Work], and so is reading, unless the extractor is Rules.
 func (m *Memory) Jot(ctx context.Context, episode Episode, opts WriteOptions) (Receipt, error) {
+	return m.JotAll(ctx, []Episode{episode}, opts)
+}
+
+// JotAll is [Memory.Jot] for any number of episodes, of which it saves all or none.
+func (m *Memory) JotAll(ctx context.Context, episodes []Episode, opts WriteOptions) (Receipt, error) {
 	w := m.newWrite(opts.Observer)
-	saved, err := w.saveOne(ctx, episode, opts.Scope)
+	saved, err := w.saveGiven(ctx, opts.Scope, slices.Clone(episodes)...)
 	if !saved {
 		return Receipt{}, err
 	}
@@ -188,17 +193,21 @@ func redacting(warn func(error)) func(error) {
 	}
 }
 
-// saveOne admits and commits an episode, unless redaction leaves nothing of it.
-func (w *write) saveOne(ctx context.Context, episode Episode, only Scope) (saved bool, err error) {
-	if err := w.admit(&episode, only); err != nil {
-		return false, err
+// saveGiven admits and commits episodes, unless redaction leaves nothing of them.
+func (w *write) saveGiven(ctx context.Context, only Scope, episodes ...Episode) (saved bool, err error) {
+	for i := range episodes {
+		if err := w.admit(&episodes[i], only); err != nil {
+			return false, err
+		}
 	}
 	w.takeInbox(ctx)
-	ids, err := w.save(ctx, []Episode{episode})
+	ids, err := w.save(ctx, episodes)
 	if err != nil || len(ids) == 0 {
 		return false, err
 	}
-	w.receipt.Episode = ids[0]
+	if len(episodes) == 1 {
+		w.receipt.Episode = ids[0]
+	}
 	return true, nil
 }
 

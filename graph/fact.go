@@ -97,34 +97,37 @@ func (n *Names) sentence(predicate string) string {
 	return text
 }
 
-// MarshalJSON writes f in the form that the command line and the exports promise.
+// FactJSON is the form of a fact that the command line, the API and the exports promise.
+type FactJSON struct {
+	ID           string     `json:"id"`
+	Scope        Scope      `json:"scope"`
+	Subject      string     `json:"subject"`
+	Predicate    string     `json:"predicate"`
+	Object       string     `json:"object"`
+	Context      string     `json:"context,omitempty"`
+	Role         string     `json:"role,omitempty"`
+	SubjectType  string     `json:"subject_type,omitempty"`
+	ObjectType   string     `json:"object_type,omitempty"`
+	Status       Status     `json:"status"`
+	ValidFrom    *time.Time `json:"valid_from"`
+	ValidUntil   *time.Time `json:"valid_until"`
+	RecordedAt   *time.Time `json:"recorded_at"`
+	ExpiredAt    *time.Time `json:"expired_at"`
+	SupersededBy *string    `json:"superseded_by"`
+	Replaced     string     `json:"replaced,omitempty"`
+	Rule         string     `json:"rule,omitempty"`
+	Confidence   float64    `json:"confidence"`
+	Importance   float64    `json:"importance"`
+	Sources      []Source   `json:"sources"`
+}
+
+// MarshalJSON writes f as a [FactJSON].
 func (f Fact) MarshalJSON() ([]byte, error) {
 	var successor *string
 	if f.SupersededBy != "" {
 		successor = &f.SupersededBy
 	}
-	return json.Marshal(struct {
-		ID           string     `json:"id"`
-		Scope        Scope      `json:"scope"`
-		Subject      string     `json:"subject"`
-		Predicate    string     `json:"predicate"`
-		Object       string     `json:"object"`
-		Context      string     `json:"context,omitempty"`
-		Role         string     `json:"role,omitempty"`
-		SubjectType  string     `json:"subject_type,omitempty"`
-		ObjectType   string     `json:"object_type,omitempty"`
-		Status       Status     `json:"status"`
-		ValidFrom    *time.Time `json:"valid_from"`
-		ValidUntil   *time.Time `json:"valid_until"`
-		RecordedAt   *time.Time `json:"recorded_at"`
-		ExpiredAt    *time.Time `json:"expired_at"`
-		SupersededBy *string    `json:"superseded_by"`
-		Replaced     string     `json:"replaced,omitempty"`
-		Rule         string     `json:"rule,omitempty"`
-		Confidence   float64    `json:"confidence"`
-		Importance   float64    `json:"importance"`
-		Sources      []Source   `json:"sources"`
-	}{
+	return json.Marshal(FactJSON{
 		f.ID, f.Scope, f.Subject, f.Predicate, f.Object, f.Context, f.Role, f.SubjectType, f.ObjectType, f.Status,
 		bound(f.Valid.From), bound(f.Valid.Until), bound(f.Known.From), bound(f.Known.Until),
 		successor, f.Replaced, f.Rule.String(), f.Confidence, f.Importance, append([]Source{}, f.Sources...),

@@ -32,7 +32,7 @@ func (a *app) groups() []group {
 		{"Explain:", []*cobra.Command{a.why(), a.diff(), a.rejected(), a.injected()}},
 		{"Correct:", []*cobra.Command{a.retract(), a.restore(), a.correct(), a.merge(), a.split(), a.predicate()}},
 		{"Control:", []*cobra.Command{a.pause(), a.resume(), a.ignore(), a.scopesCommand(), a.work(), a.hook()}},
-		{"Set up:", []*cobra.Command{a.setup(), a.mcp()}},
+		{"Set up:", []*cobra.Command{a.setup(), a.mcp(), a.serve()}},
 		{"Look after:", []*cobra.Command{
 			a.export(), a.stats(), a.check(), a.rebuild(), a.backup(), a.purge(), a.review(), a.doctor(), a.demo(),
 			a.eval(), a.model(), a.sync(), a.dream(),

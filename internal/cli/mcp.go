@@ -8,6 +8,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"github.com/yore/yore"
 	"github.com/yore/yore/internal/mcp"
 )
 
@@ -33,15 +34,7 @@ func (a *app) serveMCP(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	server := mcp.NewServer(memory, mcp.Options{
-		Version: version(), Scopes: view.Scopes, Dir: dir,
-		StartWorker: func() error {
-			if memory.Working() {
-				return nil
-			}
-			return startWorker(memory)
-		},
-	})
+	server := mcp.NewServer(memory, toolOptions(memory, view, dir))
 	ctx := cmd.Context()
 	err = server.Run(ctx, &sdk.IOTransport{
 		Reader: io.NopCloser(interruptible(ctx, a.stdin)), Writer: leftOpen{cmd.OutOrStdout()},
@@ -50,6 +43,18 @@ func (a *app) serveMCP(cmd *cobra.Command, _ []string) error {
 		return nil // a signal is how some hosts stop a server
 	}
 	return err
+}
+
+func toolOptions(memory *yore.Memory, view yore.View, dir string) mcp.Options {
+	return mcp.Options{
+		Version: version(), Scopes: view.Scopes, Dir: dir,
+		StartWorker: func() error {
+			if memory.Working() {
+				return nil
+			}
+			return startWorker(memory)
+		},
+	}
 }
 
 type leftOpen struct{ io.Writer }

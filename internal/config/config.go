@@ -134,6 +134,9 @@ func (c *Config) List(s Setting) []string { return c.lists[s.Key] }
 // OpenAIKey returns the key of an OpenAI-compatible API. It is no Setting, so that nothing lists or stores it.
 func OpenAIKey() string { return os.Getenv("OPENAI_API_KEY") }
 
+// Token returns the secret that yore serve asks of its clients. Like the key, it is no Setting.
+func Token() string { return os.Getenv("YORE_TOKEN") }
+
 // Get returns the value of s and where it was set, or two empty strings.
 func (c *Config) Get(s Setting) (value, origin string) {
 	if value := c.flag(s.Flag); value != "" {

@@ -1,0 +1,77 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+
+	"github.com/yore/yore"
+	"github.com/yore/yore/extract/redact"
+)
+
+// codes names each status that an error can have.
+var codes = map[int]string{
+	http.StatusBadRequest:            "invalid",
+	http.StatusUnauthorized:          "unauthorized",
+	http.StatusForbidden:             "forbidden",
+	http.StatusNotFound:              "not_found",
+	http.StatusMethodNotAllowed:      "method_not_allowed",
+	http.StatusRequestEntityTooLarge: "too_large",
+	http.StatusInternalServerError:   "internal",
+	http.StatusServiceUnavailable:    "busy",
+	http.StatusGatewayTimeout:        "timeout",
+}
+
+// A failure is the body of every error.
+type failure struct {
+	Error struct {
+		Code    string `json:"code"    jsonschema:"for programs, such as invalid, not_found or busy"`
+		Message string `json:"message" jsonschema:"for people"`
+	} `json:"error"`
+}
+
+// A refusal is an error that knows its status.
+type refusal struct {
+	error
+	status int
+}
+
+func refuse(status int, format string, args ...any) error {
+	return refusal{fmt.Errorf(format, args...), status}
+}
+
+func invalidf(format string, args ...any) error {
+	return refuse(http.StatusBadRequest, format, args...)
+}
+
+func statusOf(err error) int {
+	if r, ok := errors.AsType[refusal](err); ok {
+		return r.status
+	}
+	switch {
+	case errors.Is(err, yore.ErrNotFound):
+		return http.StatusNotFound
+	case errors.Is(err, yore.ErrInvalid):
+		return http.StatusBadRequest
+	case errors.Is(err, yore.ErrBusy):
+		return http.StatusServiceUnavailable
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, os.ErrDeadlineExceeded):
+		return http.StatusGatewayTimeout
+	}
+	return http.StatusInternalServerError
+}
+
+func writeError(w http.ResponseWriter, err error) {
+	status := statusOf(err)
+	switch status {
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", "1")
+	}
+	var body failure
+	body.Error.Code, body.Error.Message = codes[status], fmt.Sprintf("%.1000s", redact.Error(err))
+	_ = writeJSON(w, status, body) // two strings always encode
+}

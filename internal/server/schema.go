@@ -1,0 +1,76 @@
+package server
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
+)
+
+// components are the types that the description names, each with the type that gives its form.
+var components = []struct {
+	name      string
+	typ, form reflect.Type
+}{
+	{"Fact", reflect.TypeFor[yore.Fact](), reflect.TypeFor[graph.FactJSON]()},
+	{"Source", reflect.TypeFor[yore.Source](), nil},
+	{"Result", reflect.TypeFor[yore.Result](), nil},
+	{"Episode", reflect.TypeFor[yore.Episode](), nil},
+	{"Claim", reflect.TypeFor[yore.Claim](), nil},
+	{"Receipt", reflect.TypeFor[yore.Receipt](), nil},
+	{"Error", reflect.TypeFor[failure](), nil},
+}
+
+func ref(name string) *jsonschema.Schema {
+	return &jsonschema.Schema{Ref: "#/components/schemas/" + name}
+}
+
+// schemaOf describes the JSON of t, and refers to the components by name.
+func schemaOf(t reflect.Type) *jsonschema.Schema { return infer(t, nil) }
+
+// infer is schemaOf, but spells out the component whose type is spelt.
+func infer(t, spelt reflect.Type) *jsonschema.Schema {
+	known := map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[yore.Date](): {Type: "string", Description: "a year, a month, a day or a time"},
+		reflect.TypeFor[episodes]():  {OneOf: []*jsonschema.Schema{ref("Episode"), {Type: "array", Items: ref("Episode")}}},
+		reflect.TypeFor[file]():      {Type: "string"},
+	}
+	for _, c := range components {
+		if c.typ != spelt {
+			known[c.typ] = ref(c.name)
+		}
+	}
+	schema, err := jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: known})
+	if err != nil {
+		panic(err) // t is a type in the table of routes, which every test builds
+	}
+	tighten(schema)
+	return schema
+}
+
+// tighten takes back the nulls that inference allows and the API never writes: for a list, and for a field that is
+// left out when it is empty.
+func tighten(schema *jsonschema.Schema) {
+	if schema.Items != nil {
+		dropNull(schema)
+		tighten(schema.Items)
+	}
+	for name, property := range schema.Properties {
+		if !slices.Contains(schema.Required, name) {
+			dropNull(property)
+		}
+		tighten(property)
+	}
+}
+
+func dropNull(schema *jsonschema.Schema) {
+	for _, kind := range schema.Types {
+		if kind != "null" {
+			schema.Type = kind
+		}
+	}
+	schema.Types = nil
+}

@@ -3,7 +3,6 @@ package export_test
 import (
 	"bytes"
 	"encoding/json"
-	"encoding/xml"
 	"os/exec"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"github.com/cayleygraph/quad/nquads"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/graph/export"
 	"github.com/yore/yore/internal/testenv"
 )
 
@@ -24,19 +22,30 @@ type parsed struct {
 	edges []map[string]string // properties, and the names at its ends under "from" and "to"
 }
 
+// consumers are named by their format, and after a slash by the reader if it is a second one.
 var consumers = map[string]struct {
 	read     func(*testing.T, []byte) parsed
 	lossless bool
 }{
-	"json":    {readJSON, true},
-	"dot":     {readDOT, false},
-	"graphml": {readGraphML, false},
-	"nquads":  {readNQuads, true},
+	"json":          {readJSON, true},
+	"dot":           {readDOT, false},
+	"graphml":       {readInPython("graphml"), false},
+	"gexf":          {readInPython("gexf"), false},
+	"mermaid":       {readMermaid, false},
+	"nquads":        {readNQuads, true},
+	"nquads/rdflib": {readInPython("nquads"), true},
+	"jsonld":        {readInPython("jsonld"), true},
+	"cypher":        {readCypher, true},
 }
 
-func roundTrip(t *testing.T, format string, facts ...graph.Fact) parsed {
+func roundTrip(t *testing.T, consumer string, facts ...graph.Fact) parsed {
 	t.Helper()
-	return consumers[format].read(t, write(t, format, facts...))
+	format, _, _ := strings.Cut(consumer, "/")
+	return consumers[consumer].read(t, write(t, format, facts...))
+}
+
+func sameNames(got []string, want ...string) bool {
+	return slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)))
 }
 
 func TestConsumersSeeTheGraph(t *testing.T) {
@@ -47,17 +56,20 @@ func TestConsumersSeeTheGraph(t *testing.T) {
 		},
 		{"from": "Search", "to": "Node 22", "status": "current", "valid_until": ""},
 	}
-	for _, format := range export.Formats() {
+	for format := range consumers {
 		t.Run(format, func(t *testing.T) {
 			if got := roundTrip(t, format); len(got.names)+len(got.edges) > 0 {
 				t.Errorf("no facts gave %v", got)
 			}
 			got := roundTrip(t, format, upgrade...)
-			if !slices.Equal(got.names, []string{"Search", "Node 18", "Node 22"}) || len(got.edges) != len(want) {
+			if !sameNames(got.names, "Search", "Node 18", "Node 22") || len(got.edges) != len(want) {
 				t.Fatalf("got %v", got)
 			}
 			for i := range want {
 				for key, value := range want[i] {
+					if format == "mermaid" && key != "from" && key != "to" {
+						continue // a drawing has no properties
+					}
 					if got.edges[i][key] != value {
 						t.Errorf("edge %d: %s is %q, want %q", i, key, got.edges[i][key], value)
 					}
@@ -68,16 +80,20 @@ func TestConsumersSeeTheGraph(t *testing.T) {
 }
 
 func TestNamesStayText(t *testing.T) {
-	for _, format := range export.Formats() {
+	for format := range consumers {
 		t.Run(format, func(t *testing.T) {
+			var facts []graph.Fact
+			names := []string{"plain"}
 			for name, want := range awkward {
 				if consumers[format].lossless {
 					want = name
 				}
-				got := roundTrip(t, format, naming(name))
-				if !slices.Equal(got.names, []string{want, "plain"}) || len(got.edges) != 1 {
-					t.Errorf("%q was read as %q", name, got)
-				}
+				f := naming(name)
+				f.SubjectKey = f.ObjectKey + graph.Key(len(names))
+				facts, names = append(facts, f), append(names, want)
+			}
+			if got := roundTrip(t, format, facts...); !sameNames(got.names, names...) || len(got.edges) != len(facts) {
+				t.Errorf("%q was read as %q", names, got)
 			}
 		})
 	}
@@ -169,35 +185,6 @@ func readDOT(t *testing.T, data []byte) (p parsed) {
 	for _, drawn := range doc.Edges {
 		e := stringsOf(drawn)
 		e["from"], e["to"] = p.names[int(drawn["tail"].(float64))], p.names[int(drawn["head"].(float64))]
-		p.edges = append(p.edges, e)
-	}
-	return p
-}
-
-func readGraphML(t *testing.T, data []byte) (p parsed) {
-	type element struct {
-		ID     string `xml:"id,attr"`
-		Source string `xml:"source,attr"`
-		Target string `xml:"target,attr"`
-		Data   []struct {
-			Key   string `xml:"key,attr"`
-			Value string `xml:",chardata"`
-		} `xml:"data"`
-	}
-	var doc struct {
-		Nodes []element `xml:"graph>node"`
-		Edges []element `xml:"graph>edge"`
-	}
-	must(t, xml.Unmarshal(data, &doc))
-	names := map[string]string{}
-	for _, n := range doc.Nodes {
-		names[n.ID], p.names = n.Data[0].Value, append(p.names, n.Data[0].Value)
-	}
-	for _, written := range doc.Edges {
-		e := map[string]string{"from": names[written.Source], "to": names[written.Target]}
-		for _, d := range written.Data {
-			e[d.Key] = d.Value
-		}
 		p.edges = append(p.edges, e)
 	}
 	return p

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/temporal"
 )
 
 const dotHeader = `digraph yore {
@@ -55,27 +53,6 @@ func (d dotEncoder) edge(e edge) error {
 func (d dotEncoder) finish() error {
 	_, err := fmt.Fprintln(d.out, "}")
 	return err
-}
-
-// caption says what an edge means, and below that when it holds.
-func caption(f graph.Fact) string {
-	f.Subject, f.Object = "", ""
-	return strings.TrimSpace(strings.Join(strings.Fields(f.Text()), " ") + "\n" + period(f.Valid))
-}
-
-func period(v temporal.Interval) string {
-	day := func(i temporal.Instant) string { return i.Time().Format(time.DateOnly) }
-	switch {
-	case v.Empty():
-		return "never held"
-	case isOpen(v.From) && isOpen(v.Until):
-		return ""
-	case isOpen(v.From):
-		return "until " + day(v.Until)
-	case isOpen(v.Until):
-		return "from " + day(v.From)
-	}
-	return day(v.From) + " to " + day(v.Until)
 }
 
 // dotLabel quotes text that is drawn. Graphviz reads HTML entities even in a plain label.

@@ -1,6 +1,6 @@
 // Package export writes facts as a graph in the formats of other tools.
 //
-// Every format is streamed in one pass: memory grows with the number of entities, not of facts.
+// Facts are read in one pass, and memory grows with the number of entities. Only GEXF also holds its edges, compressed.
 package export
 
 import (
@@ -36,7 +36,11 @@ var formats = []format{
 	{"json", beginJSON},
 	{"dot", beginDOT},
 	{"graphml", beginGraphML},
+	{"gexf", beginGEXF},
+	{"mermaid", beginMermaid},
 	{"nquads", beginNQuads},
+	{"jsonld", beginJSONLD},
+	{"cypher", beginCypher},
 }
 
 // Formats returns the names that [Write] accepts.

@@ -17,11 +17,7 @@ type graphMLEncoder struct{ out *bufio.Writer }
 func beginGraphML(out *bufio.Writer) encoder {
 	fmt.Fprint(out, graphMLHeader)
 	for _, p := range properties {
-		kind := p.datatype
-		if kind == dateTime { // GraphML has no type for times
-			kind = text
-		}
-		fmt.Fprintf(out, "  <key id=%q for=\"edge\" attr.name=%[1]q attr.type=%q/>\n", p.name, kind)
+		fmt.Fprintf(out, "  <key id=%q for=\"edge\" attr.name=%[1]q attr.type=%q/>\n", p.name, p.datatype.untimed())
 	}
 	fmt.Fprintln(out, `  <graph id="yore" edgedefault="directed">`)
 	return graphMLEncoder{out}

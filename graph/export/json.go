@@ -8,14 +8,13 @@ import (
 
 // jsonEncoder writes {"facts": […], "nodes": […]}, an element a line. The nodes wait until the facts are written.
 type jsonEncoder struct {
-	out   *bufio.Writer
+	jsonArray
 	nodes []node
-	comma string // what goes before the next element
 }
 
 func beginJSON(out *bufio.Writer) encoder {
 	fmt.Fprint(out, `{"facts": [`)
-	return &jsonEncoder{out: out}
+	return &jsonEncoder{jsonArray: jsonArray{out: out}}
 }
 
 func (j *jsonEncoder) node(n node) error {
@@ -36,11 +35,7 @@ func (j *jsonEncoder) finish() error {
 	fmt.Fprint(j.out, "\n], \"nodes\": [")
 	j.comma = ""
 	for _, n := range j.nodes {
-		encoded, err := json.Marshal(n)
-		if err != nil {
-			return err
-		}
-		if err := j.element(encoded); err != nil {
+		if err := j.value(n); err != nil {
 			return err
 		}
 	}
@@ -48,7 +43,21 @@ func (j *jsonEncoder) finish() error {
 	return err
 }
 
-func (j *jsonEncoder) element(encoded []byte) error {
+// A jsonArray writes the elements of an array, one a line.
+type jsonArray struct {
+	out   *bufio.Writer
+	comma string // what goes before the next element
+}
+
+func (j *jsonArray) value(v any) error {
+	encoded, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	return j.element(encoded)
+}
+
+func (j *jsonArray) element(encoded []byte) error {
 	_, err := fmt.Fprintf(j.out, "%s\n  %s", j.comma, encoded)
 	j.comma = ","
 	return err

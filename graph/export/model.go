@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/yore/yore/graph"
@@ -31,6 +32,14 @@ const (
 	number   datatype = "double"
 	dateTime datatype = "dateTime"
 )
+
+// untimed is for the formats whose attributes have no type for times.
+func (d datatype) untimed() datatype {
+	if d == dateTime {
+		return text
+	}
+	return d
+}
 
 // A property is something that an edge carries.
 type property struct {
@@ -73,6 +82,28 @@ func bound(i temporal.Instant) string {
 	}
 	return i.String()
 }
+
+// caption says what an edge means, and below that when it holds.
+func caption(f graph.Fact) string {
+	f.Subject, f.Object = "", ""
+	return strings.TrimSpace(strings.Join(strings.Fields(f.Text()), " ") + "\n" + period(f.Valid))
+}
+
+func period(v temporal.Interval) string {
+	switch {
+	case v.Empty():
+		return "never held"
+	case isOpen(v.From) && isOpen(v.Until):
+		return ""
+	case isOpen(v.From):
+		return "until " + day(v.Until)
+	case isOpen(v.Until):
+		return "from " + day(v.From)
+	}
+	return day(v.From) + " to " + day(v.Until)
+}
+
+func day(i temporal.Instant) string { return i.Time().Format(time.DateOnly) }
 
 // visible replaces the characters that XML and Graphviz cannot hold: a control character with its picture (␛), and
 // the rest with U+FFFD. Tabs and newlines stay.

@@ -22,21 +22,15 @@ const (
 // graph holds the facts' properties and the entities' names.
 type quadEncoder struct {
 	out      quad.WriteCloser
-	entities map[string]quad.IRI // by node id
-	taken    map[quad.IRI]bool
+	entities entityIRIs
 }
 
 func beginNQuads(out *bufio.Writer) encoder {
-	return quadEncoder{out: nquads.NewWriter(out), entities: map[string]quad.IRI{}, taken: map[quad.IRI]bool{}}
+	return quadEncoder{out: nquads.NewWriter(out), entities: newEntityIRIs()}
 }
 
 func (q quadEncoder) node(n node) error {
-	entity := iri("entity", names.Fold(n.Name))
-	if q.taken[entity] { // one name, but two entities: it is merged with another in one scope only
-		entity += quad.IRI("/" + n.ID)
-	}
-	q.entities[n.ID], q.taken[entity] = entity, true
-
+	entity := q.entities.add(n)
 	quads := []quad.Quad{{Subject: entity, Predicate: rdfsLabel, Object: literal(n.Name)}}
 	if n.Type != "" {
 		quads = append(quads, quad.Quad{Subject: entity, Predicate: iri("property", "type"), Object: literal(n.Type)})
@@ -47,9 +41,8 @@ func (q quadEncoder) node(n node) error {
 
 func (q quadEncoder) edge(e edge) error {
 	fact := iri("fact", e.ID)
-	quads := []quad.Quad{
-		{Subject: q.entities[e.from], Predicate: iri("predicate", e.Predicate), Object: q.entities[e.to], Label: fact},
-	}
+	from, to := q.entities.of[e.from], q.entities.of[e.to]
+	quads := []quad.Quad{{Subject: from, Predicate: iri("predicate", e.Predicate), Object: to, Label: fact}}
 	for p, value := range e.properties() {
 		var object quad.Value = literal(value)
 		if p.datatype != text {
@@ -62,6 +55,23 @@ func (q quadEncoder) edge(e edge) error {
 }
 
 func (q quadEncoder) finish() error { return q.out.Close() }
+
+// entityIRIs gives nodes ids that come from their names, and so hold from one export to the next.
+type entityIRIs struct {
+	of    map[string]quad.IRI // by node id
+	taken map[quad.IRI]bool
+}
+
+func newEntityIRIs() entityIRIs { return entityIRIs{map[string]quad.IRI{}, map[quad.IRI]bool{}} }
+
+func (e entityIRIs) add(n node) quad.IRI {
+	entity := iri("entity", names.Fold(n.Name))
+	if e.taken[entity] { // one name, but two entities: it is merged with another in one scope only
+		entity += quad.IRI("/" + n.ID)
+	}
+	e.of[n.ID], e.taken[entity] = entity, true
+	return entity
+}
 
 func iri(kind, name string) quad.IRI {
 	return quad.IRI("urn:yore:" + kind + ":" + url.PathEscape(name))

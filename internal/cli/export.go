@@ -17,18 +17,22 @@ import (
 )
 
 func (a *app) export() *cobra.Command {
-	var format, output string
+	var format, output, around string
+	var depth int
 	cmd := &cobra.Command{
 		Use:   "export",
 		Short: "Write the graph for other tools",
 		Example: `  yore export --format dot | dot -Tsvg > memory.svg
   yore export --format graphml --as-of 2024 -o 2024.graphml
+  yore export --format mermaid --around billing --depth 2 --all
   yore export --format markdown -o memory/
   yore export --format log -o memory.jsonl`,
 		Args: between(0, 0),
 	}
 	cmd.Flags().StringVar(&format, "format", "json", "the `format`: "+list(yore.ExportFormats()))
 	cmd.Flags().StringVarP(&output, "output", "o", "-", "the `file` (markdown: folder) to write; - is standard output")
+	cmd.Flags().StringVar(&around, "around", "", "only the facts around this `entity`")
+	cmd.Flags().IntVar(&depth, "depth", 1, "with --around, how many edges to follow, in either direction")
 	complete(cmd, "format", yore.ExportFormats)
 	allFlag(cmd)
 	return a.reads(cmd, func(ctx context.Context, r read) error {
@@ -36,10 +40,16 @@ func (a *app) export() *cobra.Command {
 			return usagef("there is no format %q: choose one of %s", format, list(yore.ExportFormats()))
 		}
 		export := func(w io.Writer) error { return r.Export(ctx, r.view, w, format) }
+		whole := !cmd.Flags().Changed("around")
+		if !whole {
+			export = func(w io.Writer) error { return r.ExportAround(ctx, r.view, w, format, around, depth) }
+		}
 		switch {
+		case whole && cmd.Flags().Changed("depth"):
+			return usagef("--depth counts edges from an entity: name one with --around")
 		case output != "-" && sameFile(output, r.File()):
 			return usagef("%s is the store itself: export to another file", output)
-		case output != "-" && format == yore.MarkdownFormat:
+		case whole && output != "-" && format == yore.MarkdownFormat:
 			return a.exportFolder(ctx, r, output)
 		case output != "-":
 			return writeFile(output, export)

@@ -192,6 +192,16 @@ func (s *server) briefing(ctx context.Context, view yore.View, a briefingArgs) (
 	return s.memory.Context(ctx, view, yore.ContextOptions{Budget: a.Budget, Files: a.Files})
 }
 
+type overviewArgs struct {
+	Around string `json:"around,omitempty" jsonschema:"the entity in the middle"`
+	Limit  int    `json:"limit,omitempty"  jsonschema:"a bound on its size"`
+	viewArgs
+}
+
+func (s *server) overview(ctx context.Context, view yore.View, a overviewArgs) (yore.Overview, error) {
+	return s.memory.Overview(ctx, view, a.Around, a.Limit)
+}
+
 func (s *server) stats(ctx context.Context, view yore.View, _ viewArgs) (yore.Stats, error) {
 	return s.memory.Stats(ctx, view)
 }

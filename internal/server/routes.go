@@ -18,6 +18,7 @@ func (s *server) routes() []route {
 		get("/v1/show", "Show a passage, a fact or an episode in its surroundings", inView(s, s.show)),
 		get("/v1/about", "Show one page on an entity", inView(s, s.about)),
 		get("/v1/context", "Give the briefing for the start of a session", inView(s, s.briefing)),
+		get("/v1/graph", "Give a bounded neighbourhood to draw, with its communities", inView(s, s.overview)),
 		get("/v1/stats", "Count what is remembered", inView(s, s.stats)),
 		get("/v1/scopes", "List the scopes", inView(s, s.scopes)),
 		get("/v1/export", "Write the graph for other tools", inView(s, s.export)),

@@ -16,7 +16,6 @@ var components = []struct {
 	typ, form reflect.Type
 }{
 	{"Fact", reflect.TypeFor[yore.Fact](), reflect.TypeFor[graph.FactJSON]()},
-	{"Source", reflect.TypeFor[yore.Source](), nil},
 	{"Result", reflect.TypeFor[yore.Result](), nil},
 	{"Episode", reflect.TypeFor[yore.Episode](), nil},
 	{"Claim", reflect.TypeFor[yore.Claim](), nil},

@@ -92,6 +92,7 @@ func (s *server) handler() http.Handler {
 		streamable.ServeHTTP(w, r)
 		return nil
 	})))
+	mux.Handle("/{$}", s.admit(public, only(http.MethodGet, serveViewer)))
 	mux.Handle("/", s.admit(public, func(_ http.ResponseWriter, r *http.Request) error {
 		return refuse(http.StatusNotFound, "there is no route %.100q: /openapi.json lists them", r.URL.Path)
 	}))

@@ -1,9 +1,22 @@
 import js from "@eslint/js";
-import { defineConfig } from "eslint/config";
+import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
-export default defineConfig(js.configs.recommended, {
+const viewerGlobals = [
+  "Event", "FormData", "URLSearchParams", "addEventListener", "clearInterval", "clearTimeout", "cytoscape",
+  "dispatchEvent", "document", "fetch", "getComputedStyle", "history", "location", "matchMedia", "sessionStorage",
+  "setInterval", "setTimeout",
+];
+const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+
+export default defineConfig(globalIgnores(["typescript/dist"]), js.configs.recommended, {
   files: ["**/*.ts"],
   extends: [ts.configs.strictTypeChecked],
   languageOptions: { parserOptions: { projectService: true } },
+}, {
+  files: ["graph/export/viewer/web/*.js"], // linted from the repository's root
+  languageOptions: { globals: Object.fromEntries(viewerGlobals.map((name) => [name, "readonly"])) },
+  rules: {
+    "no-restricted-properties": ["error", ...markupSinks.map((property) => ({ property, message: "Use el()." }))],
+  },
 });

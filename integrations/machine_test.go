@@ -30,18 +30,25 @@ func hostsDir(t *testing.T) string {
 	return dir
 }
 
-func newMachine(t *testing.T) *machine {
+// homeWithYore makes a temporary home, and builds yore into its folder bin.
+func homeWithYore(t *testing.T) (home, bin string) {
 	t.Helper()
-	hosts := hostsDir(t)
 	home, err := os.MkdirTemp("", "yore-home")
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = os.RemoveAll(home) }) // not t.TempDir, which fails if a host's child is still writing
-	bin := filepath.Join(home, "bin")
+	t.Cleanup(func() { _ = os.RemoveAll(home) }) // not t.TempDir, which fails if a child is still writing
+	bin = filepath.Join(home, "bin")
 	if out, err := exec.Command("go", "build", "-o", bin+"/", "../cmd/yore").CombinedOutput(); err != nil {
 		t.Fatalf("building yore: %v\n%s", err, out)
 	}
+	return home, bin
+}
+
+func newMachine(t *testing.T) *machine {
+	t.Helper()
+	hosts := hostsDir(t)
+	home, bin := homeWithYore(t)
 	m := &machine{
 		home:  home,
 		repo:  filepath.Join(home, "kiosk"),

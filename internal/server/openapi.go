@@ -75,7 +75,8 @@ func parameters(args *jsonschema.Schema) []object {
 	list := []object{}
 	for _, name := range args.PropertyOrder {
 		list = append(list, object{
-			"name": name, "in": "query", "required": slices.Contains(args.Required, name), "schema": args.Properties[name],
+			"name": name, "in": "query", "schema": args.Properties[name],
+			"required": slices.Contains(args.Required, name),
 		})
 	}
 	return list

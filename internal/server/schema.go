@@ -32,9 +32,10 @@ func schemaOf(t reflect.Type) *jsonschema.Schema { return infer(t, nil) }
 
 // infer is schemaOf, but spells out the component whose type is spelt.
 func infer(t, spelt reflect.Type) *jsonschema.Schema {
+	oneOrMany := []*jsonschema.Schema{ref("Episode"), {Type: "array", Items: ref("Episode")}}
 	known := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[yore.Date](): {Type: "string", Description: "a year, a month, a day or a time"},
-		reflect.TypeFor[episodes]():  {OneOf: []*jsonschema.Schema{ref("Episode"), {Type: "array", Items: ref("Episode")}}},
+		reflect.TypeFor[episodes]():  {OneOf: oneOrMany},
 		reflect.TypeFor[file]():      {Type: "string"},
 	}
 	for _, c := range components {

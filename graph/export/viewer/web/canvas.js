@@ -24,7 +24,7 @@ export function paint() {
   const rules = {
     "node": {
       ...text, "label": "data(name)", "font-size": 16, "text-valign": "bottom", "text-margin-y": 4,
-      "text-wrap": "ellipsis", "text-max-width": 170, "width": "data(size)", "height": "data(size)",
+      "text-wrap": "ellipsis", "text-max-width": 190, "width": "data(size)", "height": "data(size)",
       "background-color": own, "border-width": 2, "border-color": colour("--page"),
     },
     "node[size > 32]": { "font-size": 19, "font-weight": "bold" },
@@ -38,8 +38,8 @@ export function paint() {
     "edge[status = 'disputed']": { "line-style": "dotted" },
     "edge[status = 'deprecated']": { "line-style": "dashed" },
     "[status = 'deprecated']": { "opacity": 0.45 },
-    ".dimmed": { "opacity": 0.3 },
-    ".dimmed[status = 'deprecated']": { "opacity": 0.15 },
+    ".dimmed": { "opacity": 0.5 },
+    ".dimmed[status = 'deprecated']": { "opacity": 0.22 },
     "[status = 'upcoming']": { "visibility": "hidden" },
     ".walked[status = 'upcoming']": { "visibility": "visible", "opacity": 0.35 },
   };
@@ -69,8 +69,8 @@ export function draw(model) {
 function arrange(settled) {
   settled.lock();
   cy.layout({
-    name: "cose", animate: false, fit: false, nodeDimensionsIncludeLabels: true, numIter: 500, componentSpacing: 50,
-    nodeRepulsion: () => 30_000, idealEdgeLength: () => 50, nodeOverlap: 20, gravity: 1.5,
+    name: "cose", animate: false, fit: false, numIter: 600,
+    nodeRepulsion: () => 60_000, idealEdgeLength: () => 75, edgeElasticity: () => 20, gravity: 1,
   }).run();
   settled.unlock();
   if (settled.empty()) pack();
@@ -119,6 +119,7 @@ export function light(facts, walked) {
   });
 }
 
+cy.on("resize", fit);
 cy.on("tap", "node", ({ target }) => go({ entity: target.data("name") }));
 cy.on("tap", "edge", ({ target }) => go({ fact: target.id() }));
 cy.on("tap", ({ target }) => target === cy && go({}));

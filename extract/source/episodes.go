@@ -77,12 +77,17 @@ type episodeJSON struct {
 		graph.Claim
 		Object scalar `json:"object"`
 	} `json:"facts"`
+
+	Scopes json.RawMessage `json:"scopes"` // as reads spell it; ignored, it would send the text to a wider scope
 }
 
 func decodeEpisode(data []byte) (graph.Episode, error) {
 	var given episodeJSON
 	if err := json.Unmarshal(data, &given); err != nil {
 		return graph.Episode{}, explain(err)
+	}
+	if given.Scopes != nil {
+		return graph.Episode{}, errors.New(`an episode is in one scope: give "scope", not "scopes"`)
 	}
 	e := given.Episode
 	e.ID, e.Dating = string(given.ID), graph.DateStated

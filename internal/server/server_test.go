@@ -221,6 +221,8 @@ func TestBadRequestsChangeNothing(t *testing.T) {
 		status             int
 		target, body, says string
 	}{
+		{400, "/v1/episodes", `{"text": "a", "scopes": ["agent:a"]}`, `give "scope"`},
+		{400, "/v1/recall", `{"query": "a", "scopes": []}`, "scopes is empty"},
 		{400, "/v1/recall", `{nope`, "not JSON"},
 		{400, "/v1/recall", `{"query": "a"} {}`, "not JSON"},
 		{400, "/v1/recall", strings.Repeat("[", 20_000), "not JSON"},

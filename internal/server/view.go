@@ -21,6 +21,9 @@ type timeArgs struct {
 func (a viewArgs) viewed() viewArgs { return a }
 
 func (s *server) view(args viewArgs) (yore.View, error) {
+	if args.Scope != nil && len(args.Scope) == 0 {
+		return yore.View{}, invalidf("the list of scopes is empty: name one, or leave it out for the default scopes")
+	}
 	view, err := yore.ParseView(args.Scope, args.AsOf, args.KnownAt)
 	if err != nil {
 		return view, invalidf("%w", err)

@@ -24,7 +24,8 @@ function get(path, parameters) {
   return request(`${path}?${new URLSearchParams(pairs.filter(([, value]) => value))}`);
 }
 
-const post = (path, body) => request(path, { method: "POST", body: JSON.stringify({ scopes: scopes(), ...body }) });
+const post = (path, body) =>
+  request(path, { method: "POST", body: JSON.stringify({ scopes: scopes().length ? scopes() : undefined, ...body }) });
 
 export class Api {
   writable = true;

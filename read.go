@@ -119,6 +119,8 @@ func (m *Memory) Export(ctx context.Context, view View, w io.Writer, format stri
 			return err
 		}
 		return site.WriteDocument(w)
+	case export.HTML:
+		view.All = true // the page moves through time
 	}
 	return export.Write(w, format, m.graph.Facts(ctx, m.resolve(view), Filter{}))
 }
@@ -129,6 +131,7 @@ func (m *Memory) ExportAround(ctx context.Context, view View, w io.Writer, forma
 		return fmt.Errorf("%w: the format %s cannot be limited to an entity: choose a graph format, such as json",
 			graph.ErrInvalid, format)
 	}
+	view.All = view.All || format == export.HTML
 	facts, err := m.Neighbors(ctx, view, entity, depth)
 	if err != nil {
 		return err

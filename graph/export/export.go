@@ -39,6 +39,7 @@ var formats = []format{
 	{"gexf", beginGEXF},
 	{"mermaid", beginMermaid},
 	{"nquads", beginNQuads},
+	{HTML, beginHTML},
 	{"jsonld", beginJSONLD},
 	{"cypher", beginCypher},
 }

@@ -23,7 +23,7 @@ export function paint() {
   };
   const rules = {
     "node": {
-      ...text, "label": "data(name)", "font-size": 16, "text-valign": "bottom", "text-margin-y": 4,
+      ...text, "label": "data(name)", "font-size": 17, "text-valign": "bottom", "text-margin-y": 4,
       "text-wrap": "ellipsis", "text-max-width": 190, "width": "data(size)", "height": "data(size)",
       "background-color": own, "border-width": 2, "border-color": colour("--page"),
     },
@@ -68,9 +68,10 @@ export function draw(model) {
 
 function arrange(settled) {
   settled.lock();
-  cy.layout({
+  const springs = cy.edges().filter((edge) => edge.same(edge.parallelEdges().first()));
+  cy.nodes().union(springs).layout({
     name: "cose", animate: false, fit: false, numIter: 600,
-    nodeRepulsion: () => 60_000, idealEdgeLength: () => 75, edgeElasticity: () => 20, gravity: 1,
+    nodeRepulsion: () => 60_000, idealEdgeLength: () => 65, edgeElasticity: () => 45, gravity: 1,
   }).run();
   settled.unlock();
   if (settled.empty()) pack();
@@ -80,9 +81,10 @@ function arrange(settled) {
 /** Sets the unconnected parts of the graph in rows that have the proportions of the frame. */
 function pack() {
   const gap = 30;
+  cy.nodes().positions((node) => ({ x: 1.3 * node.position("x"), y: node.position("y") })); // labels are wide
   const parts = cy.elements().components().map((part) => ({ nodes: part.nodes(), box: part.nodes().boundingBox() }));
   const area = parts.reduce((sum, { box }) => sum + (box.w + gap) * (box.h + gap), 0);
-  const width = 1.15 * Math.sqrt((area * cy.width()) / cy.height());
+  const width = 1.25 * Math.sqrt((area * cy.width()) / cy.height());
   let [x, y, bottom] = [0, 0, 0];
   for (const { nodes, box } of parts.sort((a, b) => b.box.h - a.box.h)) {
     if (x > 0 && x + box.w > width) [x, y] = [0, bottom + gap];

@@ -104,7 +104,7 @@ async function searchPanel(query, model) {
   const results = await source.search(query);
   const facts = results.map((result) => result.fact).filter(Boolean);
   const paths = await Promise.all(results.map(({ explain }) => factsWithIds(explain?.path ?? [], model)));
-  const walked = paths.find((path) => path.length > 0) ?? facts.slice(0, 1);
+  const walked = paths.find((path) => path.length > 1) ?? facts.slice(0, 1);
   const passages = results.filter((result) => !result.fact);
   const content = [
     heading(query),

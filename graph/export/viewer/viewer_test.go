@@ -74,6 +74,11 @@ func TestReading(t *testing.T) {
 			moveThroughTime(b)
 			readReceipts(b)
 			searchAndCompare(b)
+			if name == "served" {
+				b.follow("q=what does Noor's service run on")
+				b.sees("h3", "Path walked")
+				b.edgeIs("Python 3.12", ".walked")
+			}
 		})
 	}
 }

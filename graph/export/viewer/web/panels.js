@@ -11,7 +11,6 @@ const ENTITY_FACTS = 60;
 const CHANGES_LISTED = 50;
 
 const heading = (text) => el("h2", {}, text);
-const factById = async (id) => (await source.why(id)).fact;
 
 export function buildPanel(model) {
   if (state.fact) return receiptPanel(state.fact, model);
@@ -68,7 +67,7 @@ async function receiptPanel(id, model) {
     source.why(id),
     source.passages(id),
   ]);
-  const successors = fact.superseded_by ? await factsWithIds([fact.superseded_by], model) : [];
+  const successors = await successorsOf(fact);
   const status = statusAt(fact, validTime());
   const content = [
     heading(sentence(fact)),
@@ -84,6 +83,15 @@ async function receiptPanel(id, model) {
   return { content, facts: successors, walked: [fact] };
 }
 
+/** Lists the fact that took another's place, unless it is out of view. */
+async function successorsOf({ superseded_by: id }) {
+  try {
+    return id ? [(await source.why(id)).fact] : [];
+  } catch {
+    return [];
+  }
+}
+
 /** Shows a quote, inside its passage if that is at hand. */
 function quotation({ episode, quote, statement, said_at: said }, passages) {
   const passage = quote && passages.find((p) => p.episode === episode && p.text.includes(quote));
@@ -94,17 +102,24 @@ function quotation({ episode, quote, statement, said_at: said }, passages) {
 
 const passageQuotation = ({ text, sources }) => quotation({ episode: sources?.[0]?.episode, statement: text });
 
-/** Finds the facts that are in view, and leaves out the rest. */
-async function factsWithIds(ids, model) {
-  const outcomes = await Promise.allSettled(ids.map((id) => model.facts.get(id) ?? factById(id)));
-  return outcomes.map(({ value }) => value).filter(Boolean);
+/** Finds the facts of the path to a result. Recall gives them as sentences, so each is sought beside the next. */
+async function pathTo({ fact, explain }, atHand) {
+  const path = [fact];
+  for (const step of explain.path.slice(0, -1).reverse()) {
+    const among = (facts) => facts.find((candidate) => sentence(candidate) === step);
+    const beside = async (name) => among((await source.overview(name, ENTITY_FACTS)).facts);
+    const found = among(atHand) ?? (await beside(path[0].subject)) ?? (await beside(path[0].object));
+    if (!found) break;
+    path.unshift(found);
+  }
+  return path;
 }
 
 async function searchPanel(query, model) {
   const results = await source.search(query);
   const facts = results.map((result) => result.fact).filter(Boolean);
-  const paths = await Promise.all(results.map(({ explain }) => factsWithIds(explain?.path ?? [], model)));
-  const walked = paths.find((path) => path.length > 1) ?? facts.slice(0, 1);
+  const farther = results.find(({ fact, explain }) => fact && explain?.path?.length > 1);
+  const walked = farther ? await pathTo(farther, [...facts, ...model.facts.values()]) : facts.slice(0, 1);
   const passages = results.filter((result) => !result.fact);
   const content = [
     heading(query),
@@ -113,7 +128,7 @@ async function searchPanel(query, model) {
     section("Facts", facts.map((fact) => factRow(fact))),
     section("Passages", passages.map(passageQuotation)),
   ];
-  return { content, facts: [...facts, ...paths.flat()], walked };
+  return { content, facts, walked };
 }
 
 async function changesPanel() {

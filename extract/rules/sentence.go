@@ -113,7 +113,8 @@ func (lex *lexicon) sentenceEnd(s string) int {
 		wordStart = i + utf8.RuneLen(r)
 		if stem, ok := strings.CutSuffix(w, "."); ok {
 			initial := len(stem) == 1 && stem != "C" && stem != "R" && unicode.IsUpper(rune(stem[0]))
-			if !initial && lex.words[strings.ToLower(stem)].class&abbreviation == 0 {
+			milliseconds := stem == "ms" // and not "Ms"
+			if milliseconds || !initial && lex.words[strings.ToLower(stem)].class&abbreviation == 0 {
 				return i
 			}
 		} else if strings.HasSuffix(w, "!") || strings.HasSuffix(w, "?") {

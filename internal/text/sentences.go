@@ -45,7 +45,9 @@ func endsSentence(word, rest string) bool {
 	}
 	next, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(rest, unicode.IsSpace))
 	switch strings.ToLower(word) {
-	case "mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e", "cf", "approx":
+	case "ms":
+		return word == "ms" // milliseconds, and no title
+	case "mr", "mrs", "dr", "prof", "st", "vs", "e.g", "i.e", "cf", "approx":
 		return false
 	case "etc", "inc", "ltd", "co", "corp", "jr", "sr", "u.s", "u.k", "a.m", "p.m", "no", "fig",
 		"jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec":

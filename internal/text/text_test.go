@@ -41,6 +41,7 @@ func texts(s string, spans []Span) []string {
 func TestSentences(t *testing.T) {
 	for _, want := range [][]string{
 		{"We use Node 22.1 now. ", "billing is next! ", "Is it?"},
+		{"Ms. Okafor measured 22 ms. ", "Nothing changed."},
 		{"Dr. Okafor met J. Smith, e.g. on Jan. 5. ", "It is in C. ", "Fine."},
 		{"# Notes\n", "A wrapped\nline.\n", "- one\n", "1. two\n\n", "three"},
 		{"晴れです。", "雨です。"},

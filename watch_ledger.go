@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/yore/yore/internal/atomicfile"
 )
 
 const ledgerMark = ".watch-"
@@ -57,11 +59,7 @@ func (l ledger) write(files map[string]followed) error {
 	if err := os.MkdirAll(filepath.Dir(string(l)), 0o700); err != nil {
 		return err
 	}
-	draft := fmt.Sprint(l, ".", os.Getpid())
-	if err := os.WriteFile(draft, data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(draft, string(l))
+	return atomicfile.Write(string(l), atomicfile.Bytes(data))
 }
 
 func keepHeld(files map[string]followed, held map[string]bool) {

@@ -5,15 +5,14 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/yore/yore"
+	"github.com/yore/yore/internal/atomicfile"
 )
 
 func (a *app) export() *cobra.Command {
@@ -76,26 +75,15 @@ func writeFile(path string, write func(io.Writer) error) error {
 		if err != nil {
 			return err
 		}
-		return fill(file, write)
+		return errors.Join(fill(file, write), file.Close())
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".yore-*")
-	if err != nil {
-		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
-	}
-	if err = fill(file, write); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return nil
+	return atomicfile.Write(path, func(file *os.File) error { return fill(file, write) })
 }
 
 func fill(file *os.File, write func(io.Writer) error) error {
 	buffer := bufio.NewWriter(file)
-	err := write(buffer)
-	if err == nil {
-		err = buffer.Flush()
+	if err := write(buffer); err != nil {
+		return err
 	}
-	return errors.Join(err, file.Close())
+	return buffer.Flush()
 }

@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/yore/yore/internal/atomicfile"
 )
 
 const (
@@ -65,15 +67,9 @@ func (f file) copy(dst io.Writer, src io.Reader) error {
 }
 
 func (f file) install(ctx context.Context, url, path string, progress func(int64)) error {
-	part, err := os.CreateTemp(filepath.Dir(path), f.name+".*.part")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(part.Name()) }()
-	if err := cmp.Or(f.download(ctx, url, part, progress), part.Chmod(0o644), part.Sync(), part.Close()); err != nil {
-		return err
-	}
-	return os.Rename(part.Name(), path)
+	return atomicfile.Write(path, func(part *os.File) error {
+		return cmp.Or(f.download(ctx, url, part, progress), part.Chmod(0o644))
+	})
 }
 
 func (f file) download(ctx context.Context, url string, dst io.Writer, progress func(int64)) error {

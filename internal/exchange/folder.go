@@ -15,12 +15,12 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/atomicfile"
 )
 
 const (
 	fullFileBytes = 4 << 20 // a file takes no further record once it is this large
 	maxFileBytes  = 256 << 20
-	draftPrefix   = ".draft-"
 	draftLife     = time.Hour // an older draft was left by a crash
 	voidContent   = "purged"
 )
@@ -68,7 +68,7 @@ func list(root string, scopes []graph.Scope) (files []file, abandoned []string, 
 				case err != nil || !info.Mode().IsRegular():
 				case fileName().MatchString(entry.Name()):
 					files = append(files, file{s, path, info.Size()})
-				case strings.HasPrefix(entry.Name(), draftPrefix) && time.Since(info.ModTime()) > draftLife:
+				case atomicfile.IsDraft(entry.Name()) && time.Since(info.ModTime()) > draftLife:
 					abandoned = append(abandoned, path)
 				}
 			}
@@ -141,18 +141,7 @@ func writeAtomically(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), draftPrefix)
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(data)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(draft.Name())
-	}
-	return err
+	return atomicfile.Write(path, atomicfile.Bytes(data))
 }
 
 func unlessMissing(err error) error {

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/yore/yore/internal/atomicfile"
 )
 
 const (
@@ -58,19 +60,13 @@ func writeFile(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".yore-*")
-	if err != nil {
+	return atomicfile.Write(path, func(file *os.File) error {
+		_, err := file.WriteString(text)
+		if info, statErr := os.Stat(path); err == nil && statErr == nil {
+			err = file.Chmod(info.Mode().Perm())
+		}
 		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }() // there is none after the rename
-	_, err = file.WriteString(text)
-	if info, statErr := os.Stat(path); err == nil && statErr == nil {
-		err = file.Chmod(info.Mode().Perm())
-	}
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	})
 }
 
 // missingFolders lists the folders that writing path would make.

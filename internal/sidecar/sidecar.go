@@ -12,13 +12,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/yore/yore/internal/atomicfile"
 	"github.com/yore/yore/internal/filelock"
 )
 
-const (
-	extension   = ".json"
-	draftPrefix = ".draft-"
-)
+const extension = ".json"
 
 // A Folder holds JSON values by name. A name may have slashes; make any part that comes from outside with [Key].
 type Folder string
@@ -47,12 +45,12 @@ func (f Folder) Read(name string, v any) error {
 }
 
 // Write replaces the named value in one step, and durably.
-func (f Folder) Write(name string, v any) error { return f.write(name, v, true) }
+func (f Folder) Write(name string, v any) error { return f.write(name, v, atomicfile.Write) }
 
 // Jot is Write for a value that a power cut may take. It does not wait for the disk.
-func (f Folder) Jot(name string, v any) error { return f.write(name, v, false) }
+func (f Folder) Jot(name string, v any) error { return f.write(name, v, atomicfile.Jot) }
 
-func (f Folder) write(name string, v any, durably bool) error {
+func (f Folder) write(name string, v any, replace func(string, func(*os.File) error) error) error {
 	data, err := json.Marshal(v)
 	if err != nil {
 		return err
@@ -61,30 +59,7 @@ func (f Folder) write(name string, v any, durably bool) error {
 	if err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), draftPrefix)
-	if err != nil {
-		return err
-	}
-	if _, err = draft.Write(data); err == nil && durably {
-		err = draft.Sync()
-	}
-	if err = errors.Join(err, draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(draft.Name())
-		return err
-	}
-	if durably {
-		syncFolder(filepath.Dir(path))
-	}
-	return nil
-}
-
-func syncFolder(path string) {
-	if dir, err := os.Open(path); err == nil {
-		_, _ = dir.Sync(), dir.Close() // not every system can sync a folder
-	}
+	return replace(path, atomicfile.Bytes(data))
 }
 
 // Update reads the named value, lets change alter it, and writes it back, while no other Update of it runs.
@@ -138,7 +113,7 @@ func (f Folder) RemoveDrafts(group string) error {
 	entries, err := os.ReadDir(f.Path(group))
 	err = unlessMissing(err)
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), draftPrefix) {
+		if atomicfile.IsDraft(entry.Name()) {
 			err = errors.Join(err, unlessMissing(os.Remove(f.Path(group+"/"+entry.Name()))))
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/atomicfile"
 )
 
 // The layout of the folder.
@@ -106,26 +107,11 @@ func (f *folder) put(name, content string) error {
 	case old == content:
 		f.Unchanged++
 	default:
-		if err := replace(f.path(name), content); err != nil {
+		// Half a page would pass for one that the user edited.
+		if err := atomicfile.Jot(f.path(name), atomicfile.Bytes([]byte(content))); err != nil {
 			return err
 		}
 		f.Written++
-	}
-	return nil
-}
-
-// replace never leaves half a page, which would pass for one that the user edited.
-func replace(name, content string) error {
-	file, err := os.CreateTemp(filepath.Dir(name), ".yore-*")
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(content)
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), name)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
 	}
 	return nil
 }

@@ -57,6 +57,9 @@ func (m *Memory) examineStore(stats Stats, readErr error) Finding {
 		finding.Detail = m.path + " will be created by the first write"
 	case readErr != nil:
 		finding.Health, finding.Detail = Broken, readErr.Error()
+		if errors.Is(readErr, ErrCorrupt) {
+			finding.Advice = "yore salvage copies what is intact into a new store, and leaves this file as it is."
+		}
 	case err != nil:
 		finding.Health, finding.Detail = Broken, err.Error()
 	default:

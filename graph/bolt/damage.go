@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// wayOut ends every report of damage.
+const wayOut = "run yore salvage NEWFILE to recover what is intact, or restore a backup"
+
 // A damage is a failed checksum or a malformed value. It travels as a panic to the end of the transaction, which is
 // how bbolt reports a damaged page too.
 type damage string

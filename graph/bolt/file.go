@@ -1,6 +1,7 @@
 package bolt
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -29,7 +30,7 @@ var formatKey = []byte("yore format")
 func (s *Store) open(readOnly bool, use func(*bbolt.DB) error) (err error) {
 	if !readOnly {
 		// Opening to write trusts the file, and may change it, so look first.
-		if err := s.open(true, func(*bbolt.DB) error { return nil }); err != nil {
+		if err := s.open(true, func(db *bbolt.DB) error { imageOf(db).verifyFreelist(); return nil }); err != nil {
 			return err
 		}
 	}
@@ -44,7 +45,7 @@ func (s *Store) open(readOnly bool, use func(*bbolt.DB) error) (err error) {
 			err = fmt.Errorf("%w: %v", graph.ErrCorrupt, cause)
 		}
 		if errors.Is(err, graph.ErrCorrupt) {
-			err = fmt.Errorf("%s: %w; restore a backup", s.path, err)
+			err = fmt.Errorf("%s: %w; %s", s.path, err, wayOut)
 		}
 	}()
 	options := s.options(readOnly)
@@ -63,7 +64,10 @@ func (s *Store) open(readOnly bool, use func(*bbolt.DB) error) (err error) {
 			return err
 		}
 	}
-	return use(db)
+	if err = use(db); err == nil && !readOnly {
+		imageOf(db).writeSeal(file)
+	}
+	return err
 }
 
 func (s *Store) options(readOnly bool) *bbolt.Options {
@@ -93,8 +97,8 @@ func (s *Store) cannotOpen(err error, readOnly bool) error {
 }
 
 func (s *Store) notAStore() error {
-	return fmt.Errorf("%s: %w, or damaged at its start; it was left alone: name another file, or restore a backup",
-		s.path, graph.ErrNotAStore)
+	return fmt.Errorf("%s: %w, or damaged at its start; it was left alone: name another file, or %s",
+		s.path, graph.ErrNotAStore, wayOut)
 }
 
 // recognise checks that the file is whole, and a store that this version can read.
@@ -106,17 +110,23 @@ func (s *Store) recognise(btx *bbolt.Tx, file *os.File) error {
 	if info.Size() < btx.Size() {
 		return fmt.Errorf("%w: it is cut short, at %d of %d bytes", graph.ErrCorrupt, info.Size(), btx.Size())
 	}
-	meta := btx.Bucket(tableNames[metaTable])
+	if btx.DB().Info().PageSize != pageSize {
+		return s.notAStore()
+	}
+	im := imageOf(btx.DB())
+	meta := im.tree(tableNames[metaTable])
 	if meta == nil {
 		return s.notAStore()
 	}
-	switch version, err := strconv.Atoi(string(meta.Get(formatKey))); {
-	case err != nil:
+	_, format := meta.around(formatKey)
+	switch version, err := strconv.Atoi(string(format.value)); {
+	case err != nil || !bytes.Equal(format.key, formatKey):
 		return s.notAStore()
 	case version > FormatVersion:
 		return fmt.Errorf("%s: %w (format %d; this one reads %d): upgrade yore",
 			s.path, graph.ErrNewerStore, version, FormatVersion)
 	}
+	im.verifyDirectory()
 	return nil
 }
 

@@ -40,6 +40,7 @@ var tableNames = [tableCount][]byte{
 // A tx is a [graph.Writer] on one bbolt transaction, or a [graph.Reader] of an empty store if there is none.
 type tx struct {
 	btx      *bbolt.Tx
+	image    *image
 	tables   [tableCount]*table
 	scopes   map[graph.Scope]scopeRecord
 	unmerged map[string]*memIndex // what this transaction adds to each index
@@ -48,14 +49,19 @@ type tx struct {
 var _ graph.Writer = (*tx)(nil)
 
 func newTx(btx *bbolt.Tx) *tx {
-	return &tx{btx: btx, scopes: map[graph.Scope]scopeRecord{}, unmerged: map[string]*memIndex{}}
+	t := &tx{btx: btx, scopes: map[graph.Scope]scopeRecord{}, unmerged: map[string]*memIndex{}}
+	if btx != nil {
+		t.image = imageOf(btx.DB())
+		t.image.thorough = btx.Writable()
+	}
+	return t
 }
 
 func (t *tx) table(id int) *table {
 	if t.tables[id] == nil {
-		t.tables[id] = &table{name: tableNames[id]}
+		t.tables[id] = &table{name: tableNames[id], seed: crc32.ChecksumIEEE(tableNames[id])}
 		if t.btx != nil {
-			t.tables[id].open(t.btx, id != entityTable && id != episodeTable)
+			t.tables[id].open(t.btx, t.image, id != entityTable && id != episodeTable)
 		}
 	}
 	return t.tables[id]
@@ -71,15 +77,18 @@ func (t *tx) flush() error {
 	return nil
 }
 
-// A table is a bucket whose values end in a checksum of key and value.
+// A table is a bucket whose values end in a checksum of its name, key and value. Its tree admits every key before
+// bbolt sees it.
 type table struct {
 	name   []byte
+	seed   uint32
+	tree   *tree
 	bucket *bbolt.Bucket // nil in an empty store
 	lookup *bbolt.Cursor // spares get an allocation
 }
 
-func (t *table) open(btx *bbolt.Tx, appendedTo bool) {
-	if t.bucket = btx.Bucket(t.name); t.bucket == nil {
+func (t *table) open(btx *bbolt.Tx, im *image, appendedTo bool) {
+	if t.tree, t.bucket = im.tree(t.name), btx.Bucket(t.name); t.tree == nil || t.bucket == nil {
 		damaged("the table %q is missing", t.name)
 	}
 	t.lookup = t.bucket.Cursor()
@@ -88,14 +97,14 @@ func (t *table) open(btx *bbolt.Tx, appendedTo bool) {
 	}
 }
 
-func checksum(key, value []byte) uint32 {
-	return crc32.Update(crc32.ChecksumIEEE(key), crc32.IEEETable, value)
+func checksum(seed uint32, key, value []byte) uint32 {
+	return crc32.Update(crc32.Update(seed, crc32.IEEETable, key), crc32.IEEETable, value)
 }
 
 // verified returns a value without its checksum.
 func (t *table) verified(key, sealed []byte) []byte {
 	n := len(sealed) - crc32.Size
-	if n < 0 || checksum(key, sealed[:n]) != binary.BigEndian.Uint32(sealed[n:]) {
+	if n < 0 || checksum(t.seed, key, sealed[:n]) != binary.BigEndian.Uint32(sealed[n:]) {
 		damaged("a checksum fails in the table %q, at the key %.32x", t.name, key)
 	}
 	return sealed[:n:n]
@@ -106,13 +115,18 @@ func (t *table) get(key []byte) []byte {
 	if t.bucket == nil {
 		return nil
 	}
-	found, sealed := t.lookup.Seek(key)
+	below, from := t.tree.around(key)
+	found, sealed := from.key, from.value
+	if t.bucket.Writable() {
+		t.tree.admit(key)
+		found, sealed = t.lookup.Seek(key)
+	}
 	if bytes.Equal(found, key) {
 		return t.verified(key, sealed)
 	}
 	// A row whose key is damaged looks absent, but lies next to where it should.
-	t.verifyNeighbour(found, sealed)
-	t.verifyNeighbour(t.lookup.Prev())
+	t.verifyNeighbour(below.key, below.value)
+	t.verifyNeighbour(from.key, from.value)
 	return nil
 }
 
@@ -128,12 +142,18 @@ func (t *table) from(prefix, start []byte) iter.Seq2[[]byte, []byte] {
 		if t.bucket == nil {
 			return
 		}
+		below, _ := t.tree.around(start)
+		t.verifyNeighbour(below.key, below.value)
+		t.tree.admit(start)
 		c := t.bucket.Cursor()
-		for key, sealed := c.Seek(start); key != nil && bytes.HasPrefix(key, prefix); key, sealed = c.Next() {
+		key, sealed := c.Seek(start)
+		for ; key != nil && bytes.HasPrefix(key, prefix); key, sealed = c.Next() {
 			if !yield(key, t.verified(key, sealed)) {
 				return
 			}
+			t.tree.admit(key)
 		}
+		t.verifyNeighbour(key, sealed)
 	}
 }
 
@@ -143,6 +163,8 @@ func (t *table) before(prefix, end []byte) iter.Seq2[[]byte, []byte] {
 		if t.bucket == nil {
 			return
 		}
+		_, above := t.tree.around(end)
+		t.verifyNeighbour(above.key, above.value)
 		c := t.bucket.Cursor()
 		key, sealed := t.below(c, end)
 		for ; key != nil && bytes.HasPrefix(key, prefix); key, sealed = t.previous(c, key) {
@@ -150,11 +172,13 @@ func (t *table) before(prefix, end []byte) iter.Seq2[[]byte, []byte] {
 				return
 			}
 		}
+		t.verifyNeighbour(key, sealed)
 	}
 }
 
 // below moves c to the last row below key.
 func (t *table) below(c *bbolt.Cursor, key []byte) (found, sealed []byte) {
+	t.tree.admit(key)
 	if next, _ := c.Seek(key); next != nil {
 		return t.previous(c, key)
 	}
@@ -166,6 +190,7 @@ func (t *table) below(c *bbolt.Cursor, key []byte) (found, sealed []byte) {
 
 // previous steps c back from key. Prev alone also returns nil on each page that this transaction has emptied.
 func (t *table) previous(c *bbolt.Cursor, key []byte) (found, sealed []byte) {
+	t.tree.admit(key)
 	found, sealed = c.Prev()
 	for found == nil && t.hasBelow(key) {
 		found, sealed = c.Prev()
@@ -174,6 +199,7 @@ func (t *table) previous(c *bbolt.Cursor, key []byte) (found, sealed []byte) {
 }
 
 func (t *table) hasBelow(key []byte) bool {
+	t.tree.admit(nil)
 	lowest, _ := t.bucket.Cursor().First()
 	return lowest != nil && bytes.Compare(lowest, key) < 0
 }
@@ -194,7 +220,9 @@ type row struct{ key, value []byte }
 func (t *table) put(rows ...row) error {
 	slices.SortStableFunc(rows, func(a, b row) int { return bytes.Compare(a.key, b.key) })
 	for _, r := range rows {
-		if err := t.bucket.Put(r.key, binary.BigEndian.AppendUint32(r.value, checksum(r.key, r.value))); err != nil {
+		t.tree.descend(r.key)
+		sealed := binary.BigEndian.AppendUint32(r.value, checksum(t.seed, r.key, r.value))
+		if err := t.bucket.Put(r.key, sealed); err != nil {
 			return err
 		}
 	}
@@ -203,6 +231,7 @@ func (t *table) put(rows ...row) error {
 
 func (t *table) delete(keys ...[]byte) error {
 	for _, key := range keys {
+		t.tree.admitRemoval(key)
 		if err := t.bucket.Delete(key); err != nil {
 			return err
 		}

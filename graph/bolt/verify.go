@@ -15,7 +15,7 @@ import (
 // verifyBatchBytes is how much Verify reads each time that it holds the store.
 const verifyBatchBytes = 32 << 20
 
-// Verify implements [graph.Store].
+// Verify implements [graph.Store]. Reading every row also takes each table's tree through all of its pages.
 func (s *Store) Verify(ctx context.Context) error {
 	for id := range tableCount {
 		for next := []byte{}; next != nil; {
@@ -32,6 +32,11 @@ func (s *Store) Verify(ctx context.Context) error {
 
 // verify checks a batch of a table's rows, and returns the key to go on from, or nil.
 func (t *tx) verify(id int, start []byte) (next []byte) {
+	if t.btx == nil {
+		return nil
+	}
+	t.image.thorough = true
+	t.image.verifyFreelist()
 	var prefix, previous []byte
 	if id == metaTable {
 		prefix, start = headKey, headKey // the format's version has no checksum, so that any version can read it
@@ -51,22 +56,37 @@ func (t *tx) verify(id int, start []byte) (next []byte) {
 
 // Backup writes a consistent copy of the store to a new file, while others go on reading it.
 func (s *Store) Backup(ctx context.Context, path string) error {
-	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%s exists, and a backup never overwrites: choose another name", path)
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.part")
-	if err != nil {
-		return fmt.Errorf("cannot write the backup: %w", err)
-	}
-	err = s.View(ctx, func(r graph.Reader) error {
-		if r.(*tx).btx == nil {
-			return fmt.Errorf("there is no store at %s to back up: %w", s.path, graph.ErrNotFound)
-		}
-		_, err := r.(*tx).btx.WriteTo(draft)
-		return err
+	return writeNew(path, "backup", func(draft string) error {
+		return s.View(ctx, func(r graph.Reader) error {
+			t := r.(*tx)
+			if t.btx == nil {
+				return fmt.Errorf("there is no store at %s to back up: %w", s.path, graph.ErrNotFound)
+			}
+			t.image.verifyFreelist() // the copy has no seal to check it by
+			return t.btx.CopyFile(draft, 0o600)
+		})
 	})
-	if err = cmp.Or(err, draft.Close()); err == nil {
-		err = install(draft.Name(), path)
+}
+
+// writeNew has write make a file under another name, so that path is either whole or absent.
+func writeNew(path, purpose string, write func(draft string) error) (err error) {
+	vacant := func() error {
+		if _, err := os.Lstat(path); err == nil {
+			return fmt.Errorf("%s exists, and a %s never overwrites: choose another name", path, purpose)
+		}
+		return nil
 	}
-	return errors.Join(err, removeIfPresent(draft.Name()))
+	if err := vacant(); err != nil {
+		return err
+	}
+	folder, err := os.MkdirTemp(filepath.Dir(path), filepath.Base(path)+".*.part")
+	if err != nil {
+		return fmt.Errorf("cannot write the %s: %w", purpose, err)
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
+	draft := filepath.Join(folder, "draft")
+	if err := cmp.Or(write(draft), vacant()); err != nil {
+		return err
+	}
+	return install(draft, path)
 }

@@ -34,7 +34,8 @@ func (a *app) groups() []group {
 		{"Control:", []*cobra.Command{a.pause(), a.resume(), a.ignore(), a.scopesCommand(), a.work(), a.hook()}},
 		{"Set up:", []*cobra.Command{a.setup(), a.mcp(), a.serve()}},
 		{"Look after:", []*cobra.Command{
-			a.export(), a.stats(), a.check(), a.rebuild(), a.backup(), a.purge(), a.review(), a.doctor(), a.demo(),
+			a.export(), a.stats(), a.check(), a.rebuild(), a.backup(), a.salvage(), a.purge(), a.review(), a.doctor(),
+			a.demo(),
 			a.eval(), a.model(), a.sync(), a.dream(),
 		}},
 	}

@@ -1,0 +1,18 @@
+package yore
+
+import (
+	"context"
+
+	"github.com/yore/yore/graph/bolt"
+)
+
+// A Salvage says what [Memory.Salvage] recovered, and what is missing.
+type Salvage = bolt.Salvage
+
+// Salvage recovers every intact record of a damaged store into a new file at path, with the times at which they were
+// known, and derives the rest from them. It changes neither the damaged file nor one that is already at path.
+//
+// Vectors are no part of the log: [Memory.Extract] makes them again.
+func (m *Memory) Salvage(ctx context.Context, path string) (Salvage, error) {
+	return bolt.New(m.path).Salvage(ctx, path)
+}

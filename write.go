@@ -213,24 +213,37 @@ func (w *write) saveGiven(ctx context.Context, only Scope, episodes ...Episode) 
 
 // save commits admitted episodes and returns their ids.
 func (w *write) save(ctx context.Context, episodes []Episode) ([]string, error) {
-	if episodes = slices.DeleteFunc(episodes, isEmpty); len(episodes) == 0 {
+	var prepared []graph.Prepared
+	for _, episode := range slices.DeleteFunc(episodes, isEmpty) {
+		p, err := w.graph.Prepare(episode)
+		if err != nil {
+			return nil, err
+		}
+		prepared = append(prepared, p)
+	}
+	return w.savePrepared(ctx, prepared)
+}
+
+func (w *write) savePrepared(ctx context.Context, prepared []graph.Prepared) ([]string, error) {
+	if len(prepared) == 0 {
 		return nil, nil
 	}
-	outcome, err := w.graph.Add(ctx, episodes)
+	outcome, err := w.graph.AddPrepared(ctx, prepared)
 	if err != nil {
 		return nil, err
 	}
 	w.count(outcome)
 	seen := w.ScopesIn(View{})
 	for i, id := range outcome.IDs {
-		w.receipt.Redacted += redact.Count(&episodes[i])
-		if !slices.Contains(seen, episodes[i].Scope) {
+		episode := prepared[i].Episode()
+		w.receipt.Redacted += redact.Count(episode)
+		if !slices.Contains(seen, episode.Scope) {
 			w.receipt.Elsewhere++
 		}
-		if !slices.Contains(w.scopes, episodes[i].Scope) {
-			w.scopes = append(w.scopes, episodes[i].Scope)
+		if !slices.Contains(w.scopes, episode.Scope) {
+			w.scopes = append(w.scopes, episode.Scope)
 		}
-		w.saved.remove(episodes[i].Scope, id) // an earlier revision no longer waits
+		w.saved.remove(episode.Scope, id) // an earlier revision no longer waits
 	}
 	for _, unread := range outcome.Unread {
 		w.saved.add(unread)

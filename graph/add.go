@@ -10,16 +10,36 @@ import (
 // Add stores episodes in one commit, and derives their passages and their given facts. It dates an episode that has
 // no date, and names one that has no id. If one is invalid, it stores none.
 func (g *Graph) Add(ctx context.Context, episodes []Episode) (Outcome, error) {
+	prepared := make([]Prepared, len(episodes))
+	for i, episode := range episodes {
+		var err error
+		if prepared[i], err = g.Prepare(episode); err != nil {
+			return Outcome{}, err
+		}
+	}
+	return g.AddPrepared(ctx, prepared)
+}
+
+// A Prepared is an episode that is checked, encoded and cut into terms. It can be added once.
+type Prepared struct{ entry *entry }
+
+// Episode returns the episode with its date and its id. The caller must not change it.
+func (p Prepared) Episode() *Episode { return p.entry.episode }
+
+// Prepare does the part of [Graph.Add] that needs no store, so that a bulk write can do it beside its commits.
+func (g *Graph) Prepare(episode Episode) (Prepared, error) {
+	e, err := g.prepare(episode)
+	return Prepared{e}, err
+}
+
+// AddPrepared does the rest of [Graph.Add].
+func (g *Graph) AddPrepared(ctx context.Context, episodes []Prepared) (Outcome, error) {
 	if len(episodes) == 0 {
 		return Outcome{}, nil
 	}
 	entries, ids := make([]*entry, len(episodes)), make([]string, len(episodes))
-	for i, episode := range episodes {
-		e, err := g.prepare(episode)
-		if err != nil {
-			return Outcome{}, err
-		}
-		entries[i], ids[i] = e, e.episode.ID
+	for i, p := range episodes {
+		entries[i], ids[i] = p.entry, p.entry.episode.ID
 	}
 	return g.commit(ctx, func(c *commit) error {
 		c.outcome.IDs = ids
@@ -92,7 +112,7 @@ func (c *commit) add(entries []*entry) error {
 		last[e.name()] = e
 	}
 	var fresh []*entry
-	latest := map[episodeName]*entry{}
+	latest := make(map[episodeName]*entry, len(entries))
 	for _, e := range entries {
 		name := e.name()
 		current := stored[name].current()
@@ -108,6 +128,7 @@ func (c *commit) add(entries []*entry) error {
 	if err := c.write(fresh...); err != nil {
 		return err
 	}
+	c.outcome.Unread = slices.Grow(c.outcome.Unread, len(last))
 	for _, e := range entries {
 		if name := e.name(); last[name] == e {
 			c.noteUnread(stored[name], latest[name])

@@ -1,5 +1,5 @@
-// Package kernel holds the two inner loops of semantic search: a matrix product for running a model, and a dot product
-// for comparing quantised vectors. Each has a version in assembly for common processors, and a portable one.
+// Package kernel holds the inner loops of semantic search: a matrix product for running a model, and dot products for
+// comparing quantised vectors and their signs. Each has assembly for common processors, and a portable version.
 package kernel
 
 // A product is computed in tiles of this size, so matrices are padded to whole tiles.

@@ -16,6 +16,9 @@ func quarterAVX2(c, a, b *float32, cRow, aRow, aCol, bRow, depth int)
 //go:noescape
 func dotAVX2(a, b *byte, blocks int) int32
 
+//go:noescape
+func lookUpAVX2(sums *[SignGroup]uint16, group, tables *byte, columns int)
+
 func tile(c, a, b Matrix, depth int) {
 	switch {
 	case hasAVX512:
@@ -34,4 +37,12 @@ func dot(a, b []byte) int32 {
 		return portableDot(a, b)
 	}
 	return dotAVX2(&a[0], &b[0], whole/block) + portableDot(a[whole:], b[whole:])
+}
+
+func lookUp(sums *[SignGroup]uint16, group, tables []byte) {
+	if hasAVX2 {
+		lookUpAVX2(sums, &group[0], &tables[0], len(group)/SignGroup)
+	} else {
+		portableLookUp(sums, group, tables)
+	}
 }

@@ -125,3 +125,44 @@ loop:
 	MOVL         AX, ret+24(FP)
 	VZEROUPPER
 	RET
+
+// func lookUpAVX2(sums *[SignGroup]uint16, group, tables *byte, columns int)
+TEXT ·lookUpAVX2(SB), NOSPLIT, $0-32
+	MOVQ         sums+0(FP), DI
+	MOVQ         group+8(FP), SI
+	MOVQ         tables+16(FP), BX
+	MOVQ         columns+24(FP), CX
+	MOVL         $15, AX
+	VMOVD        AX, X7
+	VPBROADCASTB X7, Y7
+	VPXOR        Y0, Y0, Y0 // the sums of the even vectors, plus 256 times those of the odd
+	VPXOR        Y1, Y1, Y1 // the sums of the odd vectors
+
+loop:
+	VMOVDQU        (SI), Y2
+	VBROADCASTI128 (BX), Y4
+	VBROADCASTI128 16(BX), Y5
+	VPSRLW         $4, Y2, Y3
+	VPAND          Y7, Y2, Y2
+	VPAND          Y7, Y3, Y3
+	VPSHUFB        Y2, Y4, Y2
+	VPSHUFB        Y3, Y5, Y3
+	VPADDB         Y2, Y3, Y2
+	VPADDW         Y2, Y0, Y0
+	VPSRLW         $8, Y2, Y2
+	VPADDW         Y2, Y1, Y1
+	ADDQ           $32, SI
+	ADDQ           $32, BX
+	DECQ           CX
+	JNZ            loop
+
+	VPSLLW     $8, Y1, Y2
+	VPSUBW     Y2, Y0, Y0
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VPERM2I128 $0x20, Y3, Y2, Y0
+	VPERM2I128 $0x31, Y3, Y2, Y1
+	VMOVDQU    Y0, (DI)
+	VMOVDQU    Y1, 32(DI)
+	VZEROUPPER
+	RET

@@ -55,3 +55,35 @@ loop:
 	STORE_ROW(V8, V9, V10, V11)
 	STORE_ROW(V12, V13, V14, V15)
 	RET
+
+#define LOOK_UP(signs, first, second) \
+	VUSHR   $4, signs.B16, V8.B16          \
+	VAND    V31.B16, signs.B16, signs.B16  \
+	VTBL    signs.B16, [V6.B16], signs.B16 \
+	VTBL    V8.B16, [V7.B16], V8.B16       \
+	VADD    V8.B16, signs.B16, signs.B16   \
+	VUADDW  signs.B8, first.H8, first.H8   \
+	VUADDW2 signs.B16, second.H8, second.H8
+
+// func lookUpNEON(sums *[SignGroup]uint16, group, tables *byte, columns int)
+TEXT ·lookUpNEON(SB), NOSPLIT, $0-32
+	MOVD  sums+0(FP), R0
+	MOVD  group+8(FP), R1
+	MOVD  tables+16(FP), R2
+	MOVD  columns+24(FP), R3
+	VMOVI $15, V31.B16
+	VEOR  V0.B16, V0.B16, V0.B16
+	VEOR  V1.B16, V1.B16, V1.B16
+	VEOR  V2.B16, V2.B16, V2.B16
+	VEOR  V3.B16, V3.B16, V3.B16
+
+loop:
+	VLD1.P 32(R1), [V4.B16, V5.B16]
+	VLD1.P 32(R2), [V6.B16, V7.B16]
+	LOOK_UP(V4, V0, V1)
+	LOOK_UP(V5, V2, V3)
+	SUBS   $1, R3
+	BNE    loop
+
+	VST1 [V0.H8, V1.H8, V2.H8, V3.H8], (R0)
+	RET

@@ -163,8 +163,8 @@ func (t *tx) Passages(scope graph.Scope, nums []uint32) ([]graph.PassageRow, err
 
 func (t *tx) PutPassages(scope graph.Scope, rows []graph.PassageRow) error {
 	prefix := t.prefix(scope)
-	return putAll(t.table(passageTable), rows, (*codec).passage,
-		func(p *graph.PassageRow) key { return prefix.uint32(p.Num) })
+	return cmp.Or(t.redateSketches(scope, rows), putAll(t.table(passageTable), rows, (*codec).passage,
+		func(p *graph.PassageRow) key { return prefix.uint32(p.Num) }))
 }
 
 func (t *tx) Facts(scope graph.Scope, nums []uint32) ([]graph.FactRow, error) {

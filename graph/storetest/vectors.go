@@ -71,7 +71,9 @@ func testNearest(s suite) {
 			s.is(exactly(rows, graph.Latest, query, 1))(r.Nearest(scope, graph.Latest, "space", query, 1))
 		}
 	})
-	for _, view := range []graph.View{graph.Latest, {AsOf: 2000, KnownAt: forever}, {AsOf: limit, KnownAt: forever}} {
+	for _, view := range []graph.View{
+		graph.Latest, {AsOf: 2000, KnownAt: forever}, {AsOf: limit, KnownAt: forever}, {All: true, KnownAt: 1},
+	} {
 		missed := 0
 		for range queries {
 			query := vector()
@@ -85,10 +87,20 @@ func testNearest(s suite) {
 				}
 			})
 		}
-		if missed > queries*limit/8 {
+		if missed > queries*limit/20 {
 			s.Errorf("in %+v, Nearest missed %d of the %d closest", view, missed, queries*limit)
 		}
 	}
+
+	// A passage may come to hold earlier, or be known earlier, than when it was embedded.
+	moved, early := rows[count/2], graph.View{AsOf: 0, KnownAt: 0}
+	s.writeThenRead(func(w graph.Writer) {
+		beliefs := graph.Beliefs{{Known: span(0, forever), Valid: span(0, forever)}}
+		s.ok(w.PutPassages(scope, []graph.PassageRow{{Num: moved.Num, Beliefs: beliefs}}))
+	}, func(r graph.Reader) {
+		query := rows[0].Vector
+		s.is(exactly([]graph.VectorRow{moved}, graph.Latest, query, 1))(r.Nearest(scope, early, "space", query, limit))
+	})
 }
 
 func closer(a, b graph.Similar) int { return cmp.Compare(b.Similarity, a.Similarity) }

@@ -26,15 +26,25 @@ func (s Signs) Set(i int, v []float32) {
 	}
 }
 
-// Dots finds the dot product of v with each of the first len(sums) vectors, a multiple of SignGroup. The ith product is
-// base + step*sums[i], to within a step for every eight dimensions.
-func (s Signs) Dots(sums []uint16, v []float32) (base, step float32) {
-	tables, base, step := signTables(v)
-	size := SignsSize(SignGroup, len(v))
+// A SignProduct multiplies one vector with many vectors of signs. Each dot product is Base + Step*sum, to within a step
+// for every eight dimensions.
+type SignProduct struct {
+	Base, Step float32
+	tables     []byte
+}
+
+// NewSignProduct prepares to multiply v.
+func NewSignProduct(v []float32) (p SignProduct) {
+	p.tables, p.Base, p.Step = signTables(v)
+	return p
+}
+
+// Sums finds the sum for each of the first len(sums) vectors of s, a multiple of SignGroup.
+func (p SignProduct) Sums(sums []uint16, s Signs) {
+	size := len(p.tables) // a column of a group has as many bytes as its two tables
 	for ; len(sums) > 0 && size > 0; sums, s = sums[SignGroup:], s[size:] {
-		lookUp((*[SignGroup]uint16)(sums), s[:size], tables)
+		lookUp((*[SignGroup]uint16)(sums), s[:size], p.tables)
 	}
-	return base, step
 }
 
 // signTables returns for each four dimensions, and each of their 16 patterns of signs, how many steps the product with

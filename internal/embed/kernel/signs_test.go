@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func TestSignDots(t *testing.T) {
+func TestSignProduct(t *testing.T) {
 	const count = 2 * SignGroup
 	rng := rand.New(rand.NewPCG(1, 2))
 	for _, n := range []int{1, 5, 8, 384, 1001, 4096} {
@@ -19,7 +19,9 @@ func TestSignDots(t *testing.T) {
 		}
 		for _, v := range [][]float32{randomMatrix(rng, 1, n).Data, ones, make([]float32, n)} {
 			sums := make([]uint16, count)
-			base, step := signs.Dots(sums, v)
+			p := NewSignProduct(v)
+			p.Sums(sums, signs)
+			base, step := p.Base, p.Step
 			for i, sum := range sums {
 				want := 0.0
 				for d, x := range vectors.Row(i, n) {
@@ -30,8 +32,8 @@ func TestSignDots(t *testing.T) {
 				}
 			}
 			var portable [SignGroup]uint16
-			tables, _, _ := signTables(v)
-			if portableLookUp(&portable, signs[:SignsSize(SignGroup, n)], tables); portable != [SignGroup]uint16(sums) {
+			portableLookUp(&portable, signs[:SignsSize(SignGroup, n)], p.tables)
+			if portable != [SignGroup]uint16(sums) {
 				t.Errorf("%d dimensions: the portable sums are %v, want %v", n, portable, sums[:SignGroup])
 			}
 		}

@@ -119,14 +119,15 @@ func (s *Store) recognise(btx *bbolt.Tx, file *os.File) error {
 		return s.notAStore()
 	}
 	_, format := meta.around(formatKey)
-	switch version, err := strconv.Atoi(string(format.value)); {
-	case err != nil || !bytes.Equal(format.key, formatKey):
+	version, err := strconv.Atoi(string(format.value))
+	if err != nil || version < 1 || !bytes.Equal(format.key, formatKey) {
 		return s.notAStore()
-	case version > FormatVersion:
+	}
+	im.verifyDirectory() // it holds the version, so a flipped bit is not taken for a newer one
+	if version > FormatVersion {
 		return fmt.Errorf("%s: %w (format %d; this one reads %d): upgrade yore",
 			s.path, graph.ErrNewerStore, version, FormatVersion)
 	}
-	im.verifyDirectory()
 	return nil
 }
 

@@ -22,10 +22,9 @@ type Salvage struct {
 	Store   string `json:"store"`   // the new file
 	Records int    `json:"records"` // that it holds
 	Missing int    `json:"missing"` // records that the log is known to have had
-	// EndKnown says that the file still shows where its log ended. If not, more may be missing.
+	// EndKnown says that the file still shows where its log ended. If not, more may be missing, and the last records
+	// may be of a write that was never acknowledged.
 	EndKnown bool `json:"end_known"`
-	// Unconfirmed counts the recovered records of which the file no longer shows that their write was finished.
-	Unconfirmed int `json:"unconfirmed"`
 	// Unfinished counts the records that were left out, because their write was cut off and never acknowledged.
 	Unfinished int `json:"unfinished"`
 }
@@ -127,9 +126,6 @@ func (w wreck) salvage(ctx context.Context, save func([]graph.Record) (int, erro
 			if err := flush(); err != nil {
 				return report, err
 			}
-		}
-		if !confirmed {
-			report.Unconfirmed++
 		}
 		r.Known = max(r.Known, known)
 		batch, size, known = append(batch, r), size+len(r.Body), r.Known

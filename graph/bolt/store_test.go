@@ -42,19 +42,24 @@ func TestBadFileIsRefusedAndLeftAlone(t *testing.T) {
 	whole, err := os.ReadFile(s.path)
 	ok(t, err)
 	swap := func(from, to string) []byte { return bytes.ReplaceAll(whole, []byte(from), []byte(to)) }
+	ok(t, s.Update(t.Context(), func(w graph.Writer) error {
+		return w.(*tx).btx.Bucket(tableNames[metaTable]).Put(formatKey, []byte("99"))
+	}))
+	newer := must(os.ReadFile(s.path))
 	for name, test := range map[string]struct {
 		content []byte
 		want    error
 	}{
-		"short text":    {[]byte("notes\n"), graph.ErrNotAStore},
-		"long text":     {bytes.Repeat([]byte("notes\n"), 9000), graph.ErrNotAStore},
-		"other bbolt":   {swap("yore format", "your format"), graph.ErrNotAStore},
-		"empty":         {nil, graph.ErrNotAStore},
-		"truncated":     {whole[:3*pageSize], graph.ErrCorrupt},
-		"flipped value": {swap("rows!", "rowz!"), graph.ErrCorrupt},
-		"raised key":    {swap("needle", "needlf"), graph.ErrCorrupt},
-		"lowered key":   {swap("needle", "needld"), graph.ErrCorrupt},
-		"newer format":  {swap("yore format1", "yore format9"), graph.ErrNewerStore},
+		"short text":     {[]byte("notes\n"), graph.ErrNotAStore},
+		"long text":      {bytes.Repeat([]byte("notes\n"), 9000), graph.ErrNotAStore},
+		"other bbolt":    {swap("yore format", "your format"), graph.ErrNotAStore},
+		"empty":          {nil, graph.ErrNotAStore},
+		"truncated":      {whole[:3*pageSize], graph.ErrCorrupt},
+		"flipped value":  {swap("rows!", "rowz!"), graph.ErrCorrupt},
+		"raised key":     {swap("needle", "needlf"), graph.ErrCorrupt},
+		"lowered key":    {swap("needle", "needld"), graph.ErrCorrupt},
+		"newer format":   {newer, graph.ErrNewerStore},
+		"flipped format": {swap("yore format1", "yore format9"), graph.ErrCorrupt},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := New(filepath.Join(t.TempDir(), "yore.db"))

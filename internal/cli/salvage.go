@@ -39,10 +39,6 @@ func describeSalvage(s yore.Salvage, damaged string) string {
 	default:
 		say("The latest records may be missing: the file no longer shows where its log ended.")
 	}
-	if s.Unconfirmed > 0 {
-		say("Unconfirmed: %s, intact and kept. If a write was ever cut off, part of it may be among them.",
-			count(s.Unconfirmed, "record"))
-	}
 	if s.Unfinished > 0 {
 		say("Left out: %s of writes that were cut off and never acknowledged.", count(s.Unfinished, "record"))
 	}

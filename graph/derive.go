@@ -230,8 +230,8 @@ func (d *deriver) flush() error {
 		passages = append(passages, *d.passages[num])
 	}
 	return cmp.Or(
-		d.store.PutPassages(d.scope, passages),
 		d.store.Tag(d.scope, d.tags),
+		d.store.PutPassages(d.scope, passages),
 		d.store.PutScope(d.scope, d.row),
 	)
 }

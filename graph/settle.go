@@ -141,7 +141,7 @@ func (d *deriver) record(changes []factChange) error {
 			}
 		}
 	}
-	return cmp.Or(d.store.PutFacts(d.scope, rows), d.store.Index(d.scope, KindFact, documents), d.credit(read))
+	return cmp.Or(d.store.Index(d.scope, KindFact, documents), d.store.PutFacts(d.scope, rows), d.credit(read))
 }
 
 // factRows returns the row of each change; an empty one for a fact that never existed.

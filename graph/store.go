@@ -90,7 +90,7 @@ type Writer interface {
 	PutFacts(scope Scope, rows []FactRow) error
 	// PutPages removes the stale pages, then adds the fresh ones.
 	PutPages(scope Scope, stale, fresh []Page) error
-	// Tag and Index take, for each key or term, numbers that are no lower than any before.
+	// Tag and Index take, for each key or term, numbers that are no lower than any before. They keep the slices.
 	Tag(scope Scope, tags []Tag) error
 	Index(scope Scope, kind Kind, documents []Document) error
 	// AppendVectors adds the vectors of the passages that follow the last one embedded.

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"iter"
-	"maps"
 	"math/bits"
-	"slices"
 )
 
 // An index maps terms to ascending lists of numbers. A B-tree would rewrite a page for each term of each commit, so
@@ -79,37 +77,6 @@ func (c *codec) bytes(v *[]byte) {
 	}
 }
 
-// A memIndex is what one transaction adds to an index.
-type memIndex struct {
-	terms        map[string]*postings
-	docs, length uint64
-}
-
-func (t *tx) memIndex(name key) *memIndex {
-	if t.unmerged[string(name)] == nil {
-		t.unmerged[string(name)] = &memIndex{terms: map[string]*postings{}}
-	}
-	return t.unmerged[string(name)]
-}
-
-func (m *memIndex) postings(term string) *postings {
-	p := m.terms[term]
-	if p == nil {
-		p = &postings{}
-		m.terms[term] = p
-	}
-	return p
-}
-
-func (m *memIndex) sorted(yield func(postings) bool) {
-	for _, term := range slices.Sorted(maps.Keys(m.terms)) {
-		p := *m.terms[term]
-		if p.term = []byte(term); !yield(p) {
-			return
-		}
-	}
-}
-
 // lookup returns the postings of a term in each segment that has it, oldest first.
 func (x *index) lookup(term string) (found []postings) {
 	for _, s := range x.segments {
@@ -130,6 +97,7 @@ func (x *index) lookup(term string) (found []postings) {
 
 // add writes a transaction's additions as a segment.
 func (x *index) add(m *memIndex) error {
+	m.adding.Wait()
 	x.docs, x.length = x.docs+m.docs, x.length+m.length
 	if err := x.write(len(x.segments), m.sorted); err != nil {
 		return err

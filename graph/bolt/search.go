@@ -3,6 +3,8 @@ package bolt
 import (
 	"cmp"
 	"encoding/binary"
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/yore/yore/graph"
@@ -19,12 +21,17 @@ func (t *tx) Index(scope graph.Scope, kind graph.Kind, documents []graph.Documen
 		return nil
 	}
 	added := t.memIndex(t.prefix(scope).byte(byte(kind)))
+	added.extend(len(documents), func() { added.addDocuments(documents) })
+	return nil
+}
+
+func (m *memIndex) addDocuments(documents []graph.Document) {
 	for _, doc := range documents {
-		added.docs, added.length = added.docs+1, added.length+uint64(len(doc.Terms))
+		m.docs, m.length = m.docs+1, m.length+uint64(len(doc.Terms))
 		payload := uint64(len(doc.Terms)) << countBits
 		payloadSize := len(binary.AppendUvarint(make([]byte, 0, binary.MaxVarintLen64), payload))
 		for _, term := range doc.Terms {
-			if p := added.postings(term); p.last != uint64(doc.Num) {
+			if p := m.postings(term); p.last != uint64(doc.Num) {
 				p.add(uint64(doc.Num))
 				p.data = binary.AppendUvarint(p.data, payload)
 			} else if low := &p.data[len(p.data)-payloadSize]; *low%mostCount < mostCount-1 {
@@ -32,7 +39,6 @@ func (t *tx) Index(scope graph.Scope, kind graph.Kind, documents []graph.Documen
 			}
 		}
 	}
-	return nil
 }
 
 func (t *tx) TermStats(scope graph.Scope, kind graph.Kind, terms []string) (graph.TermStats, error) {
@@ -62,7 +68,7 @@ func (t *tx) Match(
 	for checked, depth := 0, 2*limit; len(hits) < limit; depth *= 8 {
 		ranked := rank(terms, lists, x.meanLength(), depth)
 		for ; checked < len(ranked) && len(hits) < limit; checked++ {
-			if num := ranked[checked].num; t.inView(prefix, kind, num, view) {
+			if num := ranked[checked].num(); t.inView(prefix, kind, num, view) {
 				hits = append(hits, graph.Hit{Ref: graph.Ref{Scope: scope, Num: num}, Counts: make([]int, len(terms))})
 			}
 		}
@@ -112,60 +118,140 @@ func (c *postingCursor) next() {
 	c.num, c.payload, c.data = c.num+uint32(distance), payload, c.data[a+b:]
 }
 
-func (c *postingCursor) count() int { return int(c.payload%mostCount) + 1 }
-
-func (c *postingCursor) length() int { return int(c.payload >> countBits) }
-
-type scored struct {
-	num   uint32
-	score float32
+// shortPosting decodes a distance of one byte and a payload of up to two, as nearly all postings of a common term are.
+// The size is 0 for any other.
+func shortPosting(data []byte) (distance uint32, payload uint64, size int) {
+	if len(data) < 3 || (data[0]|data[1]&data[2])&0x80 != 0 {
+		return 0, 0, 0
+	}
+	long := uint64(data[1] >> 7)
+	return uint32(data[0]), uint64(data[1]&0x7f) | uint64(data[2])<<7*long, 2 + int(long)
 }
 
-// rank returns the depth best documents, best first, and the later of equals first. It sums scores over a window of
-// documents at a time, which stays in the processor's cache whatever the size of the index.
+// seek moves on to the first posting that is not below target.
+func (c *postingCursor) seek(target uint32) {
+	for !c.done && c.num < target {
+		num, data := c.num, c.data
+		for {
+			distance, _, size := shortPosting(data)
+			if size == 0 || num+distance >= target {
+				break
+			}
+			num, data = num+distance, data[size:]
+		}
+		c.num, c.data = num, data
+		c.next()
+	}
+}
+
+func unpack(payload uint64) (count, length int) {
+	return int(payload%mostCount) + 1, int(payload >> countBits)
+}
+
+// A scored is a document's score above its number, so that the better and then the later document is the greater.
+type scored uint64
+
+func (s scored) num() uint32 { return uint32(s) }
+
+// A tally sums scores over a window of documents, which stays in the processor's cache whatever the size of the index.
+type tally struct {
+	base       uint32
+	scores     [window]float32
+	touched    [window / 64]uint64
+	meanLength float64
+	saturated  [1024]float64 // by payload; 0 until it is needed
+}
+
+const window = 8192
+
+func (t *tally) saturate(payload uint64) float64 {
+	count, length := unpack(payload)
+	share := graph.Saturate(count, length, t.meanLength)
+	if payload < uint64(len(t.saturated)) {
+		t.saturated[payload] = share
+	}
+	return share
+}
+
+// add sums the postings of one term that lie in the window.
+func (t *tally) add(c *postingCursor, weight float64) {
+	for !c.done && c.num-t.base < window {
+		at, payload, data := c.num-t.base, c.payload, c.data
+		for {
+			var share float64
+			if payload < uint64(len(t.saturated)) {
+				share = t.saturated[payload]
+			}
+			if share == 0 {
+				share = t.saturate(payload)
+			}
+			t.scores[at] += float32(weight * share)
+			t.touched[at/64] |= 1 << (at % 64)
+			distance, following, size := shortPosting(data)
+			if size == 0 || at+distance >= window {
+				break
+			}
+			at, payload, data = at+distance, following, data[size:]
+		}
+		c.num, c.data = t.base+at, data
+		c.next()
+	}
+}
+
+// drain empties the window into top, the latest first, so that of a run of equals only the first few get in.
+func (t *tally) drain(top *leaders) {
+	for i := len(t.touched) - 1; i >= 0; i-- {
+		for word := t.touched[i]; word != 0; {
+			bit := bits.Len64(word) - 1
+			word &^= 1 << bit
+			at := i*64 + bit
+			if s := scored(math.Float32bits(t.scores[at]))<<32 | scored(t.base+uint32(at)); s > top.floor {
+				top.add(s)
+			}
+			t.scores[at] = 0
+		}
+		t.touched[i] = 0
+	}
+}
+
+// leaders holds the depth best documents so far, and up to as many others.
+type leaders struct {
+	depth int
+	best  []scored
+	floor scored // nothing below it can be among them
+}
+
+func (l *leaders) add(s scored) {
+	if l.best = append(l.best, s); len(l.best) == 2*l.depth {
+		l.trim()
+		l.floor = l.best[l.depth-1]
+	}
+}
+
+// trim leaves the depth best, best first.
+func (l *leaders) trim() {
+	slices.Sort(l.best)
+	slices.Reverse(l.best)
+	l.best = l.best[:min(l.depth, len(l.best))]
+}
+
+// rank returns the depth best documents, best first, and the later of equals first.
 func rank(terms []graph.Term, lists [][]postings, meanLength float64, depth int) []scored {
-	const window = 8192
 	cursors := make([]postingCursor, len(lists))
 	for i, list := range lists {
 		cursors[i] = newPostingCursor(list)
 	}
-	var (
-		best    []scored
-		floor   float32
-		scores  = make([]float32, window)
-		touched []uint32
-	)
-	for base, more := uint32(0), true; more; base += window {
-		more, touched = false, touched[:0]
+	sums, top := tally{meanLength: meanLength}, leaders{depth: depth}
+	for more := true; more; sums.base += window {
+		more = false
 		for i := range cursors {
-			c := &cursors[i]
-			for ; !c.done && c.num < base+window; c.next() {
-				if scores[c.num-base] == 0 {
-					touched = append(touched, c.num-base)
-				}
-				scores[c.num-base] += float32(max(terms[i].Weight, 1e-9) * graph.Saturate(c.count(), c.length(), meanLength))
-			}
-			more = more || !c.done
+			sums.add(&cursors[i], max(terms[i].Weight, 1e-9))
+			more = more || !cursors[i].done
 		}
-		for _, at := range touched {
-			if scores[at] >= floor {
-				best = append(best, scored{base + at, scores[at]})
-			}
-			scores[at] = 0
-			if len(best) == 2*depth {
-				best = keepBest(best, depth)
-				floor = best[depth-1].score
-			}
-		}
+		sums.drain(&top)
 	}
-	return keepBest(best, depth)
-}
-
-func keepBest(all []scored, n int) []scored {
-	slices.SortFunc(all, func(a, b scored) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.num, a.num))
-	})
-	return all[:min(n, len(all))]
+	top.trim()
+	return top.best
 }
 
 // describe fills in the length and the counts of hits.
@@ -178,11 +264,8 @@ func describe(hits []graph.Hit, lists [][]postings) {
 	for term, list := range lists {
 		c := newPostingCursor(list)
 		for _, hit := range ascending {
-			for !c.done && c.num < hit.Ref.Num {
-				c.next()
-			}
-			if !c.done && c.num == hit.Ref.Num {
-				hit.Length, hit.Counts[term] = c.length(), c.count()
+			if c.seek(hit.Ref.Num); !c.done && c.num == hit.Ref.Num {
+				hit.Counts[term], hit.Length = unpack(c.payload)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package bolt
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"hash/crc32"
 	"iter"
@@ -85,6 +86,7 @@ type table struct {
 	tree   *tree
 	bucket *bbolt.Bucket // nil in an empty store
 	lookup *bbolt.Cursor // spares get an allocation
+	dirty  bool          // this transaction has changed it, so the tree no longer has all of it
 }
 
 func (t *table) open(btx *bbolt.Tx, im *image, appendedTo bool) {
@@ -117,7 +119,7 @@ func (t *table) get(key []byte) []byte {
 	}
 	below, from := t.tree.around(key)
 	found, sealed := from.key, from.value
-	if t.bucket.Writable() {
+	if t.dirty {
 		t.tree.admit(key)
 		found, sealed = t.lookup.Seek(key)
 	}
@@ -218,8 +220,14 @@ type row struct{ key, value []byte }
 // put writes rows, and takes them over. It sorts them, because bbolt splits pages only at the commit, which makes
 // many insertions in any other order quadratic. Of rows with one key, the last stays.
 func (t *table) put(rows ...row) error {
-	slices.SortStableFunc(rows, func(a, b row) int { return bytes.Compare(a.key, b.key) })
-	for _, r := range rows {
+	order := make([]int, len(rows))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(bytes.Compare(rows[a].key, rows[b].key), a-b) })
+	for _, i := range order {
+		r := rows[i]
+		t.dirty = true
 		t.tree.descend(r.key)
 		sealed := binary.BigEndian.AppendUint32(r.value, checksum(t.seed, r.key, r.value))
 		if err := t.bucket.Put(r.key, sealed); err != nil {
@@ -231,6 +239,7 @@ func (t *table) put(rows ...row) error {
 
 func (t *table) delete(keys ...[]byte) error {
 	for _, key := range keys {
+		t.dirty = true
 		t.tree.admitRemoval(key)
 		if err := t.bucket.Delete(key); err != nil {
 			return err

@@ -13,19 +13,25 @@ func tagTerm(tag graph.Key) string { return string(key{}.uint64(uint64(tag))) }
 
 func (t *tx) Tag(scope graph.Scope, tags []graph.Tag) error {
 	added := t.memIndex(t.prefix(scope).byte(tagIndex))
-	for _, tag := range tags {
-		if p := added.postings(tagTerm(tag.Key)); p.last != tag.Num {
-			p.add(tag.Num)
+	added.extend(len(tags), func() {
+		for _, tag := range tags {
+			if p := added.postings(tagTerm(tag.Key)); p.last != tag.Num {
+				p.add(tag.Num)
+			}
 		}
-	}
+	})
 	return nil
 }
 
 func (t *tx) Tagged(scope graph.Scope, tags []graph.Key) ([][]uint64, error) {
 	x, nums := t.index(t.prefix(scope).byte(tagIndex)), make([][]uint64, len(tags))
+	added := t.unmerged[string(x.name)]
+	if added != nil {
+		added.adding.Wait()
+	}
 	for i, tag := range tags {
 		found := x.lookup(tagTerm(tag))
-		if added := t.unmerged[string(x.name)]; added != nil && added.terms[tagTerm(tag)] != nil {
+		if added != nil && added.terms[tagTerm(tag)] != nil {
 			found = append(found, *added.terms[tagTerm(tag)])
 		}
 		for _, p := range found {

@@ -1,6 +1,7 @@
 package storetest
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -30,6 +31,36 @@ func testMatch(s suite) {
 		for i := range 40 {
 			terms := []graph.Term{{Text: word(), Weight: 1}, {Text: word(), Weight: 2.5}, {Text: "absent", Weight: 9}}
 			s.checkMatch(r, docs, views[i/2%len(views)], graph.Kind(i%2), terms, 1+random.IntN(20))
+		}
+	})
+}
+
+// testMatchAmongMany puts rare words on both sides of each power of two, where an index may end a block of documents.
+func testMatchAmongMany(s suite) {
+	const count = 1<<14 + 100
+	docs := make([]graph.Document, count)
+	for i := range docs {
+		num := uint32(i + 1)
+		terms := slices.Repeat([]string{"w" + strconv.Itoa(i%50)}, 1+i%7)
+		for near := range uint32(3) {
+			if bits.OnesCount32(num-1+near) == 1 {
+				terms = append(terms, "edge")
+			}
+		}
+		if num == 1 || num == count {
+			terms = append(terms, "end")
+		}
+		docs[i] = graph.Document{Num: num, Terms: terms}
+	}
+	for part := range slices.Chunk(docs, 6000) {
+		s.update(func(w graph.Writer) { s.index(w, part) })
+	}
+	terms := []graph.Term{{Text: "edge", Weight: 3}, {Text: "end", Weight: 5}, {Text: "w41", Weight: 1}}
+	s.view(func(r graph.Reader) {
+		for _, view := range []graph.View{graph.Latest, {AsOf: 1 << 13, KnownAt: forever}} {
+			for _, limit := range []int{1, 30, 1000} {
+				s.checkMatch(r, docs, view, graph.KindPassage, terms, limit)
+			}
 		}
 	})
 }

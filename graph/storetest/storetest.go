@@ -19,7 +19,8 @@ func Run(t *testing.T, open func(*testing.T) graph.Store) {
 		"Rollback": testRollback, "Replace": testReplace, "FailedReplace": testFailedReplace,
 		"Scratch": testScratch, "Verify": testVerify,
 		"Edges": testEdges, "Pages": testPages, "RemovedPages": testRemovedPages, "Match": testMatch,
-		"Vectors": testVectors, "Nearest": testNearest,
+		"MatchAmongMany": testMatchAmongMany,
+		"Vectors":        testVectors, "Nearest": testNearest,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := suite{t, open(t)}

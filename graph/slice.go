@@ -82,10 +82,11 @@ func (s *Slice) Entities(name string) []Key {
 func (s *Slice) Edges(query EdgeQuery) ([]Edge, error) {
 	var all []Edge
 	for _, scope := range s.scopes {
-		local, askedAs := query, map[Key][]Key{}
+		local, askedAs, aliased := query, make(map[Key][]Key, len(query.Entities)), false
 		local.Entities = nil
 		for _, asked := range query.Entities {
 			key := scope.resolve(asked).key
+			aliased = aliased || key != asked
 			if askedAs[key] == nil {
 				local.Entities = append(local.Entities, key)
 			}
@@ -97,13 +98,26 @@ func (s *Slice) Edges(query EdgeQuery) ([]Edge, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, e := range edges {
-			for _, e.Entity = range askedAs[e.Entity] {
-				all = append(all, e)
-			}
+		if aliased {
+			edges = asAsked(edges, askedAs)
 		}
+		if all != nil {
+			edges = append(all, edges...)
+		}
+		all = edges
 	}
 	return all, nil
+}
+
+// asAsked gives each edge once for every name by which its entity was asked for.
+func asAsked(edges []Edge, askedAs map[Key][]Key) []Edge {
+	renamed := make([]Edge, 0, len(edges))
+	for _, e := range edges {
+		for _, e.Entity = range askedAs[e.Entity] {
+			renamed = append(renamed, e)
+		}
+	}
+	return renamed
 }
 
 // byScope yields each scope in view with the numbers that refs have in it.

@@ -148,10 +148,10 @@ func unpack(payload uint64) (count, length int) {
 	return int(payload%mostCount) + 1, int(payload >> countBits)
 }
 
-// A scored is a document's score above its number, so that the better and then the later document is the greater.
-type scored uint64
+// A rated is a document's score above its number, so that the better and then the later document is the greater.
+type rated uint64
 
-func (s scored) num() uint32 { return uint32(s) }
+func (s rated) num() uint32 { return uint32(s) }
 
 // A tally sums scores over a window of documents, which stays in the processor's cache whatever the size of the index.
 type tally struct {
@@ -205,7 +205,7 @@ func (t *tally) drain(top *leaders) {
 			bit := bits.Len64(word) - 1
 			word &^= 1 << bit
 			at := i*64 + bit
-			if s := scored(math.Float32bits(t.scores[at]))<<32 | scored(t.base+uint32(at)); s > top.floor {
+			if s := rated(math.Float32bits(t.scores[at]))<<32 | rated(t.base+uint32(at)); s > top.floor {
 				top.add(s)
 			}
 			t.scores[at] = 0
@@ -217,11 +217,11 @@ func (t *tally) drain(top *leaders) {
 // leaders holds the depth best documents so far, and up to as many others.
 type leaders struct {
 	depth int
-	best  []scored
-	floor scored // nothing below it can be among them
+	best  []rated
+	floor rated // nothing below it can be among them
 }
 
-func (l *leaders) add(s scored) {
+func (l *leaders) add(s rated) {
 	if l.best = append(l.best, s); len(l.best) == 2*l.depth {
 		l.trim()
 		l.floor = l.best[l.depth-1]
@@ -236,7 +236,7 @@ func (l *leaders) trim() {
 }
 
 // rank returns the depth best documents, best first, and the later of equals first.
-func rank(terms []graph.Term, lists [][]postings, meanLength float64, depth int) []scored {
+func rank(terms []graph.Term, lists [][]postings, meanLength float64, depth int) []rated {
 	cursors := make([]postingCursor, len(lists))
 	for i, list := range lists {
 		cursors[i] = newPostingCursor(list)
@@ -269,4 +269,16 @@ func describe(hits []graph.Hit, lists [][]postings) {
 			}
 		}
 	}
+}
+
+type scored struct {
+	num   uint32
+	score float32
+}
+
+func keepBest(all []scored, n int) []scored {
+	slices.SortFunc(all, func(a, b scored) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.num, a.num))
+	})
+	return all[:min(n, len(all))]
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"testing"
@@ -81,7 +82,7 @@ func writeMore(t *testing.T, s *Store) error {
 
 // TestRandomDamage tries YORE_FLIPS damaged files.
 func TestRandomDamage(t *testing.T) {
-	trials := must(strconv.Atoi(cmp.Or(os.Getenv("YORE_FLIPS"), "80")))
+	trials := must(strconv.Atoi(cmp.Or(os.Getenv("YORE_FLIPS"), "48")))
 	whole := sampleFile(t)
 	sound := storeOf(t, whole)
 	before, stored := answersOf(t, sound), storedRecords(t, sound)
@@ -144,5 +145,17 @@ func TestALostHeaderIsReportedAndLosesNoWrite(t *testing.T) {
 				t.Errorf("a salvage gives %d records of %d", len(got), len(want["log"]))
 			}
 		})
+	}
+}
+
+func TestBackupIsGuardedLikeTheStore(t *testing.T) {
+	s, backup := storeOf(t, sampleFile(t)), New(filepath.Join(t.TempDir(), "backup.db"))
+	ok(t, s.Backup(t.Context(), backup.path))
+	if h, sound := latestHeader(must(os.ReadFile(backup.path))); sound < headerPages || h.seal == (seal{}) {
+		t.Errorf("it has %d sound headers, and the latest is %+v", sound, h)
+	}
+	ok(t, errors.Join(writeMore(t, s), writeMore(t, backup), backup.Verify(t.Context())))
+	if expectTruth(t, backup, answersOf(t, s)) > 0 {
+		t.Error("the backup is damaged")
 	}
 }

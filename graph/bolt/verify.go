@@ -62,8 +62,10 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 			if t.btx == nil {
 				return fmt.Errorf("there is no store at %s to back up: %w", s.path, graph.ErrNotFound)
 			}
-			t.image.verifyFreelist() // the copy has no seal to check it by
-			return t.btx.CopyFile(draft, 0o600)
+			if err := os.WriteFile(draft, t.image.data, 0o600); err != nil { // bbolt's own copy would drop the seal
+				return fmt.Errorf("cannot write the backup: %w", err)
+			}
+			return nil
 		})
 	})
 }
@@ -81,7 +83,7 @@ func writeNew(path, purpose string, write func(draft string) error) (err error) 
 	}
 	folder, err := os.MkdirTemp(filepath.Dir(path), filepath.Base(path)+".*.part")
 	if err != nil {
-		return fmt.Errorf("cannot write the %s: %w", purpose, err)
+		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	draft := filepath.Join(folder, "draft")

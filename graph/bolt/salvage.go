@@ -59,7 +59,7 @@ func (s *Store) Salvage(ctx context.Context, path string) (report Salvage, _ err
 			return imported.Records, err
 		})
 		if err == nil && report.Records == 0 {
-			return fmt.Errorf("%s holds no intact record: restore a backup: %w", s.path, graph.ErrNotFound)
+			return fmt.Errorf("%s: %w, or none of its records is intact: restore a backup", s.path, graph.ErrNotAStore)
 		}
 		return err
 	})

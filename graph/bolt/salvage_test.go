@@ -37,7 +37,7 @@ func salvaged(t *testing.T, file []byte) (log []string, report Salvage) {
 	if !bytes.Equal(must(os.ReadFile(s.path)), file) {
 		t.Error("the salvage changed the damaged file")
 	}
-	if errors.Is(err, graph.ErrNotFound) || errors.Is(err, graph.ErrNotAStore) {
+	if errors.Is(err, graph.ErrNotAStore) {
 		if left := must(os.ReadDir(filepath.Dir(s.path))); len(left) != 1 {
 			t.Errorf("a failed salvage leaves %v", left)
 		}

@@ -1,6 +1,7 @@
 package bolt
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -36,7 +37,7 @@ func must[T any](v T, err error) T {
 }
 
 func sampleVector(text string) []float32 {
-	random, vector := rand.New(rand.NewChaCha8(sha256.Sum256([]byte(text)))), make([]float32, 64)
+	random, vector := rand.New(rand.NewChaCha8(sha256.Sum256([]byte(text)))), make([]float32, 32)
 	for i := range vector {
 		vector[i] = float32(random.IntN(255) - 127)
 	}
@@ -64,8 +65,19 @@ func sampleNotes(batch int) (notes []graph.Episode) {
 	return notes
 }
 
-// sampleFile returns the bytes of the sample. Each write takes an hour by its clock.
+var sample []byte
+
+// sampleFile returns a copy of the sample's bytes.
 func sampleFile(t testing.TB) []byte {
+	t.Helper()
+	if sample == nil {
+		sample = makeSample(t)
+	}
+	return bytes.Clone(sample)
+}
+
+// makeSample gives each write an hour by the store's clock.
+func makeSample(t testing.TB) []byte {
 	t.Helper()
 	ctx, user, now := t.Context(), sampleScopes[:1], sampleStart
 	s := New(filepath.Join(t.TempDir(), "yore.db"))
@@ -107,6 +119,9 @@ func sampleFile(t testing.TB) []byte {
 	add(graph.Episode{ID: "tea", Text: "Ana drinks coffee."})
 	add(graph.Episode{ID: "tea", Text: "Ana drinks tea, 緑茶 if there is any.", Kind: "preference", Pinned: true})
 	turns := []graph.Turn{{Speaker: "Ana", Text: "Which queue?"}, {Speaker: "Bo", Text: "I use NATS."}}
+	for i := range sketchesPerBlock { // only a full block has sketches
+		turns = append(turns, graph.Turn{Text: fmt.Sprint("Buoy ", 1000+i)})
+	}
 	add(graph.Episode{ID: "talk", Turns: turns})
 	for _, u := range must(g.Unread(ctx, user, 0, 1000, false)) {
 		if u.Episode.ID == "talk" {
@@ -200,7 +215,7 @@ var questions = map[string]question{
 		return err
 	}),
 	"nearest": inSlice(func(s *graph.Slice, say func(...any)) error {
-		found, err := s.Nearest(sampleSpace, graph.Quantise(sampleVector("Bo moved to Oslo, with 1 boxes.")), 1)
+		found, err := s.Nearest(sampleSpace, graph.Quantise(sampleVector("Bo moved to Oslo, with 21 boxes.")), 1)
 		for _, similar := range found {
 			if similar.Similarity > 0.9 {
 				return quote(s, similar.Ref, say)

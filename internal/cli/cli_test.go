@@ -28,7 +28,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("OLLAMA_HOST", "http://"+noServer)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "lastword": lastWord},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "lastword": lastWord, "swap": swap},
 	})
 }
 
@@ -54,6 +54,11 @@ func lastWord(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("no output")
 	}
 	ts.Setenv(args[0], words[len(words)-1])
+}
+
+// swap runs "swap FILE OLD NEW", which replaces text in a file.
+func swap(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(ts.ReadFile(args[0]), args[1], args[2])), 0o600))
 }
 
 // closedPort returns a loopback address that the test holds and nothing listens on: the near end of a connection.

@@ -43,7 +43,7 @@ func describeSalvage(s yore.Salvage, damaged string) string {
 		say("Left out: %s of writes that were cut off and never acknowledged.", count(s.Unfinished, "record"))
 	}
 	say("Next, while nothing uses the store, move %s aside and put %s in its place.", damaged, s.Store)
-	say("Then run yore extract to make its vectors again.")
+	say("If you use an embedder, yore extract then makes the vectors again.")
 	if s.Missing > 0 || !s.EndKnown {
 		say("A backup may have what is missing: yore export --format log --db BACKUP | yore ingest -")
 	}

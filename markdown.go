@@ -19,16 +19,11 @@ func (m *Memory) ExportMarkdown(ctx context.Context, view View, dir string) (Mar
 	if err != nil {
 		return MarkdownReport{}, err
 	}
+	defer site.Close()
 	return site.WriteFolder(ctx, dir)
 }
 
 func (m *Memory) site(ctx context.Context, view View) (*markdown.Site, error) {
 	asked := m.resolve(view)
-	notes, err := m.graph.Notes(ctx, asked)
-	if err != nil {
-		return nil, err
-	}
-	view.All = true
-	facts, err := m.Facts(ctx, view, Filter{})
-	return markdown.New(asked, facts, notes), err
+	return markdown.New(asked, m.graph.SortedFacts(ctx, asked.WithAll(), Filter{}), m.graph.Notes(ctx, asked))
 }

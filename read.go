@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
-	"strings"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/cayley"
@@ -33,8 +33,12 @@ func (m *Memory) Facts(ctx context.Context, view View, filter Filter) ([]Fact, e
 		}
 		facts = append(facts, fact)
 	}
-	slices.SortFunc(facts, bySubject)
-	return facts, nil
+	return graph.SortFacts(facts), nil
+}
+
+// EachFact yields what [Memory.Facts] returns, in bounded memory. It does not hold the store while it yields.
+func (m *Memory) EachFact(ctx context.Context, view View, filter Filter) iter.Seq2[Fact, error] {
+	return m.graph.SortedFacts(ctx, m.resolve(view), filter)
 }
 
 // History lists past, present and upcoming facts, oldest first. Their status is judged at the view's time.
@@ -69,22 +73,6 @@ func lineage(facts []Fact, predicate string) []Fact {
 	return slices.DeleteFunc(facts, func(f Fact) bool { return !kept[f.ID] })
 }
 
-// bySubject is a total order that does not depend on when facts arrived.
-func bySubject(a, b Fact) int {
-	if a.Subject != b.Subject {
-		if order := strings.Compare(strings.ToLower(a.Subject), strings.ToLower(b.Subject)); order != 0 {
-			return order
-		}
-	}
-	return cmp.Or(
-		cmp.Compare(a.Predicate, b.Predicate),
-		cmp.Compare(b.Scope.Narrowness(), a.Scope.Narrowness()),
-		cmp.Compare(a.Valid.From, b.Valid.From),
-		cmp.Compare(a.Object, b.Object),
-		cmp.Compare(a.ID, b.ID),
-	)
-}
-
 // Neighbors returns the facts within depth edges of entity, in either direction.
 func (m *Memory) Neighbors(ctx context.Context, view View, entity string, depth int) ([]Fact, error) {
 	return query.Neighbors(ctx, m.graph, m.resolve(view), entity, depth)
@@ -106,6 +94,10 @@ func (m *Memory) Gizmo(ctx context.Context, view View, script string, limits Giz
 // ExportFormats lists the formats that [Memory.Export] writes.
 func ExportFormats() []string { return append(export.Formats(), MarkdownFormat, logFormat) }
 
+var errTooLargeForHTML = fmt.Errorf(
+	"%w: the format html holds at most %d facts: export one scope or the facts around an entity, or run yore serve",
+	graph.ErrInvalid, export.MaxHTMLFacts)
+
 // Export streams the facts in view to w. It does not hold the store while it writes.
 //
 // The format "log" holds the records instead, of every scope unless view names some. [Memory.Ingest] reads it.
@@ -118,9 +110,15 @@ func (m *Memory) Export(ctx context.Context, view View, w io.Writer, format stri
 		if err != nil {
 			return err
 		}
-		return site.WriteDocument(w)
+		defer site.Close()
+		return site.WriteDocument(ctx, w)
 	case export.HTML:
 		view.All = true // the page moves through time
+		if tooMany, err := m.graph.HasMoreFacts(ctx, m.resolve(view), export.MaxHTMLFacts); err != nil {
+			return err
+		} else if tooMany {
+			return errTooLargeForHTML
+		}
 	}
 	return export.Write(w, format, m.graph.Facts(ctx, m.resolve(view), Filter{}))
 }
@@ -135,6 +133,9 @@ func (m *Memory) ExportAround(ctx context.Context, view View, w io.Writer, forma
 	facts, err := m.Neighbors(ctx, view, entity, depth)
 	if err != nil {
 		return err
+	}
+	if format == export.HTML && len(facts) > export.MaxHTMLFacts {
+		return errTooLargeForHTML
 	}
 	return export.Write(w, format, func(yield func(Fact, error) bool) {
 		for _, f := range facts {

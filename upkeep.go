@@ -52,6 +52,14 @@ func (m *Memory) scoped(selection Selection) Selection {
 	return selection
 }
 
+// WithProgress returns a context under which the calls that go through the whole store, such as [Memory.Check],
+// [Memory.Rebuild], [Memory.Purge] and [Memory.Export], tell hear how far they have come.
+func WithProgress(ctx context.Context, hear func(Progress)) context.Context {
+	return graph.WithProgress(ctx, func(s graph.Step) {
+		hear(Progress{Stage: Stage(s.Task), Done: s.Done, Total: s.Total})
+	})
+}
+
 // Rebuild derives everything from the log again, with no model. The store stays in use meanwhile.
 func (m *Memory) Rebuild(ctx context.Context) error { return m.graph.Rebuild(ctx) }
 

@@ -3,7 +3,6 @@ package yore
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/yore/yore/graph"
 )
@@ -29,7 +28,6 @@ func (m *Memory) Diff(ctx context.Context, view View, filter Filter, from Date) 
 	}
 	v := m.resolve(view)
 	diff, err := m.graph.Diff(ctx, v, filter, from.Last(), v.AsOf)
-	slices.SortFunc(diff.Added, bySubject)
-	slices.SortFunc(diff.Retired, bySubject)
+	diff.Added, diff.Retired = graph.SortFacts(diff.Added), graph.SortFacts(diff.Retired)
 	return diff, err
 }

@@ -94,7 +94,7 @@ func summarise(ctx context.Context, store Store, known temporal.Instant) (summar
 	for _, scope := range scopes {
 		for done, more := uint32(0), true; more && err == nil; done += scanBatch {
 			err = store.View(ctx, func(r Reader) (err error) {
-				more, err = s.add(r, scope, done)
+				more, err = s.add(ctx, r, scope, done)
 				return err
 			})
 		}
@@ -103,12 +103,13 @@ func summarise(ctx context.Context, store Store, known temporal.Instant) (summar
 }
 
 // add tallies the next batch of a scope's passages and facts, and reports whether there are more.
-func (s *summariser) add(r Reader, scope Scope, done uint32) (more bool, err error) {
+func (s *summariser) add(ctx context.Context, r Reader, scope Scope, done uint32) (more bool, err error) {
 	row, err := r.Scope(scope)
 	if err != nil {
 		return false, err
 	}
 	left := max(row.Passages, row.Facts, done) - done
+	Step{Comparing, int64(done), int64(done + left)}.report(ctx)
 	nums := numbers(done+1, min(left, scanBatch))
 	passages, err := r.Passages(scope, nums)
 	if err != nil {

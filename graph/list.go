@@ -51,30 +51,42 @@ func (sc *scan) read(ctx context.Context, read func(*Slice) error) error {
 
 // Facts yields the facts in view, with their sources, in no useful order. It does not hold the store while it yields.
 func (g *Graph) Facts(ctx context.Context, view View, filter Filter) iter.Seq2[Fact, error] {
-	return g.facts(ctx, view, filter, func(s *Slice, facts []Fact) ([]Fact, error) { return facts, s.Cite(facts) })
+	return g.facts(ctx, view, filter, cited)
 }
 
-// facts yields what finish makes of each batch of facts.
-func (g *Graph) facts(
-	ctx context.Context, view View, filter Filter, finish func(*Slice, []Fact) ([]Fact, error),
-) iter.Seq2[Fact, error] {
+// A finisher makes of a batch of facts what a scan yields.
+type finisher func(*Slice, []Fact) ([]Fact, error)
+
+func cited(s *Slice, facts []Fact) ([]Fact, error)     { return facts, s.Cite(facts) }
+func asTheyAre(_ *Slice, facts []Fact) ([]Fact, error) { return facts, nil }
+
+func (g *Graph) facts(ctx context.Context, view View, filter Filter, finish finisher) iter.Seq2[Fact, error] {
+	return func(yield func(Fact, error) bool) { (&scan{graph: g, view: view}).facts(ctx, filter, finish)(yield) }
+}
+
+func (sc *scan) facts(ctx context.Context, filter Filter, finish finisher) iter.Seq2[Fact, error] {
+	var batches iter.Seq[[]Ref]
+	step := Step{Task: Scanning}
+	if err := sc.read(ctx, func(s *Slice) (err error) {
+		batches, step.Total, err = s.candidates(filter)
+		return err
+	}); err != nil {
+		return func(yield func(Fact, error) bool) { yield(Fact{}, err) }
+	}
+	return sc.load(ctx, batches, step, func(s *Slice, facts []Fact) ([]Fact, error) {
+		return finish(s, filter.apply(s, facts))
+	})
+}
+
+// load yields what finish makes of each batch.
+func (sc *scan) load(ctx context.Context, batches iter.Seq[[]Ref], step Step, finish finisher) iter.Seq2[Fact, error] {
 	return func(yield func(Fact, error) bool) {
-		sc := scan{graph: g, view: view}
-		var batches iter.Seq[[]Ref]
-		if err := sc.read(ctx, func(s *Slice) (err error) {
-			batches, err = s.candidates(filter)
-			return err
-		}); err != nil {
-			yield(Fact{}, err)
-			return
-		}
 		for refs := range batches {
 			var facts []Fact
 			if err := sc.read(ctx, func(s *Slice) (err error) {
-				if facts, err = s.Facts(refs); err != nil {
-					return err
+				if facts, err = s.Facts(refs); err == nil {
+					facts, err = finish(s, facts)
 				}
-				facts, err = finish(s, filter.apply(s, facts))
 				return err
 			}); err != nil {
 				yield(Fact{}, err)
@@ -85,6 +97,8 @@ func (g *Graph) facts(
 					return
 				}
 			}
+			step.Done += int64(len(refs))
+			step.report(ctx)
 		}
 	}
 }
@@ -100,10 +114,13 @@ func (f Filter) apply(s *Slice, facts []Fact) []Fact {
 	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Predicate != meant[fact.Scope] })
 }
 
-// candidates returns, in batches, the facts that may pass the filter.
-func (s *Slice) candidates(filter Filter) (iter.Seq[[]Ref], error) {
+// candidates returns, in batches, the facts that may pass the filter, and their number.
+func (s *Slice) candidates(filter Filter) (_ iter.Seq[[]Ref], total int64, _ error) {
 	if filter.Entity == "" {
-		return everyFact(s.scopes), nil
+		for _, scope := range s.scopes {
+			total += int64(scope.Facts)
+		}
+		return everyFact(s.scopes), total, nil
 	}
 	edges, err := s.Edges(EdgeQuery{Entities: []Key{s.Key(filter.Entity)}})
 	var refs []Ref
@@ -113,7 +130,7 @@ func (s *Slice) candidates(filter Filter) (iter.Seq[[]Ref], error) {
 			refs, seen[e.Fact] = append(refs, e.Fact), true
 		}
 	}
-	return slices.Chunk(refs, scanBatch), err
+	return slices.Chunk(refs, scanBatch), int64(len(refs)), err
 }
 
 func everyFact(scopes []sliceScope) iter.Seq[[]Ref] {
@@ -134,7 +151,17 @@ func everyFact(scopes []sliceScope) iter.Seq[[]Ref] {
 
 // bareFacts is Facts without the text of the sources.
 func (g *Graph) bareFacts(ctx context.Context, view View) iter.Seq2[Fact, error] {
-	return g.facts(ctx, view, Filter{}, func(_ *Slice, facts []Fact) ([]Fact, error) { return facts, nil })
+	return g.facts(ctx, view, Filter{}, asTheyAre)
+}
+
+// HasMoreFacts reports whether over limit facts are in view. It reads no further than it must.
+func (g *Graph) HasMoreFacts(ctx context.Context, view View, limit int) (bool, error) {
+	for _, err := range g.bareFacts(ctx, view) {
+		if limit--; err != nil || limit < 0 {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // Scopes returns every scope that has a record.

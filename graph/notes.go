@@ -1,11 +1,10 @@
 package graph
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"iter"
 	"strings"
 	"time"
 
@@ -35,35 +34,44 @@ func (g *Graph) EpisodeIDs(ctx context.Context) (map[string]bool, error) {
 	})
 }
 
-// Notes returns the episodes in view that someone wrote as text, oldest first. Transcripts and what was derived are
-// not among them.
-func (g *Graph) Notes(ctx context.Context, view View) ([]Episode, error) {
-	ids := map[Scope][]string{}
-	err := g.eachEpisode(ctx, view, func(scope Scope, row EpisodeRow) { ids[scope] = append(ids[scope], row.ID) })
-	if err != nil {
-		return nil, err
-	}
-	var notes []Episode
-	for scope, ids := range ids {
-		view.Scopes = []Scope{scope}
-		for batch := range slices.Chunk(ids, scanBatch/8) {
-			if err := g.Read(ctx, view, func(s *Slice) (err error) {
-				notes, err = s.appendNotes(notes, batch)
-				return err
-			}); err != nil {
-				return nil, err
+// Notes yields the episodes in view that someone wrote as text, in no useful order. Transcripts and what was derived
+// are not among them. It does not hold the store while it yields.
+func (g *Graph) Notes(ctx context.Context, view View) iter.Seq2[Episode, error] {
+	const batch = scanBatch / 8 // notes can be long
+	return func(yield func(Episode, error) bool) {
+		sc := scan{graph: g, view: view}
+		for _, sc.view.Scopes = range eachAlone(view.Scopes) {
+			for after, more := "", true; more; {
+				var notes []Episode
+				if err := sc.read(ctx, func(s *Slice) (err error) {
+					var rows []EpisodeRow
+					if len(s.scopes) > 0 {
+						rows, err = s.store.ScanEpisodes(s.scopes[0].Scope, after, batch)
+					}
+					if more = len(rows) == batch; more {
+						after = rows[batch-1].ID
+					}
+					if err == nil {
+						notes, err = s.notes(rows)
+					}
+					return err
+				}); err != nil {
+					yield(Episode{}, err)
+					return
+				}
+				for _, note := range notes {
+					if !yield(note, nil) {
+						return
+					}
+				}
 			}
 		}
 	}
-	slices.SortFunc(notes, func(a, b Episode) int {
-		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Scope, b.Scope))
-	})
-	return notes, nil
 }
 
-func (s *Slice) appendNotes(notes []Episode, ids []string) ([]Episode, error) {
-	for _, id := range ids {
-		r, err := s.revision(id)
+func (s *Slice) notes(rows []EpisodeRow) (notes []Episode, _ error) {
+	for _, row := range rows {
+		r, err := s.revision(row.ID)
 		if errors.Is(err, ErrNotFound) {
 			continue
 		} else if err != nil {

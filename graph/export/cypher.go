@@ -13,7 +13,7 @@ const cypherHeader = "CREATE INDEX yore_entity IF NOT EXISTS FOR (e:Entity) ON (
 // nothing. Users' text stands only in strings, never in a label or a relationship's type.
 type cypherEncoder struct {
 	out      *bufio.Writer
-	entities entityIRIs
+	entities *entityIRIs
 }
 
 func beginCypher(out *bufio.Writer) encoder {
@@ -43,7 +43,7 @@ func (c cypherEncoder) edge(e edge) error {
 	}
 	_, err := fmt.Fprintf(c.out,
 		"MATCH (a:Entity {id: %q}), (b:Entity {id: %q}) MERGE (a)-[f:FACT {fact: %s}]->(b) SET f = {%s};\n",
-		string(c.entities.of[e.from]), string(c.entities.of[e.to]), cypherString(e.ID), strings.Join(fields, ", "))
+		string(c.entities.of(e.from)), string(c.entities.of(e.to)), cypherString(e.ID), strings.Join(fields, ", "))
 	return err
 }
 

@@ -1,6 +1,6 @@
 // Package export writes facts as a graph in the formats of other tools.
 //
-// Facts are read in one pass, and memory grows with the number of entities. Only GEXF also holds its edges, compressed.
+// Facts are read in one pass. Memory holds a number or a name for each entity, and what must wait is spilled to disk.
 package export
 
 import (
@@ -61,7 +61,10 @@ func Write(w io.Writer, formatName string, facts iter.Seq2[graph.Fact, error]) e
 		return fmt.Errorf("%w %q: choose one of %s", ErrUnknownFormat, formatName, strings.Join(Formats(), ", "))
 	}
 	out := bufio.NewWriter(w)
-	doc := document{encoder: formats[i].begin(out), nodeIDs: map[graph.Key]string{}}
+	doc := document{encoder: formats[i].begin(out), nodeIDs: map[graph.Key]nodeID{}}
+	if spiller, ok := doc.encoder.(interface{ close() }); ok {
+		defer spiller.close()
+	}
 	for f, err := range facts {
 		if err != nil {
 			return err
@@ -79,7 +82,7 @@ func Write(w io.Writer, formatName string, facts iter.Seq2[graph.Fact, error]) e
 // A document turns facts into nodes and edges.
 type document struct {
 	encoder
-	nodeIDs map[graph.Key]string
+	nodeIDs map[graph.Key]nodeID
 }
 
 func (d document) add(f graph.Fact) error {
@@ -95,11 +98,11 @@ func (d document) add(f graph.Fact) error {
 }
 
 // declare returns the id of an entity's node, and writes the node if it is new.
-func (d document) declare(key graph.Key, name, kind string) (string, error) {
+func (d document) declare(key graph.Key, name, kind string) (nodeID, error) {
 	if id, ok := d.nodeIDs[key]; ok {
 		return id, nil
 	}
-	id := fmt.Sprint("n", len(d.nodeIDs)+1)
+	id := nodeID(len(d.nodeIDs))
 	d.nodeIDs[key] = id
 	return id, d.node(node{ID: id, Name: name, Type: kind})
 }

@@ -2,13 +2,13 @@ package export
 
 import (
 	"bufio"
-	"bytes"
 	"compress/flate"
 	"encoding/xml"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/yore/yore/internal/spill"
 	"github.com/yore/yore/temporal"
 )
 
@@ -22,15 +22,14 @@ const gexfHeader = `<?xml version="1.0" encoding="UTF-8"?>
     <attributes class="edge" mode="static">
 `
 
-// gexfEncoder holds the edges back, since GEXF wants every node first and a node lasts as long as its edges. They
-// wait compressed in memory: a temporary file could leave facts behind.
+// gexfEncoder holds the edges back, since GEXF wants every node first and a node lasts as long as its edges.
 type gexfEncoder struct {
 	out    *bufio.Writer
-	nodes  []node
-	spans  map[string]temporal.Interval // by node id
+	nodes  spill.Buffer        // a line for each: the label, a tab and the values, all as XML
+	spans  []temporal.Interval // by node id
 	count  int
 	edges  *flate.Writer
-	packed bytes.Buffer
+	packed spill.Buffer
 }
 
 func beginGEXF(out *bufio.Writer) encoder {
@@ -39,14 +38,24 @@ func beginGEXF(out *bufio.Writer) encoder {
 		fmt.Fprintf(out, "      <attribute id=%q title=%[1]q type=%q/>\n", p.name, p.datatype.untimed())
 	}
 	fmt.Fprintln(out, "    </attributes>")
-	g := &gexfEncoder{out: out, spans: map[string]temporal.Interval{}}
+	g := &gexfEncoder{out: out}
 	g.edges, _ = flate.NewWriter(&g.packed, flate.BestSpeed) // only a bad level fails
 	return g
 }
 
 func (g *gexfEncoder) node(n node) error {
-	g.nodes = append(g.nodes, n)
-	return nil
+	values := ""
+	if n.Type != "" {
+		values = "<attvalues>" + gexfValue("type", n.Type) + "</attvalues>"
+	}
+	g.spans = append(g.spans, temporal.Interval{From: temporal.Forever, Until: temporal.Dawn}) // any edge widens it
+	_, err := fmt.Fprintf(&g.nodes, "%s\t%s\n", xmlAttribute(n.Name), values)
+	return err
+}
+
+func (g *gexfEncoder) close() {
+	g.nodes.Close()
+	g.packed.Close()
 }
 
 func (g *gexfEncoder) edge(e edge) error {
@@ -67,31 +76,46 @@ func (g *gexfEncoder) edge(e edge) error {
 	return err
 }
 
-func (g *gexfEncoder) extend(nodeID string, span temporal.Interval) {
-	if old, ok := g.spans[nodeID]; ok {
-		span = temporal.Interval{From: min(old.From, span.From), Until: max(old.Until, span.Until)}
-	}
-	g.spans[nodeID] = span
+func (g *gexfEncoder) extend(id nodeID, span temporal.Interval) {
+	old := g.spans[id]
+	g.spans[id] = temporal.Interval{From: min(old.From, span.From), Until: max(old.Until, span.Until)}
 }
 
 func (g *gexfEncoder) finish() error {
 	fmt.Fprintln(g.out, "    <nodes>")
-	for _, n := range g.nodes {
-		fmt.Fprintf(g.out, "      <node id=%q label=%s%s>", n.ID, xmlAttribute(n.Name), gexfDays(g.spans[n.ID]))
-		if n.Type != "" {
-			fmt.Fprintf(g.out, "<attvalues>%s</attvalues>", gexfValue("type", n.Type))
-		}
-		fmt.Fprintln(g.out, "</node>")
+	if err := g.writeNodes(); err != nil {
+		return err
 	}
 	fmt.Fprint(g.out, "    </nodes>\n    <edges>\n")
 	if err := g.edges.Close(); err != nil {
 		return err
 	}
-	if _, err := io.Copy(g.out, flate.NewReader(&g.packed)); err != nil {
+	packed, err := g.packed.Reader()
+	if err != nil {
 		return err
 	}
-	_, err := fmt.Fprint(g.out, "    </edges>\n  </graph>\n</gexf>\n")
+	if _, err := io.Copy(g.out, flate.NewReader(packed)); err != nil {
+		return err
+	}
+	_, err = fmt.Fprint(g.out, "    </edges>\n  </graph>\n</gexf>\n")
 	return err
+}
+
+func (g *gexfEncoder) writeNodes() error {
+	waiting, err := g.nodes.Reader()
+	if err != nil {
+		return err
+	}
+	lines := bufio.NewReader(waiting)
+	for id, span := range g.spans {
+		line, err := lines.ReadString('\n')
+		if err != nil {
+			return err
+		}
+		label, values, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+		fmt.Fprintf(g.out, "      <node id=%q label=%s%s>%s</node>\n", nodeID(id), label, gexfDays(span), values)
+	}
+	return nil
 }
 
 // gexfDays returns the attributes for the first and the last day of span: GEXF includes both ends.

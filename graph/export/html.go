@@ -9,6 +9,9 @@ import (
 // HTML names the format that is the viewer, read-only, in one file.
 const HTML = "html"
 
+// MaxHTMLFacts is how many facts the viewer can carry. A browser has to hold them all.
+const MaxHTMLFacts = 100_000
+
 // htmlEncoder leaves nodes to the viewer, which wants every spelling of each.
 type htmlEncoder struct{ page *viewer.Document }
 

@@ -4,23 +4,27 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"io"
+
+	"github.com/yore/yore/internal/spill"
 )
 
 // jsonEncoder writes {"facts": […], "nodes": […]}, an element a line. The nodes wait until the facts are written.
 type jsonEncoder struct {
 	jsonArray
-	nodes []node
+	nodes   jsonArray
+	waiting spill.Buffer
 }
 
 func beginJSON(out *bufio.Writer) encoder {
 	fmt.Fprint(out, `{"facts": [`)
-	return &jsonEncoder{jsonArray: jsonArray{out: out}}
+	j := &jsonEncoder{jsonArray: jsonArray{out: out}}
+	j.nodes.out = &j.waiting
+	return j
 }
 
-func (j *jsonEncoder) node(n node) error {
-	j.nodes = append(j.nodes, n)
-	return nil
-}
+func (j *jsonEncoder) node(n node) error { return j.nodes.value(n) }
+func (j *jsonEncoder) close()            { j.waiting.Close() }
 
 func (j *jsonEncoder) edge(e edge) error {
 	fact, err := e.MarshalJSON()
@@ -33,11 +37,8 @@ func (j *jsonEncoder) edge(e edge) error {
 
 func (j *jsonEncoder) finish() error {
 	fmt.Fprint(j.out, "\n], \"nodes\": [")
-	j.comma = ""
-	for _, n := range j.nodes {
-		if err := j.value(n); err != nil {
-			return err
-		}
+	if _, err := j.waiting.WriteTo(j.out); err != nil {
+		return err
 	}
 	_, err := fmt.Fprint(j.out, "\n]}\n")
 	return err
@@ -45,7 +46,7 @@ func (j *jsonEncoder) finish() error {
 
 // A jsonArray writes the elements of an array, one a line.
 type jsonArray struct {
-	out   *bufio.Writer
+	out   io.Writer
 	comma string // what goes before the next element
 }
 

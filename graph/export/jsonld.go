@@ -11,7 +11,7 @@ type object = map[string]any
 // reader fetches nothing.
 type jsonLDEncoder struct {
 	jsonArray
-	entities entityIRIs
+	entities *entityIRIs
 }
 
 func beginJSONLD(out *bufio.Writer) encoder {
@@ -35,8 +35,8 @@ func (j *jsonLDEncoder) node(n node) error {
 
 func (j *jsonLDEncoder) edge(e edge) error {
 	triple := object{
-		"@id":                                 j.entities.of[e.from],
-		string(iri("predicate", e.Predicate)): object{"@id": j.entities.of[e.to]},
+		"@id":                                 j.entities.of(e.from),
+		string(iri("predicate", e.Predicate)): object{"@id": j.entities.of(e.to)},
 	}
 	fact := object{"@id": iri("fact", e.ID), "@graph": []object{triple}}
 	for p, value := range e.properties() {

@@ -11,9 +11,15 @@ import (
 	"github.com/yore/yore/temporal"
 )
 
-// A node is an entity, as the first fact about it names it. Its ID is safe to write in any format.
+// A nodeID counts nodes from 0. Its text is safe to write in any format.
+type nodeID uint32
+
+func (id nodeID) String() string               { return "n" + strconv.Itoa(int(id)+1) }
+func (id nodeID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
+
+// A node is an entity, as the first fact about it names it.
 type node struct {
-	ID   string `json:"id"`
+	ID   nodeID `json:"id"`
 	Name string `json:"name"`
 	Type string `json:"type,omitempty"`
 }
@@ -21,7 +27,7 @@ type node struct {
 // An edge is a fact between two nodes.
 type edge struct {
 	graph.Fact
-	from, to string
+	from, to nodeID
 }
 
 // A datatype is named as in XML Schema.

@@ -22,7 +22,7 @@ const (
 // graph holds the facts' properties and the entities' names.
 type quadEncoder struct {
 	out      quad.WriteCloser
-	entities entityIRIs
+	entities *entityIRIs
 }
 
 func beginNQuads(out *bufio.Writer) encoder {
@@ -41,7 +41,7 @@ func (q quadEncoder) node(n node) error {
 
 func (q quadEncoder) edge(e edge) error {
 	fact := iri("fact", e.ID)
-	from, to := q.entities.of[e.from], q.entities.of[e.to]
+	from, to := q.entities.of(e.from), q.entities.of(e.to)
 	quads := []quad.Quad{{Subject: from, Predicate: iri("predicate", e.Predicate), Object: to, Label: fact}}
 	for p, value := range e.properties() {
 		var object quad.Value = literal(value)
@@ -58,20 +58,22 @@ func (q quadEncoder) finish() error { return q.out.Close() }
 
 // entityIRIs gives nodes ids that come from their names, and so hold from one export to the next.
 type entityIRIs struct {
-	of    map[string]quad.IRI // by node id
-	taken map[quad.IRI]bool
+	names []string // by node id
+	taken map[string]struct{}
 }
 
-func newEntityIRIs() entityIRIs { return entityIRIs{map[string]quad.IRI{}, map[quad.IRI]bool{}} }
+func newEntityIRIs() *entityIRIs { return &entityIRIs{taken: map[string]struct{}{}} }
 
-func (e entityIRIs) add(n node) quad.IRI {
-	entity := iri("entity", names.Fold(n.Name))
-	if e.taken[entity] { // one name, but two entities: it is merged with another in one scope only
-		entity += quad.IRI("/" + n.ID)
+func (e *entityIRIs) add(n node) quad.IRI {
+	name := strings.Clone(url.PathEscape(names.Fold(n.Name))) // or it may keep the fact's whole row alive
+	if _, taken := e.taken[name]; taken {                     // one name, but two entities: it is merged with another in one scope only
+		name += "/" + n.ID.String()
 	}
-	e.of[n.ID], e.taken[entity] = entity, true
-	return entity
+	e.names, e.taken[name] = append(e.names, name), struct{}{}
+	return e.of(n.ID)
 }
+
+func (e *entityIRIs) of(id nodeID) quad.IRI { return iri("entity", "") + quad.IRI(e.names[id]) }
 
 func iri(kind, name string) quad.IRI {
 	return quad.IRI("urn:yore:" + kind + ":" + url.PathEscape(name))

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/yore/yore"
 	"github.com/yore/yore/internal/atomicfile"
+	"github.com/yore/yore/internal/spill"
 )
 
 func (a *app) export() *cobra.Command {
@@ -38,7 +39,9 @@ func (a *app) export() *cobra.Command {
 		if !slices.Contains(yore.ExportFormats(), format) {
 			return usagef("there is no format %q: choose one of %s", format, list(yore.ExportFormats()))
 		}
-		export := func(w io.Writer) error { return r.Export(ctx, r.view, w, format) }
+		export := func(w io.Writer) error {
+			return a.track(ctx, func(ctx context.Context) error { return r.Export(ctx, r.view, w, format) })
+		}
 		whole := !cmd.Flags().Changed("around")
 		if !whole {
 			export = func(w io.Writer) error { return r.ExportAround(ctx, r.view, w, format, around, depth) }
@@ -53,13 +56,29 @@ func (a *app) export() *cobra.Command {
 		case output != "-":
 			return writeFile(output, export)
 		case a.out.terminal:
-			var text bytes.Buffer
-			err := export(&text)
-			a.out.print(string(escape(text.Bytes(), `\u%04x`)))
-			return err
+			return a.showExport(ctx, export)
 		}
 		return export(a.out)
 	})
+}
+
+// showExport prints an export on a terminal, once its progress bar is gone.
+func (a *app) showExport(ctx context.Context, export func(io.Writer) error) error {
+	var waiting spill.Buffer
+	defer waiting.Close()
+	if err := export(&waiting); err != nil {
+		return err
+	}
+	text, err := waiting.Reader()
+	for lines := bufio.NewReader(text); err == nil; err = cmp.Or(err, ctx.Err()) {
+		var line []byte
+		line, err = lines.ReadBytes('\n')
+		a.out.print(string(escape(line, `\u%04x`)))
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }
 
 func sameFile(a, b string) bool {

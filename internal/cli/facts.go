@@ -27,15 +27,56 @@ func (a *app) facts() *cobra.Command {
 			filter.Entity = r.args[0]
 			none = fmt.Sprintf("No facts about %q hold.", filter.Entity)
 		}
-		facts, err := r.Facts(ctx, r.view, filter)
-		if err != nil {
-			return err
-		}
 		if !r.view.All {
 			none += " Add --all for past and upcoming ones."
 		}
-		return a.printFacts(ctx, r, facts, a.factRows, none)
+		return a.printAllFacts(ctx, r, filter, none)
 	})
+}
+
+// tableFacts is how many facts line up as one table. A longer list is printed in parts.
+const tableFacts = 10_000
+
+func (a *app) printAllFacts(ctx context.Context, r read, filter yore.Filter, none string) error {
+	var part []yore.Fact
+	printed := 0
+	for f, err := range r.EachFact(ctx, r.view, filter) {
+		if err == nil && len(part) == tableFacts {
+			err = a.printPart(part, printed == 0)
+			part, printed = part[:0], printed+len(part)
+		}
+		if err != nil {
+			return err
+		}
+		part = append(part, f)
+	}
+	if printed == 0 {
+		return a.printFacts(ctx, r, part, a.factRows, none)
+	}
+	err := a.printPart(part, false)
+	if a.json && err == nil {
+		a.out.print("]}\n")
+	}
+	return err
+}
+
+// printPart prints a part of a long list, and leaves its JSON open.
+func (a *app) printPart(facts []yore.Fact, first bool) error {
+	if !a.json {
+		a.out.table(a.factRows(facts))
+		return a.out.Flush()
+	}
+	for i, f := range facts {
+		if first && i == 0 {
+			a.out.print(`{"facts":[`)
+		} else {
+			a.out.print(",")
+		}
+		if err := a.out.jsonLine(f); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (a *app) history() *cobra.Command {

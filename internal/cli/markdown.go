@@ -12,8 +12,11 @@ import (
 )
 
 func (a *app) exportFolder(ctx context.Context, r read, dir string) error {
-	report, err := r.ExportMarkdown(ctx, r.view, dir)
-	if err != nil {
+	var report yore.MarkdownReport
+	if err := a.track(ctx, func(ctx context.Context) (err error) {
+		report, err = r.ExportMarkdown(ctx, r.view, dir)
+		return err
+	}); err != nil {
 		return err
 	}
 	if a.json {

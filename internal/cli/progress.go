@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"sync"
@@ -38,10 +39,18 @@ func (a *app) watch(write func(yore.Observer) (yore.Receipt, error)) (yore.Recei
 	return write(yore.Observer{Progress: m.advance, Warn: m.warn, Notice: m.notice})
 }
 
+// track runs work that goes through the whole store, and shows its progress on a terminal.
+func (a *app) track(ctx context.Context, work func(context.Context) error) error {
+	_, err := a.watch(func(o yore.Observer) (yore.Receipt, error) {
+		return yore.Receipt{}, work(yore.WithProgress(ctx, o.Progress))
+	})
+	return err
+}
+
 func (m *monitor) advance(progress yore.Progress) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if progress.Stage != m.progress.Stage {
+	if progress.Stage != m.progress.Stage || progress.Done < m.progress.Done {
 		m.began = time.Now()
 	}
 	m.progress = progress

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -65,8 +66,12 @@ func (a *app) maintains(cmd *cobra.Command, do chore) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result, message, err := do(cmd.Context(), memory, args)
-		if err != nil {
+		var result any
+		var message string
+		if err := a.track(cmd.Context(), func(ctx context.Context) (err error) {
+			result, message, err = do(ctx, memory, args)
+			return err
+		}); err != nil {
 			return err
 		}
 		if a.json {
@@ -75,7 +80,9 @@ func (a *app) maintains(cmd *cobra.Command, do chore) *cobra.Command {
 		if _, err := os.Stat(memory.File()); err != nil {
 			message = "There is no store at " + memory.File() + " yet."
 		}
-		a.out.line("", styled(plain, message))
+		for line := range strings.SplitSeq(message, "\n") {
+			a.out.line("", styled(plain, line))
+		}
 		return nil
 	}
 	return cmd

@@ -1,13 +1,13 @@
 package server
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"math"
 	"slices"
 
 	"github.com/yore/yore"
+	"github.com/yore/yore/internal/spill"
 )
 
 type health struct {
@@ -205,8 +205,8 @@ type exportArgs struct {
 }
 
 // export gathers all before it sends any, so that a slow client holds up no one, and a fault gets its status.
-func (s *server) export(ctx context.Context, view yore.View, a exportArgs) (_ file, err error) {
-	var out bytes.Buffer
+func (s *server) export(ctx context.Context, view yore.View, a exportArgs) (_ download, err error) {
+	out := &spill.Buffer{}
 	format, mediaType := cmp.Or(a.Format, "json"), textType
 	if format == "json" {
 		mediaType = jsonType
@@ -215,11 +215,14 @@ func (s *server) export(ctx context.Context, view yore.View, a exportArgs) (_ fi
 	case !slices.Contains(yore.ExportFormats(), format):
 		err = invalidf("there is no format %.100q: choose one of %q", format, yore.ExportFormats())
 	case a.Around != "":
-		err = s.memory.ExportAround(ctx, view, &out, format, a.Around, cmp.Or(a.Depth, 1))
+		err = s.memory.ExportAround(ctx, view, out, format, a.Around, cmp.Or(a.Depth, 1))
 	case a.Depth != 0:
 		err = invalidf("depth needs around, the entity to start from")
 	default:
-		err = s.memory.Export(ctx, view, &out, format)
+		err = s.memory.Export(ctx, view, out, format)
 	}
-	return file{mediaType, out.Bytes()}, err
+	if err != nil {
+		out.Close()
+	}
+	return download{mediaType, out}, err
 }

@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/yore/yore/internal/spill"
 )
 
 // A route is one operation of the API. Its handler and its description both come from the types of one function.
@@ -29,6 +31,20 @@ type route struct {
 type file struct {
 	mediaType string
 	content   []byte
+}
+
+// A download is an answer of any size, to be saved.
+type download struct {
+	mediaType string
+	content   *spill.Buffer
+}
+
+func (d download) send(w http.ResponseWriter) {
+	defer d.content.Close()
+	w.Header().Set("Content-Disposition", "attachment")
+	w.Header().Set("Content-Type", d.mediaType)
+	w.Header().Set("Content-Length", strconv.FormatInt(d.content.Size(), 10))
+	_, _ = d.content.WriteTo(w) // the client can tell by the length that it was cut short
 }
 
 func get[In, Out any](path, summary string, do func(context.Context, In) (Out, error)) route {
@@ -62,9 +78,8 @@ func newRoute[In, Out any](method, path, summary string, read reader, do func(co
 		if err != nil {
 			return err
 		}
-		if f, ok := any(answer).(file); ok {
-			w.Header().Set("Content-Disposition", "attachment")
-			write(w, http.StatusOK, f)
+		if d, ok := any(answer).(download); ok {
+			d.send(w)
 			return nil
 		}
 		return writeJSON(w, http.StatusOK, answer)

@@ -36,7 +36,7 @@ func infer(t, spelt reflect.Type) *jsonschema.Schema {
 	known := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[yore.Date](): {Type: "string", Description: "a year, a month, a day or a time"},
 		reflect.TypeFor[episodes]():  {OneOf: oneOrMany},
-		reflect.TypeFor[file]():      {Type: "string"},
+		reflect.TypeFor[download]():  {Type: "string"},
 	}
 	for _, c := range components {
 		if c.typ != spelt {

@@ -1,10 +1,13 @@
 package markdown
 
 import (
+	"bufio"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -35,11 +38,15 @@ type Report struct {
 	Kept      []string `json:"kept,omitempty"` // the user's files in a page's place, and edited pages
 }
 
-// seal begins a page with a checksum of its name and body, which shows later that nobody has made it their own.
-func seal(name, body string) string {
-	sum := sha256.Sum256([]byte(name + "\n" + body))
-	return fmt.Sprintf("%s%x -->\n%s", graph.PageMark, sum[:8], body)
+// newSum starts the checksum of a page's name and body, which shows later that nobody has made it their own.
+func newSum(name string) hash.Hash {
+	sum := sha256.New()
+	sum.Write([]byte(name + "\n"))
+	return sum
 }
+
+// seal returns a page's first line.
+func seal(sum hash.Hash) string { return fmt.Sprintf("%s%x -->\n", graph.PageMark, sum.Sum(nil)[:8]) }
 
 type folder struct {
 	dir    string
@@ -58,57 +65,90 @@ func (s *Site) WriteFolder(ctx context.Context, dir string) (Report, error) {
 	if _, ours := f.read(indexFile); !ours {
 		f.Index = spareIndex
 	}
-	for name, write := range s.pages(f.Index) {
-		p := &page{Site: s, root: strings.Repeat("../", strings.Count(name, "/"))}
-		write(p)
-		if err := errors.Join(ctx.Err(), f.put(name, seal(name, p.String()))); err != nil {
-			return f.Report, err
-		}
+	if err := s.writePages(ctx, f); err != nil {
+		return f.Report, err
 	}
 	err := errors.Join(f.sweep("."), f.sweep(entityFolder), f.sweep(dayFolder))
 	slices.Sort(f.Kept)
 	return f.Report, err
 }
 
-func (s *Site) pages(index string) map[string]func(*page) {
-	pages := map[string]func(*page){
-		index:      (*page).writeIndex,
-		entityList: func(p *page) { p.section("Entities", each(s.entitiesByName(), p.entityLine)) },
-		dayList:    func(p *page) { p.section("Days", each(s.dates(), p.dayLine)) },
+func (s *Site) writePages(ctx context.Context, f *folder) error {
+	var top index
+	entities, days, current := s.newPage(entityList), s.newPage(dayList), &page{}
+	defer func() {
+		for _, p := range []*page{entities, days, current} {
+			p.body.Close()
+		}
+	}()
+	if err := eachPage(ctx, &s.byEntity, func(key string) (func(item), func() error) {
+		o := &outline{entity: s.entities[unpackKey(key)]}
+		current = s.newPage(o.file)
+		return current.beginEntity(o), func() error {
+			entities.item("Entities", entities.entityLine(o))
+			top.addEntity(o)
+			return f.put(current)
+		}
+	}); err != nil {
+		return err
 	}
-	for _, e := range s.entities {
-		pages[e.file] = func(p *page) { p.writeEntity(e) }
+	if err := eachPage(ctx, &s.byDay, func(date string) (func(item), func() error) {
+		d := day{date: date}
+		current = s.newPage(dayFile(date))
+		return current.beginDay(&d), func() error {
+			days.item("Days", days.dayLine(d))
+			top.addDay(d)
+			return f.put(current)
+		}
+	}); err != nil {
+		return err
 	}
-	for date := range s.days {
-		pages[dayFile(date)] = func(p *page) { p.writeDay(date) }
-	}
-	return pages
+	current = s.newPage(f.Index)
+	current.writeIndex(top)
+	return errors.Join(f.put(entities), f.put(days), f.put(current))
 }
 
 func (f *folder) path(name string) string { return filepath.Join(f.dir, filepath.FromSlash(name)) }
 
-// read returns a file's content, and whether the name is free or holds an untouched page.
-func (f *folder) read(name string) (content string, ours bool) {
+// read returns a page's first line, and whether the name is free or holds an untouched page.
+func (f *folder) read(name string) (first string, ours bool) {
 	info, err := os.Lstat(f.path(name))
 	if err != nil || !info.Mode().IsRegular() {
 		return "", errors.Is(err, fs.ErrNotExist)
 	}
-	data, err := os.ReadFile(f.path(name))
-	content = strings.ReplaceAll(string(data), "\r\n", "\n") // git may have changed the line ends
-	_, body, _ := strings.Cut(content, "\n")
-	return content, err == nil && content == seal(name, body)
+	file, err := os.Open(f.path(name))
+	if err != nil {
+		return "", false
+	}
+	defer func() { _ = file.Close() }()
+	in, sum := bufio.NewReader(file), newSum(name)
+	if start, _ := in.Peek(len(graph.PageMark)); string(start) != graph.PageMark {
+		return "", false
+	}
+	for err == nil {
+		var line string
+		line, err = in.ReadString('\n')
+		if line = strings.Replace(line, "\r\n", "\n", 1); first == "" { // git may have changed the line ends
+			first = line
+		} else {
+			sum.Write([]byte(line))
+		}
+	}
+	return first, errors.Is(err, io.EOF) && first == seal(sum)
 }
 
-func (f *folder) put(name, content string) error {
-	f.wanted[name] = true
-	switch old, ours := f.read(name); {
+// put saves and closes p.
+func (f *folder) put(p *page) error {
+	defer p.body.Close()
+	f.wanted[p.name] = true
+	switch old, ours := f.read(p.name); {
 	case !ours:
-		f.Kept = append(f.Kept, name)
-	case old == content:
+		f.Kept = append(f.Kept, p.name)
+	case old == seal(p.sum):
 		f.Unchanged++
 	default:
 		// Half a page would pass for one that the user edited.
-		if err := atomicfile.Jot(f.path(name), atomicfile.Bytes([]byte(content))); err != nil {
+		if err := atomicfile.Jot(f.path(p.name), func(file *os.File) error { return p.writeTo(file) }); err != nil {
 			return err
 		}
 		f.Written++
@@ -124,12 +164,12 @@ func (f *folder) sweep(sub string) error {
 		if f.wanted[name] || path.Ext(name) != ".md" {
 			continue
 		}
-		if content, ours := f.read(name); ours {
+		if first, ours := f.read(name); ours {
 			if err := os.Remove(f.path(name)); err != nil {
 				return err
 			}
 			f.Removed++
-		} else if strings.HasPrefix(content, graph.PageMark) {
+		} else if first != "" {
 			f.Kept = append(f.Kept, name)
 		}
 	}

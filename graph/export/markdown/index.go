@@ -37,24 +37,75 @@ func fit[T any](room budget, values []T, line func(T) string) []string {
 	return lines
 }
 
-func (p *page) writeIndex() {
+// keepFirst adds value to sorted, after its equals, and keeps the first limit.
+func keepFirst[T any](sorted []T, value T, limit int, compare func(a, b T) int) []T {
+	at := len(sorted)
+	for at > 0 && compare(value, sorted[at-1]) < 0 {
+		at--
+	}
+	sorted = slices.Insert(sorted, at, value)
+	return sorted[:min(len(sorted), limit)]
+}
+
+func pinnedThenLatest(a, b graph.Episode) int {
+	switch {
+	case a.Pinned == b.Pinned:
+		return strings.Compare(noteOrder(b), noteOrder(a))
+	case a.Pinned:
+		return -1
+	}
+	return 1
+}
+
+// An outline is what the lists say of an entity.
+type outline struct {
+	*entity
+	holding int
+	own     []*graph.Fact // of those with it as their subject, the most important and then the latest
+}
+
+// add counts a fact that holds.
+func (o *outline) add(f *graph.Fact) {
+	if o.holding++; f.SubjectKey == o.key {
+		o.own = keepFirst(o.own, f, summaryFacts, func(a, b *graph.Fact) int {
+			return cmp.Or(cmp.Compare(b.Importance, a.Importance), cmp.Compare(b.Valid.From, a.Valid.From))
+		})
+	}
+}
+
+// A day is what the lists say of one.
+type day struct{ date, title string }
+
+// An index gathers the entities and the days that the index has room for.
+type index struct {
+	entities []*outline
+	days     []day
+}
+
+func (x *index) addEntity(o *outline) {
+	if len(o.own) > 0 {
+		x.entities = keepFirst(x.entities, o, entityBudget.lines, func(a, b *outline) int { return b.holding - a.holding })
+	}
+}
+
+func (x *index) addDay(d day) {
+	if len(x.days) < dayBudget.lines {
+		x.days = append(x.days, d)
+	}
+}
+
+func (p *page) writeIndex(x index) {
 	p.heading(1, "Memory")
 	p.paragraph(p.extent())
 	p.paragraph(fmt.Sprintf("See %s (%d) and %s (%d).",
 		p.link("all entities", entityList), len(p.entities), p.link("all days", dayList), len(p.days)))
 
-	notes := slices.Clone(p.standing)
-	slices.Reverse(notes)
-	pinned := slices.DeleteFunc(slices.Clone(notes), func(e graph.Episode) bool { return !e.Pinned })
-	notes = append(pinned, slices.DeleteFunc(notes, func(e graph.Episode) bool { return e.Pinned })...)
-	p.section("Pins and preferences", fit(standingBudget, notes, func(e graph.Episode) string {
+	p.section("Pins and preferences", fit(standingBudget, p.standing, func(e graph.Episode) string {
 		return p.dayLink(date(e.At)) + ": " + inline(clip(e.Text, maxSummary))
 	}))
 
-	entities := slices.DeleteFunc(p.entitiesByName(), func(e *entity) bool { return len(e.own()) == 0 })
-	slices.SortStableFunc(entities, func(a, b *entity) int { return cmp.Compare(len(b.holding), len(a.holding)) })
-	p.section("What holds", fit(entityBudget, entities, p.entityLine))
-	p.section("Latest days", fit(dayBudget, p.dates(), p.dayLine))
+	p.section("What holds", fit(entityBudget, x.entities, p.entityLine))
+	p.section("Latest days", fit(dayBudget, x.days, p.dayLine))
 }
 
 // extent says where the pages come from.
@@ -67,38 +118,27 @@ func (s *Site) extent() string {
 		inline(clip(strings.Join(scopes, ", "), maxSummary)), date(s.view.AsOf.Time()))
 }
 
-// own returns the facts that hold with e as their subject, the most important and then the latest first.
-func (e *entity) own() []*graph.Fact {
-	facts := slices.DeleteFunc(slices.Clone(e.holding), func(f *graph.Fact) bool { return f.SubjectKey != e.key })
-	slices.SortStableFunc(facts, func(a, b *graph.Fact) int {
-		return cmp.Or(cmp.Compare(b.Importance, a.Importance), cmp.Compare(b.Valid.From, a.Valid.From))
-	})
-	return facts
-}
-
-func (p *page) entityLine(e *entity) string {
-	link, facts := p.link(clip(e.name, maxLabel), e.file), e.own()
+func (p *page) entityLine(e *outline) string {
+	link, facts := p.link(clip(e.name, maxLabel), e.file), e.own
 	if len(facts) == 0 {
 		return link
 	}
-	shown := each(facts[:min(len(facts), summaryFacts)], func(f *graph.Fact) string {
+	shown := each(facts, func(f *graph.Fact) string {
 		text := inline(clip(strings.TrimPrefix(f.Text(), f.Subject), maxSummary/2))
 		if f.Status == graph.Disputed {
 			text += " (disputed)"
 		}
 		return text + p.scopeNote(f.Scope)
 	})
-	if more := len(e.holding) - len(shown); more > 0 {
+	if more := e.holding - len(shown); more > 0 {
 		shown = append(shown, fmt.Sprint(more, " more"))
 	}
 	return link + ": " + strings.Join(shown, "; ")
 }
 
-func (p *page) dayLine(date string) string {
-	for _, note := range p.days[date].notes {
-		if note.Title != "" {
-			return p.dayLink(date) + ": " + inline(clip(note.Title, maxLabel))
-		}
+func (p *page) dayLine(d day) string {
+	if d.title == "" {
+		return p.dayLink(d.date)
 	}
-	return p.dayLink(date)
+	return p.dayLink(d.date) + ": " + inline(clip(d.title, maxLabel))
 }

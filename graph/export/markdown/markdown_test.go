@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,16 @@ import (
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/temporal"
 )
+
+func sequence[T any](values []T) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for _, value := range values {
+			if !yield(value, nil) {
+				return
+			}
+		}
+	}
+}
 
 func TestMarkupStaysText(t *testing.T) {
 	for name, want := range map[string]string{
@@ -47,7 +58,12 @@ func TestEveryEntityHasAFileAndTheIndexStaysSmall(t *testing.T) {
 		notes = append(notes, graph.Episode{At: time.Unix(int64(i%20)*86400, 0), Title: name, Text: name, Pinned: true})
 	}
 	dir := t.TempDir()
-	if _, err := New(graph.Latest, facts, notes).WriteFolder(t.Context(), dir); err != nil {
+	site, err := New(graph.Latest, sequence(facts), sequence(notes))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer site.Close()
+	if _, err := site.WriteFolder(t.Context(), dir); err != nil {
 		t.Fatal(err)
 	}
 	files, err := os.ReadDir(filepath.Join(dir, entityFolder))

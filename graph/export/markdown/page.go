@@ -2,58 +2,92 @@ package markdown
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"hash"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/spill"
 )
 
 const maxQuote = 240 // characters
 
-// A page is a file of the folder, or the whole document, being written.
+// A page is a file of the folder, or the whole document, being written. Its body must be closed.
 type page struct {
 	*Site
-	strings.Builder
+	name   string
+	body   spill.Buffer // it remembers the first error
+	sum    hash.Hash
+	list   string // the title of the last section
 	root   string // the way from its file to the top of the folder
 	single bool   // it is the whole document, so it has no links, and its headings are one level down
 }
 
-// WriteDocument writes the entities and the days as one document.
-func (s *Site) WriteDocument(w io.Writer) error {
-	p := &page{Site: s}
-	p.heading(1, "Memory")
-	p.paragraph(s.extent())
-	p.single = true
-	for _, e := range s.entitiesByName() {
-		p.writeEntity(e)
+func (s *Site) newPage(name string) *page {
+	return &page{Site: s, name: name, sum: newSum(name), root: strings.Repeat("../", strings.Count(name, "/"))}
+}
+
+func (p *page) print(text string) {
+	data := []byte(text)
+	p.sum.Write(data)
+	_, _ = p.body.Write(data)
+}
+
+func (p *page) writeTo(w io.Writer) error {
+	body, err := p.body.Reader()
+	if err == nil {
+		_, err = io.Copy(w, io.MultiReader(strings.NewReader(seal(p.sum)), body))
 	}
-	for _, date := range s.dates() {
-		p.writeDay(date)
-	}
-	_, err := io.WriteString(w, seal("", p.String()))
 	return err
 }
 
-func (p *page) paragraph(text string) { p.WriteString("\n" + text + "\n") }
+// WriteDocument writes the entities and the days as one document.
+func (s *Site) WriteDocument(ctx context.Context, w io.Writer) error {
+	p := s.newPage("")
+	defer p.body.Close()
+	p.heading(1, "Memory")
+	p.paragraph(s.extent())
+	p.single = true
+	goOn := func() error { return nil }
+	if err := eachPage(ctx, &s.byEntity, func(key string) (func(item), func() error) {
+		return p.beginEntity(&outline{entity: s.entities[unpackKey(key)]}), goOn
+	}); err != nil {
+		return err
+	}
+	if err := eachPage(ctx, &s.byDay, func(date string) (func(item), func() error) {
+		return p.beginDay(&day{date: date}), goOn
+	}); err != nil {
+		return err
+	}
+	return p.writeTo(w)
+}
+
+func (p *page) paragraph(text string) { p.print("\n" + text + "\n") }
 
 func (p *page) heading(level int, title string) {
-	if p.single {
+	if p.list = ""; p.single {
 		level++
 	}
 	p.paragraph(strings.Repeat("#", level) + " " + title)
 }
 
-// section writes a list under a heading, unless it is empty.
-func (p *page) section(title string, items []string) {
-	if len(items) > 0 {
+// item adds a line to the list under a title, and begins that section if need be.
+func (p *page) item(title, line string) {
+	if p.list != title {
 		p.heading(2, title)
-		p.list(items)
+		p.print("\n")
+		p.list = title
 	}
+	p.print("- " + line + "\n")
 }
 
-func (p *page) list(items []string) { p.paragraph("- " + strings.Join(items, "\n- ")) }
+func (p *page) section(title string, lines []string) {
+	for _, line := range lines {
+		p.item(title, line)
+	}
+}
 
 func each[T any](values []T, line func(T) string) []string {
 	lines := make([]string, len(values))
@@ -71,7 +105,7 @@ func (p *page) link(label, file string) string {
 }
 
 func (p *page) dayLink(date string) string {
-	if p.days[date] == nil {
+	if !p.days[date] {
 		return date
 	}
 	return p.link(date, dayFile(date))
@@ -107,16 +141,19 @@ func (s *Site) scopeNote(scope graph.Scope) string {
 	return " · " + inline(string(scope))
 }
 
-func (p *page) writeEntity(e *entity) {
-	p.heading(1, inline(e.name))
-	if e.kind != "" {
-		p.paragraph("Type: " + inline(e.kind))
+// beginEntity returns what adds an item to the page and to its outline.
+func (p *page) beginEntity(o *outline) func(item) {
+	p.heading(1, inline(o.name))
+	if o.kind != "" {
+		p.paragraph("Type: " + inline(o.kind))
 	}
-	line := func(f *graph.Fact) string { return p.sentence(f, e) + " · " + standing(f) + p.receipt(f) }
-	slices.SortStableFunc(e.past, func(a, b *graph.Fact) int { return cmp.Compare(b.Valid.Until, a.Valid.Until) })
-	p.section("What holds", each(e.holding, line))
-	p.section("Upcoming", each(e.upcoming, line))
-	p.section("History (no longer so)", each(e.past, line))
+	return func(i item) {
+		f := unpackFact(i.packed)
+		p.item(sectionTitles[i.section], p.sentence(f, o.entity)+" · "+standing(f)+p.receipt(f.Sources[0]))
+		if i.section == holding {
+			o.add(f)
+		}
+	}
 }
 
 func standing(f *graph.Fact) string {
@@ -131,29 +168,30 @@ func standing(f *graph.Fact) string {
 }
 
 // receipt quotes the words that a fact first came from.
-func (p *page) receipt(f *graph.Fact) string {
-	for _, source := range f.Sources {
-		if source.Quote != "" {
-			said := p.dayLink(date(source.Said.Time()))
-			return fmt.Sprintf("\n  - %s: “%s”", said, inline(clip(source.Quote, maxQuote)))
-		}
+func (p *page) receipt(source graph.Source) string {
+	if source.Quote == "" {
+		return ""
 	}
-	return ""
+	return fmt.Sprintf("\n  - %s: “%s”", p.dayLink(date(source.Said.Time())), source.Quote)
 }
 
-func (p *page) writeDay(date string) {
-	d := p.days[date]
-	line := func(f *graph.Fact) string { return p.sentence(f, nil) }
-	p.heading(1, date)
-	p.section("Began", each(d.began, func(f *graph.Fact) string {
-		if f.Status == graph.Deprecated {
-			return line(f) + " · no longer so"
+// beginDay returns what adds an item to the page, and gives d the first title among its notes.
+func (p *page) beginDay(d *day) func(item) {
+	p.heading(1, d.date)
+	return func(i item) {
+		if i.section == noted {
+			fields := spill.Unpack(i.packed)
+			title, scope, text := fields[0], graph.Scope(fields[1]), fields[2]
+			p.heading(2, cmp.Or(inline(title), "Note")+p.scopeNote(scope))
+			p.paragraph(fenced(strings.TrimPrefix(text, "# "+title+"\n")))
+			d.title = cmp.Or(d.title, title)
+			return
 		}
-		return line(f)
-	}))
-	p.section("Ended", each(d.ended, line))
-	for _, note := range d.notes {
-		p.heading(2, cmp.Or(inline(note.Title), "Note")+p.scopeNote(note.Scope))
-		p.paragraph(fenced(strings.TrimPrefix(note.Text, "# "+note.Title+"\n")))
+		f := unpackFact(i.packed)
+		line := p.sentence(f, nil)
+		if i.section == began && f.Status == graph.Deprecated {
+			line += " · no longer so"
+		}
+		p.item(sectionTitles[i.section], line)
 	}
 }

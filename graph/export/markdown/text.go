@@ -16,9 +16,19 @@ var markup = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("[\\\\`*\\[\\]<>#|~$^@]|&[#\\w]+;|\\b_+|_+\\b|==+|%%+|^[-+]|^\\d+[.)]( |$)|!$")
 })
 
+// Every match of markup has one of these.
+const (
+	markupAnywhere = "\\`*[]<>#|~$^@&_=%!"
+	markupAtStart  = "-+0123456789"
+)
+
 // inline returns s as one line that shows as it is written.
 func inline(s string) string {
-	return markup().ReplaceAllStringFunc(strings.Join(strings.Fields(text.Visible(s)), " "), func(match string) string {
+	s = strings.Join(strings.Fields(text.Visible(s)), " ")
+	if s == "" || !strings.ContainsAny(s, markupAnywhere) && !strings.ContainsAny(s[:1], markupAtStart) {
+		return s // the usual case, and far quicker than the expression
+	}
+	return markup().ReplaceAllStringFunc(s, func(match string) string {
 		var escaped strings.Builder
 		for _, r := range match {
 			if unicode.IsPunct(r) || unicode.IsSymbol(r) {

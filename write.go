@@ -166,6 +166,8 @@ type write struct {
 	receipt  Receipt
 	saved    backlog // this call's episodes that await extraction
 	scopes   []Scope // that it saved episodes in
+
+	clockNoted bool
 }
 
 func (m *Memory) newWrite(observer Observer) *write {
@@ -257,6 +259,10 @@ func (w *write) count(outcome graph.Outcome) {
 	w.receipt.Unchanged += outcome.Unchanged
 	w.receipt.Blocked += outcome.Blocked
 	w.countFacts(outcome)
+	if outcome.ClockBehind && !w.clockNoted {
+		w.clockNoted = true
+		w.observer.Notice("This machine's clock is behind the store's last write. Check it: it dates what has no date.")
+	}
 }
 
 func (w *write) countFacts(outcome graph.Outcome) {

@@ -41,6 +41,8 @@ type Outcome struct {
 	Facts     int      // new
 	Retired   int      // ended by another claim
 	Unread    []Unread // the episodes given, new or not, that await a reading
+
+	ClockBehind bool // the clock is well before the store's last write, so one of them is wrong
 }
 
 // A commit is one transaction that appends to the log.
@@ -63,6 +65,7 @@ func (g *Graph) commit(ctx context.Context, write func(*commit) error) (Outcome,
 			if err != nil {
 				return err
 			}
+			c.outcome.ClockBehind = c.isFuture(c.head.Known)
 			err = write(c)
 			outcome = c.outcome
 			return err

@@ -139,7 +139,7 @@ func (s *Store) create() error {
 	}
 	db, err := bbolt.Open(draft, 0o600, s.options(false))
 	if err != nil {
-		return err
+		return errors.Join(err, removeIfPresent(draft))
 	}
 	db.AllocSize = 0
 	err = db.Update(func(btx *bbolt.Tx) error {

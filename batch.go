@@ -3,6 +3,7 @@ package yore
 import (
 	"context"
 	"iter"
+	"runtime"
 	"sync/atomic"
 	"time"
 )
@@ -14,7 +15,11 @@ const (
 	// A batch is weighed in bytes of text, plus recordWeight for each episode and claim.
 	recordWeight   = 200
 	minBatchWeight = 32 << 10
-	maxBatchWeight = 8 << 20
+	maxBatchWeight = 3 << 20 // bounds memory: a claim can dirty several pages
+
+	// A commit leaves far more garbage than it keeps, so the collector would run several times in each. Ballast that is
+	// never touched lets this much more gather between runs, and changes no setting of the process.
+	ballastBytes = 64 << 20
 )
 
 // A batcher groups items into commits that take about commitTime each.
@@ -38,7 +43,12 @@ func (b *batcher[T]) run(ctx context.Context, items iter.Seq[T], commit func([]T
 	stream, batches := make(chan T, 16), make(chan batch[T])
 	go send(ctx, items, stream)
 	go b.collect(ctx, stream, batches)
+	var ballast []byte
+	defer func() { runtime.KeepAlive(ballast) }()
 	for next := range batches {
+		if ballast == nil && next.weight >= 8*minBatchWeight {
+			ballast = make([]byte, ballastBytes)
+		}
 		start := time.Now()
 		if err := commit(next.items); err != nil {
 			return err

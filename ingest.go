@@ -10,6 +10,7 @@ import (
 	"math"
 
 	"github.com/yore/yore/extract/source"
+	"github.com/yore/yore/graph"
 )
 
 // An Input is something that [Memory.Ingest] reads episodes from. Its format is detected.
@@ -54,8 +55,8 @@ func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input)
 	w.takeInbox(ctx)
 	log := logImport{write: w, purge: opts.ApplyPurges}
 	routes := &router{fallback: cmp.Or(opts.Unplaced, m.opts.Scope), scopes: map[string]Scope{}}
-	batches := batcher[source.Item]{weigh: weighItem, linger: lingerTime}
-	err := batches.run(ctx, m.admitted(ctx, inputs, opts.Scope, routes), func(items []source.Item) error {
+	batches := batcher[arrival]{weigh: arrival.weight, linger: lingerTime}
+	err := batches.run(ctx, m.admitted(ctx, inputs, opts.Scope, routes), func(items []arrival) error {
 		if err := log.add(ctx, items); err != nil {
 			return err
 		}
@@ -81,19 +82,26 @@ func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input)
 	return w.receipt, err
 }
 
+// An arrival is an item of input that is ready for its commit.
+type arrival struct {
+	*source.Item
+	prepared graph.Prepared // of an episode that is to be saved
+}
+
 // admitted yields the items of all inputs, each admitted or else with an error, and with offsets that run on.
-func (m *Memory) admitted(ctx context.Context, inputs []Input, only Scope, routes *router) iter.Seq[source.Item] {
-	return func(yield func(source.Item) bool) {
+func (m *Memory) admitted(ctx context.Context, inputs []Input, only Scope, routes *router) iter.Seq[arrival] {
+	return func(yield func(arrival) bool) {
 		var base int64
 		for _, input := range inputs {
 			for item := range input.items(ctx) {
 				item.Offset += base
+				next := arrival{Item: &item}
 				if item.Record != nil {
 					item.Err = locate(within(item.Record.Scope, only), item)
 				} else if item.Err == nil {
-					item.Err = locate(m.admitItem(&item, only, routes), item)
+					item.Err = locate(m.admitItem(&next, only, routes), item)
 				}
-				if !yield(item) {
+				if !yield(next) {
 					return
 				}
 			}
@@ -102,13 +110,17 @@ func (m *Memory) admitted(ctx context.Context, inputs []Input, only Scope, route
 	}
 }
 
-func (m *Memory) admitItem(item *source.Item, only Scope, routes *router) (err error) {
+func (m *Memory) admitItem(item *arrival, only Scope, routes *router) (err error) {
 	if only == "" && item.Dir != "" {
 		if item.Episode.Scope, err = routes.scope(item.Dir); err != nil {
 			return err
 		}
 	}
-	return m.admit(&item.Episode, only)
+	if err := m.admit(&item.Episode, only); err != nil || isEmpty(item.Episode) {
+		return err
+	}
+	item.prepared, err = m.graph.Prepare(item.Episode)
+	return err
 }
 
 func locate(err error, item source.Item) error {
@@ -121,24 +133,21 @@ func locate(err error, item source.Item) error {
 	return fmt.Errorf("%s: %w", item.File, err)
 }
 
-func (w *write) saveItems(ctx context.Context, items []source.Item) error {
-	episodes := make([]Episode, 0, len(items))
+func (w *write) saveItems(ctx context.Context, items []arrival) error {
+	episodes := make([]graph.Prepared, 0, len(items))
 	for _, item := range items {
-		if item.Err == nil && item.Record == nil {
-			episodes = append(episodes, item.Episode)
+		if item.Err == nil && item.prepared != (graph.Prepared{}) {
+			episodes = append(episodes, item.prepared)
 		} else if item.Err != nil && ctx.Err() == nil {
 			w.receipt.Skipped++
 			w.observer.Warn(item.Err)
 		}
 	}
-	if len(episodes) == 0 {
-		return nil
-	}
-	_, err := w.save(ctx, episodes)
+	_, err := w.savePrepared(ctx, episodes)
 	return err
 }
 
-func weighItem(item source.Item) int {
+func (item arrival) weight() int {
 	if item.Record != nil {
 		return recordWeight + len(item.Record.Body)
 	}

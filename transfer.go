@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/yore/yore/extract/source"
 	"github.com/yore/yore/graph"
 )
 
@@ -42,7 +41,7 @@ type logImport struct {
 }
 
 // add saves the records of items, but holds back those of the last instant, of which more may follow.
-func (l *logImport) add(ctx context.Context, items []source.Item) error {
+func (l *logImport) add(ctx context.Context, items []arrival) error {
 	ready := 0
 	for _, item := range items {
 		switch {

@@ -78,13 +78,16 @@ func (e *entry) passageRows(place RevisionRow) ([]PassageRow, []Document) {
 		rows[i] = PassageRow{
 			Num: place.First + uint32(i), RevisionRow: place, Turn: c.turn, Start: c.Start, End: c.End,
 			Speaker: part.Speaker, Length: len(c.terms), Episode: home,
-			Question:   strings.ContainsAny(part.Text[c.Start:c.End], "?？"),
+			Question:   asks(part.Text[c.Start:c.End]),
 			Importance: c.importance, Traits: e.episode.traits(),
 		}
 		documents[i] = Document{rows[i].Num, c.terms}
 	}
 	return rows, documents
 }
+
+// asks searches twice, since ContainsAny would decode every character.
+func asks(s string) bool { return strings.Contains(s, "?") || strings.Contains(s, "？") }
 
 // passage returns the number of the passage that holds u's quote, else of its turn's or its episode's first, else 0.
 func (u *utterance) passage(row *EpisodeRow) uint32 {

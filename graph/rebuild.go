@@ -64,7 +64,7 @@ func (r *replay) run(ctx context.Context, view func(func(Reader) error) error, f
 		var head Head
 		var records []Record
 		err := view(func(old Reader) (err error) {
-			if head, err = old.Head(); err == nil {
+			if head, err = currentHead(old); err == nil || errors.Is(err, errOldRules) {
 				records, err = wholeCommits(old, r.through)
 			}
 			return err

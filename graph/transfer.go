@@ -128,6 +128,9 @@ func (g *Graph) Import(ctx context.Context, records []Record, purge bool) (resul
 	if len(records) == 0 {
 		return result, nil
 	}
+	if err := g.refuseFarFuture(records); err != nil {
+		return result, err
+	}
 	entries := make([]*entry, len(records))
 	for i, record := range records {
 		if entries[i], err = decodeForeign(record); err != nil {
@@ -218,7 +221,8 @@ func (c *commit) adopt(entries []*entry) error {
 		return nil
 	}
 	inOrder := slices.IsSortedFunc(entries, func(a, b *entry) int { return cmp.Compare(a.Known, b.Known) })
-	if !c.head.Written && inOrder && entries[0].Known >= max(c.head.Known, 1) {
+	first, last := entries[0].Known, entries[len(entries)-1].Known
+	if !c.head.Written && inOrder && first >= max(c.head.Known, 1) && !c.isFuture(last) {
 		return c.appendAsKnown(entries)
 	}
 	return c.append(entries, c.nextKnown())

@@ -55,6 +55,7 @@ func (s *Store) Salvage(ctx context.Context, path string) (report Salvage, _ err
 	err = writeNew(path, "salvage", func(draft string) (err error) {
 		fresh := graph.New(&Store{path: draft, scratch: true})
 		report, err = wreck{file, info.Size()}.salvage(ctx, func(records []graph.Record) (int, error) {
+			fresh.Clock = timeOf(records).Time
 			imported, err := fresh.Import(ctx, records, true)
 			return imported.Records, err
 		})
@@ -65,6 +66,14 @@ func (s *Store) Salvage(ctx context.Context, path string) (report Salvage, _ err
 	})
 	report.Store = path
 	return report, err
+}
+
+// timeOf returns the latest time in records. An import at that time takes even what a wrong clock stamped.
+func timeOf(records []graph.Record) (latest temporal.Instant) {
+	for _, r := range records {
+		latest = max(latest, r.Known, r.Stamp.Clock)
+	}
+	return latest
 }
 
 // A survey is what a scan learns of a log.

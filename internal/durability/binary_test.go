@@ -92,13 +92,12 @@ type process struct {
 	*exec.Cmd
 	stdout, stderr bytes.Buffer
 	done           chan struct{} // closed when it has ended
-	gone           chan struct{} // closed when the workers that it started have, too
 }
 
 // start may be called on any goroutine.
 func (h home) start(stdin io.Reader, args ...string) *process {
 	p := &process{Cmd: exec.CommandContext(h.t.Context(), binary, args...)}
-	p.done, p.gone = make(chan struct{}), make(chan struct{})
+	p.done = make(chan struct{})
 	p.Dir, p.Stdin, p.Stdout, p.Stderr = h.dir, stdin, &p.stdout, &p.stderr
 	p.Env = []string{
 		"HOME=" + h.dir, "YORE_DB=" + h.store(), "YORE_EXTRACTOR=rules", "YORE_EMBEDDER=none", "YORE_NO_DREAM=true",
@@ -106,20 +105,12 @@ func (h home) start(stdin io.Reader, args ...string) *process {
 	if h.adjust != nil {
 		h.adjust(p.Cmd)
 	}
-	watch, inherited, err := os.Pipe() // it ends with the last descendant
-	if err == nil {
-		p.ExtraFiles = []*os.File{inherited}
-		err = errors.Join(p.Start(), inherited.Close())
-	}
-	if err != nil {
+	if err := p.Start(); err != nil {
 		h.t.Errorf("start yore %s: %v", args[0], err)
 	}
 	go func() {
 		_ = p.Wait() // its state tells
 		close(p.done)
-		_, _ = io.Copy(io.Discard, watch)
-		_ = watch.Close()
-		close(p.gone)
 	}()
 	return p
 }

@@ -30,16 +30,19 @@ func notes(from, to int) string {
 type job struct {
 	args    []string
 	prepare func(h home, size int)
+	erases  string // text that no file may hold afterwards
 }
 
 var jobs = []job{
-	{[]string{"ingest", "notes.jsonl"}, func(h home, size int) { h.write("notes.jsonl", notes(0, size)) }},
-	{[]string{"extract", "--scope", "user"}, func(h home, size int) { h.load(0, size, "none") }},
-	{[]string{"purge", "--entity", "Aiko", "--yes"}, func(h home, size int) { h.load(0, size, "rules") }},
-	{[]string{"rebuild"}, func(h home, size int) { h.load(0, size, "rules") }},
-	{[]string{"dream", "--scope", "user"}, func(h home, size int) { h.load(0, size, "rules") }},
-	{[]string{"sync", "folder", "--scope", "user"}, prepareSync},
+	{args: []string{"ingest", "notes.jsonl"}, prepare: func(h home, size int) { h.write("notes.jsonl", notes(0, size)) }},
+	{args: []string{"extract", "--scope", "user"}, prepare: func(h home, size int) { h.load(0, size, "none") }},
+	{args: []string{"purge", "--entity", "Aiko", "--yes"}, prepare: loadAndRead, erases: "Aiko"},
+	{args: []string{"rebuild"}, prepare: loadAndRead},
+	{args: []string{"dream", "--scope", "user"}, prepare: loadAndRead},
+	{args: []string{"sync", "folder", "--scope", "user"}, prepare: prepareSync, erases: `"note2"`},
 }
+
+func loadAndRead(h home, size int) { h.load(0, size, "rules") }
 
 func (j job) name() string { return j.args[0] }
 
@@ -117,6 +120,9 @@ func (h home) completes(j job, want []string) {
 	}
 	if drafts := slices.Concat(h.glob("yore.db.next"), h.glob("yore.db.new")); len(drafts) > 0 {
 		h.t.Fatalf("%v was left behind", drafts)
+	}
+	if j.erases != "" {
+		h.lacks(j.erases)
 	}
 }
 

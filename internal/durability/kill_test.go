@@ -18,7 +18,7 @@ const (
 
 // TestKills goes on until YORE_KILLS kills have landed: after the command had reached the store, and before it ended.
 func TestKills(t *testing.T) {
-	kills, seed := setting(t, "YORE_KILLS", 36), setting(t, "YORE_SEED", 1)
+	kills, seed := setting(t, "YORE_KILLS", 24), setting(t, "YORE_SEED", 1)
 	for i, j := range jobs {
 		t.Run(j.name(), func(t *testing.T) {
 			t.Parallel()

@@ -132,6 +132,8 @@ func TestALostHeaderIsReportedAndLosesNoWrite(t *testing.T) {
 		"second flipped": func(file []byte) { file[pageSize+64] ^= 1 },
 		"first zeroed":   func(file []byte) { clear(file[:pageSize]) },
 		"both zeroed":    func(file []byte) { clear(file[:headerPages*pageSize]) },
+		"first twice":    func(file []byte) { copy(file[pageSize:], file[:pageSize]) },
+		"second twice":   func(file []byte) { copy(file[:pageSize], file[pageSize:]) },
 		"first cut out":  func(file []byte) { copy(file, file[pageSize:]) },
 	} {
 		t.Run(name, func(t *testing.T) {

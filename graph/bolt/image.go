@@ -53,7 +53,7 @@ func parseHeader(data []byte) (h header, ok bool) {
 // latestHeader returns the later of the sound headers at the start of a file, and how many are sound.
 func latestHeader(start []byte) (latest header, sound int) {
 	for i := range headerPages {
-		if h, ok := parseHeader(start[i*pageSize:]); ok {
+		if h, ok := parseHeader(start[i*pageSize:]); ok && page(start[i*pageSize:]).id() == uint64(i) {
 			if sound++; h.commit >= latest.commit {
 				latest = h
 			}
@@ -102,6 +102,7 @@ func (f freelist) verify(p page, h header) {
 type image struct {
 	header
 	data     []byte
+	copies   *copies // may be nil
 	free     freelist
 	thorough bool     // check the order of keys too, as a write needs
 	checked  []uint64 // a bit for each page that has passed
@@ -124,6 +125,9 @@ func imageOf(db *bbolt.DB) *image {
 func (im *image) extent(id uint64) page {
 	if id < headerPages || id >= im.pages {
 		damaged("the page %d is outside the file", id)
+	}
+	if p := im.copies.page(id); p != nil {
+		return p
 	}
 	p := page(im.data[id*pageSize:])
 	if p.span() > im.pages-id {

@@ -1,8 +1,6 @@
 package bolt
 
 import (
-	"slices"
-
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/embed/kernel"
 	"github.com/yore/yore/temporal"
@@ -12,9 +10,9 @@ import (
 // vectors, from the highest ceilings down, until no ceiling is left that is above the results.
 const (
 	searchedExactly = 3000  // a scope with no more passages needs no sketches
-	ceilingErrors   = 2     // how many standard errors a ceiling lies above the estimate
-	firstCompared   = 256   // then twice as many each round
-	mostCompared    = 16000 // bounds the time where no passage stands out
+	ceilingErrors   = 1.5   // how many standard errors a ceiling lies above the estimate
+	firstCompared   = 512   // then four times as many each round
+	mostCompared    = 10000 // bounds the time where no passage stands out
 )
 
 // A level is a similarity in 4,096 steps from -1 to 1, for counting. Level 0 is for passages that are out of view.
@@ -65,34 +63,49 @@ type nearest struct {
 func (n *nearest) ceilings(count uint32) []level {
 	rest := make([]float32, len(n.query.Values))
 	along, squares, _ := split(n.query, n.tx.axis(n.space, len(rest)), rest)
-	margin, product := ceilingErrors*sqrt(squares), kernel.NewSignProduct(rest)
-	asOf, knownAt := float32(n.view.AsOf), float32(n.view.KnownAt)
-	if n.view.All {
-		asOf = float32(temporal.Forever)
+	e := estimator{
+		along: along, margin: ceilingErrors * sqrt(squares), product: kernel.NewSignProduct(rest),
+		asOf: float32(n.view.AsOf), knownAt: float32(n.view.KnownAt),
 	}
-	ceilings := make([]level, 0, count)
-	var sums [sketchesPerBlock]uint16
-	for _, value := range n.tx.table(sketchTable).from(n.space, n.space.uint32(0)) {
-		block := sketchBlock(value)
-		if len(block) != sketchBlockSize(len(rest)) {
+	if n.view.All {
+		e.asOf = float32(temporal.Forever)
+	}
+	ceilings := make([]level, count-count%sketchesPerBlock)
+	left := ceilings
+	for _, block := range n.tx.table(sketchTable).from(n.space, n.space.uint32(0)) {
+		if len(block) != sketchBlockSize(len(rest)) || len(left) == 0 {
 			damaged("the sketches of a space do not fit its vectors")
 		}
-		product.Sums(sums[:], block.signs())
-		ceilings = slices.Grow(ceilings, len(sums))[:len(ceilings)+len(sums)]
-		out := (*[sketchesPerBlock]level)(ceilings[len(ceilings)-len(sums):])
-		for i := range sums {
-			s, signs := block.summary(i), product.Base+product.Step*float32(sums[i])
-			ceiling := levelOf(along*s.get(alongAxis) + signs*s.get(signWeight) + margin*s.get(signError))
-			if s.get(validFrom) > asOf {
-				ceiling = 0
-			}
-			if s.get(knownFrom) > knownAt {
-				ceiling = 0
-			}
-			out[i] = ceiling
-		}
+		e.ceilings((*[sketchesPerBlock]level)(left), block)
+		left = left[sketchesPerBlock:]
+	}
+	if len(left) > 0 {
+		damaged("some sketches of a space are missing")
 	}
 	return ceilings
+}
+
+// An estimator is a query and a view, prepared for reading sketches.
+type estimator struct {
+	along, margin, asOf, knownAt float32
+	product                      kernel.SignProduct
+}
+
+func (e *estimator) ceilings(out *[sketchesPerBlock]level, block sketchBlock) {
+	var sums [sketchesPerBlock]uint16
+	e.product.Sums(sums[:], block.signs())
+	summaries := (*[summariesSize]byte)(block)
+	for i := range sums {
+		s, signs := (*summary)(summaries[i*len(summary{}):]), e.product.Base+e.product.Step*float32(sums[i])
+		ceiling := levelOf(e.along*s.get(alongAxis) + signs*s.get(signWeight) + e.margin*s.get(signError))
+		if s.get(validFrom) > e.asOf { // two plain conditions compile to no branch
+			ceiling = 0
+		}
+		if s.get(knownFrom) > e.knownAt {
+			ceiling = 0
+		}
+		out[i] = ceiling
+	}
 }
 
 // descend compares passages in rounds, each of the highest ceilings that are left.
@@ -102,7 +115,7 @@ func (n *nearest) descend(ceilings []level) {
 		histogram[c%levels]++
 	}
 	done, compared := level(levels), 0
-	for round := firstCompared; done > n.lowest() && (!n.full || compared < mostCompared); round *= 2 {
+	for round := firstCompared; done > n.lowest() && (!n.full || compared < mostCompared); round *= 4 {
 		from := done
 		for taken := 0; from > n.lowest() && taken < round; taken += int(histogram[from]) {
 			from--

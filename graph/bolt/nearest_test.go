@@ -1,3 +1,5 @@
+//go:build unix
+
 package bolt
 
 import (
@@ -8,7 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/embed/bert"
@@ -56,10 +60,10 @@ func BenchmarkNearest(b *testing.B) {
 	}
 	for i, row := range rows {
 		for q, query := range queries {
-			score := float32(query.Similarity(row.Vector))
+			score, valid := float32(query.Similarity(row.Vector)), passages[i].Beliefs[0].Valid
 			for c := range cases {
 				best := &cases[c].exact[q]
-				if (len(*best) < top || score > (*best)[top-1].score) && passages[i].Beliefs[0].Valid.Contains(cases[c].asOf) {
+				if (len(*best) < top || score > (*best)[top-1].score) && valid.Contains(cases[c].asOf) {
 					*best = keepBest(append(*best, scored{row.Num, score}), top)
 				}
 			}
@@ -68,6 +72,7 @@ func BenchmarkNearest(b *testing.B) {
 	for _, c := range cases {
 		b.Run(c.name, func(b *testing.B) {
 			view, hits, wanted := graph.View{AsOf: c.asOf, KnownAt: temporal.Forever}, 0, 0
+			start := cpuTime(b)
 			for i := 0; b.Loop(); i++ {
 				var found []graph.Similar
 				if err := store.View(b.Context(), func(r graph.Reader) (err error) {
@@ -83,9 +88,19 @@ func BenchmarkNearest(b *testing.B) {
 					}
 				}
 			}
+			b.ReportMetric((cpuTime(b)-start).Seconds()*1000/float64(b.N), "cpu-ms/op")
 			b.ReportMetric(float64(hits)/float64(wanted), "recall@10")
 		})
 	}
+}
+
+// cpuTime includes the kernel's, which maps the file's pages anew for each transaction.
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func embedSentences(b *testing.B) [][]float32 {

@@ -74,11 +74,9 @@ func (g *Graph) PurgeOrphans(ctx context.Context, scopes []Scope) (bool, error) 
 		return false, err
 	}
 	var verdicts []*entry
-	yard, present := graveyard{}, map[episodeName]bool{}
+	yard := graveyard{}
 	if err := g.eachEntry(ctx, scopes, func(e *entry) error {
 		switch {
-		case e.episode != nil:
-			present[e.name()] = true
 		case e.tombstone != nil:
 			yard.add(e, e.Stamp)
 		case e.verdict != nil && e.Stamp.Store == head.Store:
@@ -88,9 +86,24 @@ func (g *Graph) PurgeOrphans(ctx context.Context, scopes []Scope) (bool, error) 
 	}); err != nil {
 		return false, err
 	}
+	verdicts = slices.DeleteFunc(verdicts, func(e *entry) bool {
+		return slices.ContainsFunc(e.episodeIDs(), func(id string) bool { return !yard.has(e.Scope, episodeMark(id)) })
+	})
+	if len(verdicts) == 0 {
+		return false, nil
+	}
+	savedAgain := map[episodeName]bool{}
+	if err := g.eachEntry(ctx, scopes, func(e *entry) error {
+		if e.episode != nil && yard.has(e.Scope, episodeMark(e.episode.ID)) {
+			savedAgain[e.name()] = true
+		}
+		return nil
+	}); err != nil {
+		return false, err
+	}
 	var tombs []*entry
 	for _, e := range verdicts {
-		spared := func(id string) bool { return present[episodeName{e.Scope, id}] || !yard.has(e.Scope, episodeMark(id)) }
+		spared := func(id string) bool { return savedAgain[episodeName{e.Scope, id}] }
 		if slices.ContainsFunc(e.episodeIDs(), spared) {
 			continue
 		}
@@ -103,10 +116,10 @@ func (g *Graph) PurgeOrphans(ctx context.Context, scopes []Scope) (bool, error) 
 	return len(tombs) > 0, g.erase(ctx, tombs, func(c *commit) error { return c.write(tombs...) })
 }
 
-// FromTranscripts returns the stamps of the records that come of transcripts: their episodes, the episodes that were
+// FromTranscripts returns the test for the records that come of transcripts: their episodes, the episodes that were
 // derived from those, and the readings of and verdicts on either. What cannot be traced counts among them.
-func (g *Graph) FromTranscripts(ctx context.Context) (map[Stamp]bool, error) {
-	l := lineage{shareable: map[episodeName]bool{}}
+func (g *Graph) FromTranscripts(ctx context.Context) (func(Record) (bool, error), error) {
+	l := lineage{shareable: map[Key]bool{}}
 	if err := g.eachEntry(ctx, nil, l.add); err != nil {
 		return nil, err
 	}
@@ -118,23 +131,28 @@ func (g *Graph) FromTranscripts(ctx context.Context) (map[Stamp]bool, error) {
 			return nil, err
 		}
 	}
-	stamps := map[Stamp]bool{}
-	for _, r := range l.records {
-		// A verdict that also bears on a shareable episode has to reach it.
-		if !slices.ContainsFunc(r.episodes, func(id string) bool { return l.shareable[episodeName{r.scope, id}] }) {
-			stamps[r.stamp] = true
-		}
-	}
-	return stamps, nil
+	return l.withholds, nil
 }
+
+func (l *lineage) withholds(record Record) (bool, error) {
+	e, err := decode(record)
+	if err != nil {
+		return false, err
+	}
+	// A verdict that also bears on a shareable episode has to reach it.
+	shareable := func(id string) bool { return l.shareable[episodeName{e.Scope, id}.key()] }
+	return len(e.episodeIDs()) > 0 && !slices.ContainsFunc(e.episodeIDs(), shareable), nil
+}
+
+// key stands for n where all of a store's names would take too much memory.
+func (n episodeName) key() Key { return keyOf(string(n.scope), n.id) }
 
 // A lineage works out which episodes owe nothing to a transcript, in any of their revisions.
 type lineage struct {
-	shareable   map[episodeName]bool
-	transcripts bool // there are some
+	shareable   map[Key]bool // by [episodeName.key]
+	transcripts bool         // there are some
 	scopes      []Scope
 	derived     []derivedEpisode
-	records     []recordAbout
 }
 
 type derivedEpisode struct {
@@ -142,16 +160,7 @@ type derivedEpisode struct {
 	cites []string
 }
 
-type recordAbout struct {
-	stamp    Stamp
-	scope    Scope
-	episodes []string
-}
-
 func (l *lineage) add(e *entry) error {
-	if ids := e.episodeIDs(); len(ids) > 0 {
-		l.records = append(l.records, recordAbout{e.Stamp, e.Scope, ids})
-	}
 	if e.episode == nil {
 		return nil
 	}
@@ -162,18 +171,18 @@ func (l *lineage) add(e *entry) error {
 		l.derived = append(l.derived, derivedEpisode{e.name(), e.episode.Cites})
 	}
 	transcript := e.episode.Origin != "" && len(e.episode.Turns) > 0
-	before, seen := l.shareable[e.name()]
-	l.shareable[e.name()], l.transcripts = !transcript && (before || !seen), l.transcripts || transcript
+	before, seen := l.shareable[e.name().key()]
+	l.shareable[e.name().key()], l.transcripts = !transcript && (before || !seen), l.transcripts || transcript
 	return nil
 }
 
 // trace withdraws d from the shareable episodes unless all that it cites is among them.
 func (l *lineage) trace(s *Slice, d derivedEpisode) (err error) {
-	shareable := l.shareable[d.name] && (len(d.cites) > 0 || !l.transcripts)
+	shareable := l.shareable[d.name.key()] && (len(d.cites) > 0 || !l.transcripts)
 	for i := 0; shareable && i < len(d.cites); i++ {
 		shareable, err = l.mayCite(s, d.cites[i])
 	}
-	l.shareable[d.name] = shareable
+	l.shareable[d.name.key()] = shareable
 	return err
 }
 
@@ -185,9 +194,9 @@ func (l *lineage) mayCite(s *Slice, id string) (bool, error) {
 	case err != nil:
 		return false, err
 	case found.Fact == nil:
-		return l.shareable[episodeName{found.Scope, found.Episode}], nil
+		return l.shareable[episodeName{found.Scope, found.Episode}.key()], nil
 	}
 	return !slices.ContainsFunc(found.Fact.Sources, func(source Source) bool {
-		return !l.shareable[episodeName{found.Fact.Scope, source.Episode}]
+		return !l.shareable[episodeName{found.Fact.Scope, source.Episode}.key()]
 	}), nil
 }

@@ -48,8 +48,11 @@ left out from then on. With --scope alone, it erases that whole scope.
 				return err
 			}
 		}
-		purge, err := memory.Purge(cmd.Context(), selection)
-		if err != nil {
+		var purge yore.Purge
+		if err := a.track(cmd.Context(), func(ctx context.Context) (err error) {
+			purge, err = memory.Purge(ctx, selection)
+			return err
+		}); err != nil {
 			return err
 		}
 		return a.printPurge(purge, true)

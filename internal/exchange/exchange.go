@@ -15,6 +15,12 @@ import (
 	"github.com/yore/yore/temporal"
 )
 
+// A commit of received records ends at either limit, since a rebuild has to hold each commit in memory.
+const (
+	commitRecords = 4096
+	commitBytes   = 8 << 20
+)
+
 // A Report says what an exchange did, or would do. It counts records.
 type Report struct {
 	Sent      int       `json:"sent"`
@@ -47,44 +53,71 @@ func (x Exchange) Run(ctx context.Context, last string) (_ Report, fingerprint s
 	if err != nil {
 		return Report{}, "", err
 	}
-	files, abandoned, err := list(x.Dir, x.Scopes)
+	files, drafts, err := list(x.Dir, x.Scopes)
 	if err != nil {
 		return Report{}, "", err
 	}
-	if x.fingerprint(position, files) == last && len(abandoned) == 0 {
+	if x.fingerprint(position, files) == last && !slices.ContainsFunc(drafts, draft.abandoned) {
 		return Report{Skipped: []Skipped{}}, last, nil
 	}
-	p, err := x.plan(ctx, files)
-	if err != nil {
+	p := &plan{}
+	defer p.close()
+	if err := x.plan(ctx, p, files); err != nil {
 		return Report{}, "", err
 	}
 	if x.DryRun {
 		return p.Report, "", nil
 	}
-	if p, err = x.receive(ctx, p, files); err != nil {
+	if err := sweep(drafts, p.carriesPurge()); err != nil {
 		return Report{}, "", err
 	}
-	if files, err = x.write(p, abandoned); err != nil || len(p.Skipped) > 0 {
+	if err := x.receive(ctx, p, files); err != nil {
+		return Report{}, "", err
+	}
+	if files, err = x.write(ctx, p); err != nil || len(p.Skipped) > 0 {
 		return p.Report, "", err
 	}
 	fingerprint, err = x.settle(ctx, p, position, files)
 	return p.Report, fingerprint, err
 }
 
-// receive brings the store up to date, and returns the plan for the folder.
-func (x Exchange) receive(ctx context.Context, p *plan, files []file) (*plan, error) {
-	if _, err := x.Graph.Import(ctx, p.receive, true); err != nil {
-		return nil, err
+// receive brings the store up to date, and leaves in p the plan for the folder.
+func (x Exchange) receive(ctx context.Context, p *plan, files []file) error {
+	if err := x.importPlanned(ctx, p); err != nil {
+		return err
 	}
 	if purged, err := x.Graph.PurgeOrphans(ctx, x.Scopes); err != nil || !purged {
-		return p, err
+		return err
 	}
-	next, err := x.plan(ctx, files)
-	if err != nil {
-		return nil, err
+	before := p.Report
+	if err := x.plan(ctx, p, files); err != nil {
+		return err
 	}
-	next.Received, next.Purges = next.Received+p.Received, next.Purges+p.Purges
-	return x.receive(ctx, next, files)
+	p.Received, p.Purges = p.Received+before.Received, p.Purges+before.Purges
+	return x.receive(ctx, p, files)
+}
+
+func (x Exchange) importPlanned(ctx context.Context, p *plan) error {
+	var records []graph.Record
+	size := 0
+	for row, err := range p.receive.Sorted(ctx) {
+		if err != nil {
+			return err
+		}
+		record, err := graph.ParseRecord([]byte(row.Value))
+		if err != nil {
+			return err
+		}
+		records, size = append(records, record), size+len(row.Value)
+		if len(records) == commitRecords || size > commitBytes {
+			if _, err := x.Graph.Import(ctx, records, true); err != nil {
+				return err
+			}
+			records, size = nil, 0
+		}
+	}
+	_, err := x.Graph.Import(ctx, records, true)
+	return err
 }
 
 func (x Exchange) fingerprint(position string, files []file) string {
@@ -98,47 +131,42 @@ func (x Exchange) fingerprint(position string, files []file) string {
 
 // write brings the folder up to date, and returns the files that it is known to hold. It voids a file only once
 // the tombstones, and what they spare of it, are written.
-func (x Exchange) write(p *plan, abandoned []string) ([]file, error) {
+func (x Exchange) write(ctx context.Context, p *plan) ([]file, error) {
 	if err := os.MkdirAll(x.Dir, 0o700); err != nil {
 		return nil, err
 	}
 	files := p.kept
-	for s, records := range p.send {
-		written, err := s.put(x.Dir, records)
+	for s, lines := range p.send {
+		written, err := s.put(ctx, x.Dir, lines)
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, written...)
 	}
-	for _, b := range p.rewrite {
-		written, err := b.put(x.Dir, b.records)
+	for _, f := range p.rewrite {
+		written, err := f.putSpared(ctx, x.Dir, p.tombs)
 		if err != nil {
 			return nil, err
 		}
-		voided, err := b.void()
+		voided, err := f.void()
 		if err != nil {
 			return nil, err
 		}
 		files = append(append(files, written...), voided)
-	}
-	for _, path := range abandoned {
-		if err := unlessMissing(os.Remove(path)); err != nil {
-			return nil, err
-		}
 	}
 	return files, nil
 }
 
 // settle returns the fingerprint after an exchange, or none if the store gained a record that the plan did not see.
 func (x Exchange) settle(ctx context.Context, p *plan, position string, files []file) (_ string, err error) {
-	if len(p.receive) == 0 {
+	if p.receive.Len() == 0 {
 		return x.fingerprint(position, files), nil
 	}
 	if position, err = x.Graph.Position(ctx); err != nil {
 		return "", err
 	}
 	for record, err := range x.Graph.Log(ctx, x.Scopes, temporal.Forever) {
-		if err != nil || !p.stored[record.Stamp] {
+		if err != nil || p.sides[stampOf(record)] == 0 {
 			return "", err
 		}
 	}

@@ -1,21 +1,26 @@
 package exchange
 
 import (
+	"bufio"
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/atomicfile"
+	"github.com/yore/yore/internal/spill"
 )
 
 const (
@@ -52,8 +57,26 @@ type file struct {
 	size int64
 }
 
-// list returns the files of some scopes, and the drafts that were abandoned among them.
-func list(root string, scopes []graph.Scope) (files []file, abandoned []string, _ error) {
+// A draft is a file that is being written, or was when its process died.
+type draft struct {
+	path    string
+	changed time.Time
+}
+
+func (d draft) abandoned() bool { return time.Since(d.changed) > draftLife }
+
+// sweep removes the abandoned drafts. A purge takes all, as any may hold its text: a sync that is writing one fails.
+func sweep(drafts []draft, purge bool) (err error) {
+	for _, d := range drafts {
+		if purge || d.abandoned() {
+			err = errors.Join(err, unlessMissing(os.Remove(d.path)))
+		}
+	}
+	return err
+}
+
+// list returns the files of some scopes, and the drafts among them.
+func list(root string, scopes []graph.Scope) (files []file, drafts []draft, _ error) {
 	for _, scope := range scopes {
 		for _, s := range []shelf{{scope, false}, {scope, true}} {
 			entries, err := os.ReadDir(s.path(root))
@@ -68,17 +91,17 @@ func list(root string, scopes []graph.Scope) (files []file, abandoned []string, 
 				case err != nil || !info.Mode().IsRegular():
 				case fileName().MatchString(entry.Name()):
 					files = append(files, file{s, path, info.Size()})
-				case atomicfile.IsDraft(entry.Name()) && time.Since(info.ModTime()) > draftLife:
-					abandoned = append(abandoned, path)
+				case atomicfile.IsDraft(entry.Name()):
+					drafts = append(drafts, draft{path, info.ModTime()})
 				}
 			}
 		}
 	}
-	return files, abandoned, nil
+	return files, drafts, nil
 }
 
-// read returns all of f's records or none.
-func (f file) read() ([]graph.Record, error) {
+// content returns f's lines, if they are whole.
+func (f file) content() ([]byte, error) {
 	if f.size > maxFileBytes {
 		return nil, fmt.Errorf("it is larger than %d MiB", maxFileBytes>>20)
 	}
@@ -93,7 +116,24 @@ func (f file) read() ([]graph.Record, error) {
 	if !strings.HasPrefix(filepath.Base(f.path), hashOf(data)) {
 		return nil, errors.New("it is incomplete or damaged")
 	}
-	var records []graph.Record
+	return data, nil
+}
+
+// purges returns f's tombstones, and none if it cannot be read.
+func (f file) purges() []graph.Record {
+	if data, _ := f.content(); !bytes.Contains(data, []byte(`"`+graph.TypePurge+`"`)) {
+		return nil // which spares most files a second parsing
+	}
+	records, _ := f.read()
+	return slices.DeleteFunc(records, func(r graph.Record) bool { return r.Type != graph.TypePurge })
+}
+
+// read returns all of f's records or none.
+func (f file) read() (records []graph.Record, _ error) {
+	data, err := f.content()
+	if err != nil {
+		return nil, err
+	}
 	for line := range bytes.Lines(data) {
 		record, err := graph.ParseRecord(line)
 		if err != nil {
@@ -115,16 +155,50 @@ func (f file) void() (file, error) {
 	return f, writeAtomically(f.path, []byte(voidContent))
 }
 
-// put writes records to new files on s. Their names end at random, so as never to be one that a store has voided.
-func (s shelf) put(root string, records []graph.Record) (files []file, _ error) {
-	var data []byte
-	for i, record := range records {
+func writeLines(w io.Writer, records []graph.Record) error {
+	for _, record := range records {
 		record.Known = 0
 		line, err := record.Line()
+		if err == nil {
+			_, err = w.Write(append(line, '\n'))
+		}
 		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// putSpared writes what the tombstones leave of f to new files.
+func (f file) putSpared(ctx context.Context, root string, tombs graph.Tombstones) ([]file, error) {
+	records, err := f.read()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.path, err)
+	}
+	if records, _, err = tombs.Spare(records); err != nil {
+		return nil, err
+	}
+	var lines spill.Buffer
+	defer lines.Close()
+	if err := writeLines(&lines, records); err != nil {
+		return nil, err
+	}
+	return f.put(ctx, root, &lines)
+}
+
+// put writes lines to new files on s. Their names end at random, so as never to be one that a store has voided.
+func (s shelf) put(ctx context.Context, root string, lines *spill.Buffer) (files []file, _ error) {
+	all, err := lines.Reader()
+	if err != nil {
+		return nil, err
+	}
+	var data []byte
+	for in, left := bufio.NewReader(all), lines.Size(); left > 0; {
+		line, err := in.ReadBytes('\n')
+		if err := errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		if data = append(append(data, line...), '\n'); len(data) < fullFileBytes && i < len(records)-1 {
+		if data, left = append(data, line...), left-int64(len(line)); len(data) < fullFileBytes && left > 0 {
 			continue
 		}
 		name := fmt.Sprintf("%s-%08x.jsonl", hashOf(data), rand.Uint32())
@@ -141,7 +215,10 @@ func writeAtomically(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, atomicfile.Bytes(data))
+	if err := atomicfile.Write(path, atomicfile.Bytes(data)); err != nil {
+		return fmt.Errorf("cannot write to the folder; check its space and permissions, and sync again: %w", err)
+	}
+	return nil
 }
 
 func unlessMissing(err error) error {

@@ -2,121 +2,166 @@ package exchange
 
 import (
 	"context"
-	"slices"
+	"unique"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/spill"
 	"github.com/yore/yore/temporal"
 )
 
-// A plan is what each side lacks, and what the folder must lose.
+// A plan is what each side lacks, and what the folder must lose. Memory holds the records' stamps, and the records are
+// spilled to disk, so it must be closed.
 type plan struct {
 	Report
-	receive []graph.Record
-	send    map[shelf][]graph.Record
-	rewrite []batch // with what purges spare of each
+	tombs   graph.Tombstones
+	receive spill.Sorter            // lines: tombstones first, so that one rewrite serves them all, then by stamp
+	send    map[shelf]*spill.Buffer // lines
+	rewrite []file
 	kept    []file
+	sides   map[compactStamp]side // where each record is, once the store has received
 
-	stored map[graph.Stamp]bool // in the store, once it has received
-	shared map[graph.Stamp]bool // in the folder
+	sendsPurge bool
 }
 
-// A batch is a file with its records.
-type batch struct {
-	file
-	records []graph.Record
+// carriesPurge reports whether a purge has yet to reach one of the sides.
+func (p *plan) carriesPurge() bool { return p.sendsPurge || p.Purges+p.Rewritten > 0 }
+
+type side uint8
+
+const (
+	inStore side = 1 << iota
+	inFolder
+)
+
+type compactStamp struct {
+	clock temporal.Instant
+	store unique.Handle[string]
+}
+
+func stampOf(r graph.Record) compactStamp {
+	return compactStamp{r.Stamp.Clock, unique.Make(r.Stamp.Store)}
+}
+
+func (p *plan) close() {
+	p.receive.Close()
+	for _, lines := range p.send {
+		lines.Close()
+	}
 }
 
 func (x Exchange) takes(s shelf) bool { return x.Transcripts || !s.transcripts }
 
-func (x Exchange) plan(ctx context.Context, files []file) (*plan, error) {
-	p := &plan{
-		Report: Report{Skipped: []Skipped{}}, send: map[shelf][]graph.Record{},
-		stored: map[graph.Stamp]bool{}, shared: map[graph.Stamp]bool{},
-	}
-	var own []graph.Record
+// plan fills p anew.
+func (x Exchange) plan(ctx context.Context, p *plan, files []file) (err error) {
+	p.close()
+	*p = plan{Report: Report{Skipped: []Skipped{}}, send: map[shelf]*spill.Buffer{}, sides: map[compactStamp]side{}}
+	var purges []graph.Record
 	for record, err := range x.Graph.Log(ctx, x.Scopes, temporal.Forever) {
-		if err != nil {
-			return nil, err
-		}
-		own, p.stored[record.Stamp] = append(own, record), true
-	}
-	var batches []batch
-	all := slices.Clip(own)
-	for _, f := range files {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		records, err := f.read()
-		if err != nil {
-			p.Skipped = append(p.Skipped, Skipped{f.path, err.Error()})
-			continue
-		}
-		if batches = append(batches, batch{f, records}); x.takes(f.shelf) {
-			all = append(all, records...)
-		}
-	}
-	tombs, err := graph.TombstonesIn(all)
-	if err != nil {
-		return nil, err
-	}
-	if err := x.planReceiving(p, batches, tombs); err != nil {
-		return nil, err
-	}
-	if own, _, err = tombs.Spare(own); err != nil {
-		return nil, err
-	}
-	return p, x.planSending(ctx, p, own)
-}
-
-// planReceiving also plans the purges of the folder, which reach transcripts whether or not those are exchanged.
-func (x Exchange) planReceiving(p *plan, batches []batch, tombs graph.Tombstones) error {
-	for _, b := range batches {
-		left, erased, err := tombs.Spare(b.records)
 		if err != nil {
 			return err
 		}
-		if erased {
-			p.rewrite = append(p.rewrite, batch{b.file, left})
-		} else {
-			p.kept = append(p.kept, b.file)
-		}
-		if x.takes(b.shelf) {
-			p.take(left)
+		if p.sides[stampOf(record)] = inStore; record.Type == graph.TypePurge {
+			purges = append(purges, record)
 		}
 	}
-	slices.SortFunc(p.receive, func(a, b graph.Record) int { return a.Stamp.Compare(b.Stamp) })
-	p.Received, p.Rewritten = len(p.receive), len(p.rewrite)
+	for _, f := range files {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if x.takes(f.shelf) {
+			purges = append(purges, f.purges()...)
+		}
+	}
+	if p.tombs, err = graph.TombstonesIn(purges); err != nil {
+		return err
+	}
+	for _, f := range files {
+		if err := x.planFile(ctx, p, f); err != nil {
+			return err
+		}
+	}
+	p.Received, p.Rewritten = int(p.receive.Len()), len(p.rewrite)
+	for _, side := range p.sides {
+		if side == inStore {
+			return x.planSending(ctx, p)
+		}
+	}
 	return nil
 }
 
-func (p *plan) take(records []graph.Record) {
-	for _, record := range records {
-		if p.shared[record.Stamp] = true; p.stored[record.Stamp] {
-			continue
-		}
-		p.receive, p.stored[record.Stamp] = append(p.receive, record), true
-		if record.Type == graph.TypePurge {
-			p.Purges++
-		}
+// planFile also plans the purge of f, which reaches transcripts whether or not those are exchanged.
+func (x Exchange) planFile(ctx context.Context, p *plan, f file) error {
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-}
-
-func (x Exchange) planSending(ctx context.Context, p *plan, own []graph.Record) error {
-	own = slices.DeleteFunc(own, func(r graph.Record) bool { return p.shared[r.Stamp] })
-	if len(own) == 0 {
+	records, err := f.read()
+	if err != nil {
+		p.Skipped = append(p.Skipped, Skipped{f.path, err.Error()})
 		return nil
 	}
-	fromTranscripts, err := x.Graph.FromTranscripts(ctx)
+	left, erased, err := p.tombs.Spare(records)
+	if erased {
+		p.rewrite = append(p.rewrite, f)
+	} else {
+		p.kept = append(p.kept, f)
+	}
+	for i := 0; err == nil && i < len(left) && x.takes(f.shelf); i++ {
+		err = p.take(left[i])
+	}
+	return err
+}
+
+func (p *plan) take(record graph.Record) error {
+	stamp := stampOf(record)
+	known := p.sides[stamp] != 0
+	if p.sides[stamp] = inStore | inFolder; known {
+		return nil
+	}
+	rank := "2"
+	if record.Type == graph.TypePurge {
+		rank = "1"
+		p.Purges++
+	}
+	line, err := record.Line()
 	if err != nil {
 		return err
 	}
-	for _, record := range own {
-		if s := (shelf{record.Scope, fromTranscripts[record.Stamp]}); x.takes(s) {
-			p.send[s] = append(p.send[s], record)
-			p.Sent++
-		} else {
-			p.Withheld++
+	return p.receive.Add(spill.Key(rank, spill.Int(int64(record.Stamp.Clock)), record.Stamp.Store), string(line))
+}
+
+// planSending leaves what was written since the plan began to the next exchange.
+func (x Exchange) planSending(ctx context.Context, p *plan) error {
+	fromTranscript, err := x.Graph.FromTranscripts(ctx)
+	if err != nil {
+		return err
+	}
+	for record, err := range x.Graph.Log(ctx, x.Scopes, temporal.Forever) {
+		if err == nil && p.sides[stampOf(record)] == inStore {
+			err = x.offer(p, record, fromTranscript)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (x Exchange) offer(p *plan, record graph.Record, fromTranscript func(graph.Record) (bool, error)) error {
+	left, _, err := p.tombs.Spare([]graph.Record{record})
+	if len(left) == 0 {
+		return err
+	}
+	s := shelf{scope: record.Scope}
+	if s.transcripts, err = fromTranscript(record); err != nil {
+		return err
+	}
+	if !x.takes(s) {
+		p.Withheld++
+		return nil
+	}
+	p.sendsPurge = p.sendsPurge || record.Type == graph.TypePurge
+	if p.Sent++; p.send[s] == nil {
+		p.send[s] = &spill.Buffer{}
+	}
+	return writeLines(p.send[s], left)
 }

@@ -1,0 +1,73 @@
+package yore
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// manyFacts is more than one batch of a scan, and more than one commit of a sync.
+const manyFacts = 4500
+
+func (m machine) fill() {
+	var lines strings.Builder
+	for i := range manyFacts {
+		fmt.Fprintf(&lines, `{"id":"e%d","at":"2024-01-01","facts":[{"subject":"%c%d","predicate":"calls","object":"hub"}]}`,
+			i, "aB"[i%2], i*7919%manyFacts)
+		lines.WriteByte('\n')
+	}
+	m.ok(m.Ingest(m.t.Context(), WriteOptions{Scope: User}, FromReader(strings.NewReader(lines.String()), "facts.jsonl")))
+}
+
+func TestWorkOnAStoreOfManyBatches(t *testing.T) {
+	a, b := twoMachines(t)
+	a.fill()
+	view := View{Scopes: []Scope{User}}
+	t.Run("facts stream in the order of the list", func(t *testing.T) {
+		want, err := a.Facts(t.Context(), view, Filter{})
+		var got []Fact
+		for f, failure := range a.EachFact(t.Context(), view, Filter{}) {
+			got, err = append(got, f), errors.Join(err, failure)
+		}
+		same := func(a, b Fact) bool { return a.ID == b.ID && slices.Equal(a.Sources, b.Sources) }
+		if err != nil || len(got) != manyFacts || !slices.EqualFunc(got, want, same) {
+			t.Errorf("%d facts, or another order: %v", len(got), err)
+		}
+	})
+	t.Run("a sync arrives in several commits", func(t *testing.T) {
+		sent, received := a.sync().Sent, b.sync().Received
+		census, err := b.Check(t.Context())
+		if err != nil || sent != received || census.Facts != manyFacts {
+			t.Errorf("sent %d and received %d records, with %d facts: %v", sent, received, census.Facts, err)
+		}
+	})
+	t.Run("a page may be larger than its buffer", func(t *testing.T) {
+		var out bytes.Buffer
+		err := a.Export(t.Context(), view, &out, MarkdownFormat)
+		if lines := strings.Count(out.String(), " calls hub"); err != nil || lines != 3*manyFacts {
+			t.Errorf("%d lines for the subjects, the hub and the day: %v", lines, err)
+		}
+	})
+	for name, work := range map[string]func(context.Context) error{
+		"rebuild":  a.Rebuild,
+		"check":    func(ctx context.Context) error { _, err := a.Check(ctx); return err },
+		"markdown": func(ctx context.Context) error { return a.Export(ctx, view, io.Discard, MarkdownFormat) },
+		"gexf":     func(ctx context.Context) error { return a.Export(ctx, view, io.Discard, "gexf") },
+		"log":      func(ctx context.Context) error { return a.Export(ctx, view, io.Discard, logFormat) },
+	} {
+		t.Run(name+" reports progress, and stops when told", func(t *testing.T) {
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			var heard []Progress
+			err := work(WithProgress(ctx, func(p Progress) { heard = append(heard, p); cancel() }))
+			if !errors.Is(err, context.Canceled) || len(heard) != 1 || heard[0].Total < manyFacts {
+				t.Errorf("heard %v, and then: %v", heard, err)
+			}
+		})
+	}
+}

@@ -109,7 +109,7 @@ func (s *summariser) add(ctx context.Context, r Reader, scope Scope, done uint32
 		return false, err
 	}
 	left := max(row.Passages, row.Facts, done) - done
-	Step{Comparing, int64(done), int64(done + left)}.report(ctx)
+	Step{Comparing, int64(done), int64(done + left)}.Report(ctx)
 	nums := numbers(done+1, min(left, scanBatch))
 	passages, err := r.Passages(scope, nums)
 	if err != nil {

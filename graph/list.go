@@ -98,7 +98,7 @@ func (sc *scan) load(ctx context.Context, batches iter.Seq[[]Ref], step Step, fi
 				}
 			}
 			step.Done += int64(len(refs))
-			step.report(ctx)
+			step.Report(ctx)
 		}
 	}
 }

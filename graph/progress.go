@@ -26,7 +26,8 @@ func WithProgress(ctx context.Context, hear func(Step)) context.Context {
 	return context.WithValue(ctx, progressKey{}, hear)
 }
 
-func (s Step) report(ctx context.Context) {
+// Report tells whoever listens under ctx.
+func (s Step) Report(ctx context.Context) {
 	if hear, ok := ctx.Value(progressKey{}).(func(Step)); ok {
 		hear(s)
 	}

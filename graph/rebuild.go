@@ -82,7 +82,7 @@ func (r *replay) run(ctx context.Context, view func(func(Reader) error) error, f
 			return nil
 		}
 		r.through += uint64(len(records))
-		Step{Replaying, int64(r.through), int64(head.Seq)}.report(ctx)
+		Step{Replaying, int64(r.through), int64(head.Seq)}.Report(ctx)
 	}
 }
 

@@ -101,7 +101,7 @@ func (g *Graph) Log(ctx context.Context, scopes []Scope, knownAt temporal.Instan
 			if len(records) == 0 {
 				return
 			}
-			Step{Scanning, int64(after), int64(sc.head.Seq)}.report(ctx)
+			Step{Scanning, int64(after), int64(sc.head.Seq)}.Report(ctx)
 			for _, r := range records {
 				wanted := len(scopes) == 0 || slices.Contains(scopes, r.Scope)
 				if after = r.Seq; r.Known > sc.view.KnownAt || wanted && !yield(r, nil) {

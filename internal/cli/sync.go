@@ -37,14 +37,18 @@ Corrections and purges travel too. The files are plain text.`,
 		if err != nil {
 			return err
 		}
-		opts.Scopes, opts.Observer.Warn = view.Scopes, a.warnOnce()
+		opts.Scopes = view.Scopes
 		if !opts.DryRun && a.attended() {
 			if err := a.offerSync(cmd.Context(), memory, args[0], opts); err != nil {
 				return err
 			}
 		}
-		result, err := memory.Sync(cmd.Context(), args[0], opts)
-		if err != nil {
+		var result yore.Sync
+		if _, err := a.watch(func(o yore.Observer) (_ yore.Receipt, err error) {
+			opts.Observer = o
+			result, err = memory.Sync(yore.WithProgress(cmd.Context(), o.Progress), args[0], opts)
+			return yore.Receipt{}, err
+		}); err != nil {
 			return err
 		}
 		return a.printSync(result)

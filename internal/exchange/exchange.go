@@ -99,7 +99,7 @@ func (x Exchange) receive(ctx context.Context, p *plan, files []file) error {
 
 func (x Exchange) importPlanned(ctx context.Context, p *plan) error {
 	var records []graph.Record
-	size := 0
+	size, step := 0, graph.Step{Task: graph.Replaying, Total: p.receive.Len()}
 	for row, err := range p.receive.Sorted(ctx) {
 		if err != nil {
 			return err
@@ -113,7 +113,8 @@ func (x Exchange) importPlanned(ctx context.Context, p *plan) error {
 			if _, err := x.Graph.Import(ctx, records, true); err != nil {
 				return err
 			}
-			records, size = nil, 0
+			step.Done, records, size = step.Done+int64(len(records)), nil, 0
+			step.Report(ctx)
 		}
 	}
 	_, err := x.Graph.Import(ctx, records, true)

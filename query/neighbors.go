@@ -3,7 +3,6 @@ package query
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/yore/yore/graph"
 )
@@ -18,41 +17,21 @@ func Neighbors(ctx context.Context, g *graph.Graph, view graph.View, entity stri
 	}
 	return readFacts(ctx, g, view, func(slice *graph.Slice) ([]graph.Ref, error) {
 		var refs []graph.Ref
-		f := newFlood(slice, entity)
+		f := newFlood(slice, slice.Key(entity))
 		for step := 0; step < depth && len(f.front) > 0; step++ {
-			edges, err := f.advance(ctx)
+			edges, _, err := f.scout(ctx, f.allowance(), nil)
 			if err != nil {
 				return nil, err
 			}
+			if len(edges) > f.allowance() {
+				return nil, tooFar(entity)
+			}
+			f.advance(edges)
 			for _, edge := range edges {
 				refs = append(refs, edge.Fact)
 			}
 		}
 		return distinct(refs), nil
-	})
-}
-
-// Path returns a shortest chain of facts between two entities, along edges in either direction, in order. It is empty
-// if there is none.
-func Path(ctx context.Context, g *graph.Graph, view graph.View, from, to string) ([]graph.Fact, error) {
-	return readFacts(ctx, g, view, func(slice *graph.Slice) ([]graph.Ref, error) {
-		start, end := newFlood(slice, from), newFlood(slice, to)
-		for near, far := start, end; len(near.front) > 0; {
-			for _, entity := range near.front {
-				if _, met := far.reached[entity]; met {
-					path := start.wayBack(entity)
-					slices.Reverse(path)
-					return append(path, end.wayBack(entity)...), nil
-				}
-			}
-			if len(far.front) < len(near.front) {
-				near, far = far, near
-			}
-			if _, err := near.advance(ctx); err != nil {
-				return nil, err
-			}
-		}
-		return nil, nil
 	})
 }
 
@@ -80,48 +59,54 @@ func readFacts(
 // A flood is a breadth-first search.
 type flood struct {
 	slice   *graph.Slice
-	name    string
 	front   []graph.Key
-	reached map[graph.Key]*graph.Edge // by which edge; nil for the origin
-	read    int
+	reached map[graph.Key]*graph.Edge // by which edge; nil for an origin
+	read    int                       // the edges of the fronts that it has passed
 }
 
-func newFlood(slice *graph.Slice, name string) *flood {
-	origin := slice.Key(name)
-	return &flood{slice: slice, name: name, front: []graph.Key{origin}, reached: map[graph.Key]*graph.Edge{origin: nil}}
+func newFlood(slice *graph.Slice, origins ...graph.Key) *flood {
+	f := &flood{slice: slice, front: origins, reached: map[graph.Key]*graph.Edge{}}
+	for _, origin := range origins {
+		f.reached[origin] = nil
+	}
+	return f
 }
 
-// advance moves the front one step on, and returns the edges of the old front.
-func (f *flood) advance(ctx context.Context) ([]graph.Edge, error) {
-	const batch = 64
-	var edges []graph.Edge
-	for entities := range slices.Chunk(f.front, batch) {
+// scout returns the edges of the front. It stops once it has more than most, or one that leads into goal.
+func (f *flood) scout(ctx context.Context, most int, goal map[graph.Key]*graph.Edge) (
+	edges []graph.Edge, arrival *graph.Edge, err error,
+) {
+	for i := 0; i < len(f.front) && len(edges) <= most; i++ {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		more, err := f.slice.Edges(graph.EdgeQuery{Entities: entities, PerEntity: MaxEdges + 1 - f.read})
+		more, err := f.slice.Edges(graph.EdgeQuery{Entities: f.front[i : i+1], PerEntity: most + 1 - len(edges)})
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		if f.read += len(more); f.read > MaxEdges {
-			return nil, fmt.Errorf("the walk from %q passes %d edges; narrow its depth or scopes", f.name, MaxEdges)
+		for j := range more {
+			if _, met := goal[more[j].Other]; met {
+				return nil, &more[j], nil
+			}
 		}
 		edges = append(edges, more...)
 	}
-	f.front = nil
+	return edges, nil, nil
+}
+
+// advance moves the front one step on, along all of its edges.
+func (f *flood) advance(edges []graph.Edge) {
+	f.front, f.read = nil, f.read+len(edges)
 	for i, edge := range edges {
 		if _, seen := f.reached[edge.Other]; !seen {
 			f.reached[edge.Other], f.front = &edges[i], append(f.front, edge.Other)
 		}
 	}
-	return edges, nil
 }
 
-// wayBack returns the facts that lead from an entity that was reached to the origin.
-func (f *flood) wayBack(entity graph.Key) []graph.Ref {
-	var refs []graph.Ref
-	for edge := f.reached[entity]; edge != nil; edge = f.reached[edge.Entity] {
-		refs = append(refs, edge.Fact)
-	}
-	return refs
+// allowance is how many more edges f may read.
+func (f *flood) allowance() int { return MaxEdges - f.read }
+
+func tooFar(name string) error {
+	return fmt.Errorf("the walk from %q passes %d edges; narrow its depth or scopes", name, MaxEdges)
 }

@@ -185,8 +185,16 @@ func strongest(chains []*chain) []*chain {
 
 func byEntity(edges []graph.Edge) map[graph.Key][]graph.Edge {
 	groups := map[graph.Key][]graph.Edge{}
-	for _, edge := range edges {
-		groups[edge.Entity] = append(groups[edge.Entity], edge)
+	for len(edges) > 0 { // they come in runs, which need no copy
+		entity, n := edges[0].Entity, 1
+		for n < len(edges) && edges[n].Entity == entity {
+			n++
+		}
+		run := edges[:n:n]
+		if earlier := groups[entity]; earlier != nil {
+			run = append(earlier, run...)
+		}
+		groups[entity], edges = run, edges[n:]
 	}
 	return groups
 }

@@ -27,10 +27,11 @@ const pageSize = 4096
 var formatKey = []byte("yore format")
 
 // open calls use with the opened file. A damaged file makes bbolt panic or fault, which open turns into an error.
-func (s *Store) open(readOnly bool, use func(*bbolt.DB) error) (err error) {
+func (s *Store) open(readOnly bool, use func(*bbolt.DB, *os.File) error) (err error) {
 	if !readOnly {
 		// Opening to write trusts the file, and may change it, so look first.
-		if err := s.open(true, func(db *bbolt.DB) error { imageOf(db).verifyFreelist(); return nil }); err != nil {
+		look := func(db *bbolt.DB, _ *os.File) error { imageOf(db).verifyFreelist(); return nil }
+		if err := s.open(true, look); err != nil {
 			return err
 		}
 	}
@@ -64,7 +65,7 @@ func (s *Store) open(readOnly bool, use func(*bbolt.DB) error) (err error) {
 			return err
 		}
 	}
-	if err = use(db); err == nil && !readOnly {
+	if err = use(db, file); err == nil && !readOnly {
 		imageOf(db).writeSeal(file)
 	}
 	return err

@@ -45,11 +45,27 @@ func (t *tx) TermStats(scope graph.Scope, kind graph.Kind, terms []string) (grap
 	x := t.index(t.prefix(scope).byte(byte(kind)))
 	stats := graph.TermStats{Docs: int(x.docs), MeanLength: x.meanLength(), Frequency: make([]int, len(terms))}
 	for i, term := range terms {
-		for _, p := range x.lookup(term) {
+		for _, p := range x.lookupOnce(term) {
 			stats.Frequency[i] += int(p.count)
 		}
 	}
 	return stats, nil
+}
+
+type lookup struct{ index, term string }
+
+// lookupOnce looks a term up once in a transaction, though a search first weighs it and then matches it.
+func (x *index) lookupOnce(term string) []postings {
+	asked := lookup{string(x.name), term}
+	found, ok := x.tx.lookups[asked]
+	if !ok {
+		if x.tx.lookups == nil {
+			x.tx.lookups = map[lookup][]postings{}
+		}
+		found = x.lookup(term)
+		x.tx.lookups[asked] = found
+	}
+	return found
 }
 
 func (x *index) meanLength() float64 { return float64(x.length) / float64(max(x.docs, 1)) }
@@ -61,7 +77,7 @@ func (t *tx) Match(
 	x := t.index(prefix.byte(byte(kind)))
 	lists := make([][]postings, len(terms))
 	for i, term := range terms {
-		lists[i] = x.lookup(term.Text)
+		lists[i] = x.lookupOnce(term.Text)
 	}
 	// Most documents are in view, so rank a few more than are wanted, and rank again with more only if need be.
 	var hits []graph.Hit

@@ -57,8 +57,13 @@ func (s *Store) View(ctx context.Context, read func(graph.Reader) error) error {
 }
 
 func (s *Store) view(read func(graph.Reader) error) error {
-	return s.open(true, func(db *bbolt.DB) error {
-		return db.View(func(btx *bbolt.Tx) error { return read(newTx(btx)) })
+	return s.open(true, func(db *bbolt.DB, file *os.File) error {
+		return db.View(func(btx *bbolt.Tx) error {
+			t := newTx(btx)
+			t.image.copies = newCopies(file)
+			defer t.image.copies.release()
+			return read(t)
+		})
 	})
 }
 
@@ -69,7 +74,7 @@ func (s *Store) Update(ctx context.Context, write func(graph.Writer) error) erro
 		return err
 	}
 	defer lock.Release()
-	return s.open(false, func(db *bbolt.DB) error {
+	return s.open(false, func(db *bbolt.DB, _ *os.File) error {
 		btx, err := db.Begin(true)
 		if err != nil {
 			return s.cannotWrite(err)

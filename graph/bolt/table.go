@@ -45,6 +45,7 @@ type tx struct {
 	tables   [tableCount]*table
 	scopes   map[graph.Scope]scopeRecord
 	unmerged map[string]*memIndex // what this transaction adds to each index
+	lookups  map[lookup][]postings
 }
 
 var _ graph.Writer = (*tx)(nil)
@@ -144,6 +145,10 @@ func (t *table) from(prefix, start []byte) iter.Seq2[[]byte, []byte] {
 		if t.bucket == nil {
 			return
 		}
+		if !t.bucket.Writable() {
+			t.sweep(prefix, start, +1, yield)
+			return
+		}
 		below, _ := t.tree.around(start)
 		t.verifyNeighbour(below.key, below.value)
 		t.tree.admit(start)
@@ -163,6 +168,10 @@ func (t *table) from(prefix, start []byte) iter.Seq2[[]byte, []byte] {
 func (t *table) before(prefix, end []byte) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
 		if t.bucket == nil {
+			return
+		}
+		if !t.bucket.Writable() {
+			t.sweep(prefix, end, -1, yield)
 			return
 		}
 		_, above := t.tree.around(end)

@@ -28,14 +28,21 @@ var formatKey = []byte("yore format")
 
 // open calls use with the opened file. A damaged file makes bbolt panic or fault, which open turns into an error.
 func (s *Store) open(readOnly bool, use func(*bbolt.DB, *os.File) error) (err error) {
+	var (
+		db   *bbolt.DB
+		file *os.File
+	)
 	if !readOnly {
+		db, file = s.parking.resume(s.path)
+	}
+	resumed, parked := db != nil, false
+	if !readOnly && !resumed {
 		// Opening to write trusts the file, and may change it, so look first.
 		look := func(db *bbolt.DB, _ *os.File) error { imageOf(db).verifyFreelist(); return nil }
 		if err := s.open(true, look); err != nil {
 			return err
 		}
 	}
-	var file *os.File
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -54,26 +61,35 @@ func (s *Store) open(readOnly bool, use func(*bbolt.DB, *os.File) error) (err er
 		file, err = os.OpenFile(name, flag&^os.O_CREATE, mode)
 		return file, err
 	}
-	db, err := bbolt.Open(s.path, 0o600, options)
-	if err != nil {
-		return s.cannotOpen(err, readOnly)
+	if !resumed {
+		if db, err = bbolt.Open(s.path, 0o600, options); err != nil {
+			return s.cannotOpen(err, readOnly)
+		}
 	}
-	defer func() { err = cmp.Or(err, db.Close()) }()
+	defer func() {
+		if !parked {
+			err = cmp.Or(err, db.Close())
+		}
+	}()
 	db.AllocSize = 64 << 10 // by default a file with a large map grows by 16 MB at a time
-	if readOnly {
+	if readOnly || resumed {
 		if err := db.View(func(btx *bbolt.Tx) error { return s.recognise(btx, file) }); err != nil {
 			return err
 		}
 	}
+	if resumed {
+		imageOf(db).verifyFreelist()
+	}
 	if err = use(db, file); err == nil && !readOnly {
 		imageOf(db).writeSeal(file)
+		parked = s.parking.park(db, file)
 	}
 	return err
 }
 
 func (s *Store) options(readOnly bool) *bbolt.Options {
 	options := &bbolt.Options{
-		ReadOnly: readOnly, Timeout: patience, NoSync: s.scratch, NoStatistics: true, PageSize: pageSize,
+		ReadOnly: readOnly, Timeout: patience, NoSync: s.scratch, NoStatistics: readOnly, PageSize: pageSize,
 	}
 	if info, err := os.Stat(s.path); err == nil && !readOnly && runtime.GOOS != "windows" {
 		// Growing the map copies every dirty page. On Windows it would grow the file as well.

@@ -53,5 +53,6 @@ func (s *Store) withScratch(ctx context.Context, use func(*Store) error) (err er
 	if err := scratch.create(); err != nil {
 		return s.cannotWrite(err)
 	}
+	defer scratch.parking.clear()
 	return use(scratch)
 }

@@ -26,6 +26,7 @@ const patience = 2 * time.Minute
 type Store struct {
 	path    string
 	scratch bool // nobody else knows of it, and a crash may lose it: it needs no lock and no sync
+	parking parking
 }
 
 var _ graph.Store = (*Store)(nil)
@@ -38,8 +39,11 @@ func New(path string) *Store {
 	return &Store{path: path}
 }
 
-// Close does nothing, since the file is open only during a transaction.
-func (s *Store) Close() error { return nil }
+// Close may be left out: the file is open only during a transaction, and for a moment after a large one.
+func (s *Store) Close() error {
+	s.parking.clear()
+	return nil
+}
 
 // View implements [graph.Store].
 func (s *Store) View(ctx context.Context, read func(graph.Reader) error) error {

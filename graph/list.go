@@ -107,11 +107,17 @@ func (f Filter) apply(s *Slice, facts []Fact) []Fact {
 	if f.Predicate == "" {
 		return facts
 	}
+	meant := f.predicates(s)
+	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Predicate != meant[fact.Scope] })
+}
+
+// predicates returns what the filter's predicate means in each scope.
+func (f Filter) predicates(s *Slice) map[Scope]string {
 	meant := map[Scope]string{}
 	for _, scope := range s.scopes {
 		meant[scope.Scope] = scope.predicate(f.Predicate).Name
 	}
-	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Predicate != meant[fact.Scope] })
+	return meant
 }
 
 // candidates returns, in batches, the facts that may pass the filter, and their number.
@@ -124,9 +130,9 @@ func (s *Slice) candidates(filter Filter) (_ iter.Seq[[]Ref], total int64, _ err
 	}
 	edges, err := s.Edges(EdgeQuery{Entities: []Key{s.Key(filter.Entity)}})
 	var refs []Ref
-	seen := map[Ref]bool{}
+	seen, meant := map[Ref]bool{}, filter.predicates(s)
 	for _, e := range edges {
-		if !seen[e.Fact] {
+		if !seen[e.Fact] && (filter.Predicate == "" || e.Predicate == meant[e.Fact.Scope]) {
 			refs, seen[e.Fact] = append(refs, e.Fact), true
 		}
 	}

@@ -1,9 +1,6 @@
 package bolt
 
-import (
-	"os"
-	"sync"
-)
+import "os"
 
 // Each transaction maps the file anew, so its first touch of a page is a fault, which maps the pages around it too
 // and costs several times as much as a read. A short transaction visits scattered pages, so it reads them instead.
@@ -12,41 +9,55 @@ const (
 	mostCopies   = 2048 // a longer transaction goes on in the map, which takes no memory of its own
 )
 
-type slab [pagesPerSlab][pageSize]byte
-
-var slabs = sync.Pool{New: func() any { return new(slab) }}
-
 // copies are the pages that one transaction has read from the file.
 type copies struct {
 	file  *os.File
-	pages map[uint64]page
-	slabs []*slab
+	slots map[uint64]uint16 // by page
+	slabs [][]byte
 }
 
-func newCopies(file *os.File) *copies { return &copies{file: file, pages: map[uint64]page{}} }
+func newCopies(file *os.File) *copies { return &copies{file: file, slots: map[uint64]uint16{}} }
 
 // page returns nil if the map is to be used: for one that overflows, for one too many, and if c is nil.
 func (c *copies) page(id uint64) page {
 	if c == nil {
 		return nil
 	}
-	p, ok := c.pages[id]
-	if n := len(c.pages); !ok && n < mostCopies {
-		if n%pagesPerSlab == 0 {
-			c.slabs = append(c.slabs, slabs.Get().(*slab))
-		}
-		p = c.slabs[n/pagesPerSlab][n%pagesPerSlab][:]
-		if _, err := c.file.ReadAt(p, int64(id)*pageSize); err != nil || p.span() != 1 {
-			p = nil
-		}
-		c.pages[id] = p
+	slot, ok := c.slots[id]
+	if !ok {
+		slot, ok = c.read(id)
 	}
-	return p
+	if !ok || c.at(slot).span() != 1 {
+		return nil
+	}
+	return c.at(slot)
+}
+
+func (c *copies) at(slot uint16) page {
+	return c.slabs[slot/pagesPerSlab][int(slot%pagesPerSlab)*pageSize:][:pageSize:pageSize]
+}
+
+func (c *copies) read(id uint64) (slot uint16, ok bool) {
+	if slot = uint16(len(c.slots)); slot == mostCopies {
+		return 0, false
+	}
+	if len(c.slots) == len(c.slabs)*pagesPerSlab {
+		slab := takeSlab()
+		if slab == nil {
+			return 0, false
+		}
+		c.slabs = append(c.slabs, slab)
+	}
+	if _, err := c.file.ReadAt(c.at(slot), int64(id)*pageSize); err != nil {
+		return 0, false // the map meets the same failure, and reports it
+	}
+	c.slots[id] = slot
+	return slot, true
 }
 
 // release ends the life of the pages.
 func (c *copies) release() {
-	for _, s := range c.slabs {
-		slabs.Put(s)
+	for _, slab := range c.slabs {
+		returnSlab(slab)
 	}
 }

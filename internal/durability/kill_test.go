@@ -22,7 +22,7 @@ func TestKills(t *testing.T) {
 	for i, j := range jobs {
 		t.Run(j.name(), func(t *testing.T) {
 			t.Parallel()
-			start := j.in(t, killSize)
+			start := j.in(t, setting(t, "YORE_NOTES", killSize))
 			k := killer{job: j, random: rand.New(rand.NewPCG(uint64(seed), uint64(i)))}
 			want := k.rehearse(start.copyTo(t, t.TempDir()))
 			for quota := (kills + i) / len(jobs); k.landed < quota; {

@@ -28,7 +28,7 @@ const (
 	postingTable        // segment, first term → a block of postings
 	spaceTable          // scope, name → number, count
 	vectorTable         // scope, space, passage → vector
-	sketchTable         // scope, space, block → the sign bits of its vectors
+	sketchTable         // scope, space, block → the sketches of its vectors
 	tableCount
 )
 

@@ -75,6 +75,9 @@ func (m *Memory) pruneLedgers(ctx context.Context) error {
 		return nil
 	}
 	dir := filepath.Dir(m.File())
+	if err := atomicfile.RemoveDrafts(dir); err != nil { // a killed watch leaves the names in one
+		return err
+	}
 	entries, err := os.ReadDir(dir)
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
 		return !strings.HasPrefix(e.Name(), filepath.Base(m.File())+ledgerMark)

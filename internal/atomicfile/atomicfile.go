@@ -14,7 +14,29 @@ import (
 const draftPrefix = ".draft-"
 
 // IsDraft reports whether a file's name is that of an unfinished write, which a killed process leaves behind.
-func IsDraft(name string) bool { return strings.HasPrefix(name, draftPrefix) }
+func IsDraft(name string) bool {
+	number, ok := strings.CutPrefix(name, draftPrefix)
+	return ok && number != "" && strings.Trim(number, "0123456789") == "" // the user may have a .draft-letter.md
+}
+
+// RemoveDrafts removes the drafts in dir, if it exists. A write that is still filling one of them fails.
+func RemoveDrafts(dir string) error {
+	entries, err := os.ReadDir(dir)
+	err = unlessMissing(err)
+	for _, entry := range entries {
+		if entry.Type().IsRegular() && IsDraft(entry.Name()) {
+			err = errors.Join(err, unlessMissing(os.Remove(filepath.Join(dir, entry.Name()))))
+		}
+	}
+	return err
+}
+
+func unlessMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
 
 // Write puts at path what fill writes, and waits for the disk. The file is private unless fill changes its mode. On
 // an error, path is as it was.

@@ -30,7 +30,7 @@ func TestPurgeReachesDrafts(t *testing.T) {
 	h.run(sync...)
 	h.run("remember", "Priya lives in "+secret+".", "--scope", "user")
 	h.write("yore.db.next", string(h.read("yore.db")))
-	for _, dir := range append(h.glob("folder/*"), "yore.db.d/inbox") {
+	for _, dir := range append(h.glob("folder/*"), "yore.db.d/inbox", ".") {
 		must(t, os.MkdirAll(h.path(dir), 0o700))
 		h.write(path.Join(dir, ".draft-1"), secret)
 	}

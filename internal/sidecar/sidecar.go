@@ -109,16 +109,7 @@ func (f Folder) Locked(name string) bool {
 }
 
 // RemoveDrafts deletes the unfinished writes in a group. One that is still under way fails.
-func (f Folder) RemoveDrafts(group string) error {
-	entries, err := os.ReadDir(f.Path(group))
-	err = unlessMissing(err)
-	for _, entry := range entries {
-		if atomicfile.IsDraft(entry.Name()) {
-			err = errors.Join(err, unlessMissing(os.Remove(f.Path(group+"/"+entry.Name()))))
-		}
-	}
-	return err
-}
+func (f Folder) RemoveDrafts(group string) error { return atomicfile.RemoveDrafts(f.Path(group)) }
 
 func (f Folder) prepare(file string) (path string, err error) {
 	path = f.Path(file)

@@ -156,8 +156,11 @@ func (f *folder) put(p *page) error {
 	return nil
 }
 
-// sweep removes from a subfolder the pages of earlier exports that this one lacks.
+// sweep removes from a subfolder the pages of earlier exports that this one lacks, and the drafts of killed ones.
 func (f *folder) sweep(sub string) error {
+	if err := atomicfile.RemoveDrafts(f.path(sub)); err != nil {
+		return err
+	}
 	entries, err := os.ReadDir(f.path(sub))
 	for _, entry := range entries {
 		name := path.Join(sub, entry.Name())

@@ -80,3 +80,26 @@ func TestEveryEntityHasAFileAndTheIndexStaysSmall(t *testing.T) {
 		t.Errorf("the index has %d lines and %d bytes (%v)", lines, len(index), err)
 	}
 }
+
+func TestExportRemovesTheDraftOfAKilledOne(t *testing.T) {
+	dir := t.TempDir()
+	stays := map[string]bool{".draft-123": false, ".draft-letter.md": true}
+	for name := range stays {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte("text"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	site, err := New(graph.Latest, sequence[graph.Fact](nil), sequence[graph.Episode](nil))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer site.Close()
+	if _, err := site.WriteFolder(t.Context(), dir); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range stays {
+		if _, err := os.Stat(filepath.Join(dir, name)); (err == nil) != want {
+			t.Errorf("%s: %v, want it to stay: %t", name, err, want)
+		}
+	}
+}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"strconv"
@@ -17,6 +16,7 @@ import (
 	bbolterrors "go.etcd.io/bbolt/errors"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/atomicfile"
 )
 
 // FormatVersion is the version of the file's layout.
@@ -170,27 +170,7 @@ func (s *Store) create() error {
 	if err := cmp.Or(err, db.Close()); err != nil {
 		return errors.Join(err, os.Remove(draft))
 	}
-	return install(draft, s.path)
-}
-
-// install durably renames a file.
-func install(from, to string) error {
-	if err := syncPath(from, os.O_RDWR); err != nil {
-		return err
-	}
-	if err := os.Rename(from, to); err != nil {
-		return err
-	}
-	_ = syncPath(filepath.Dir(to), os.O_RDONLY) // not every system can sync a folder
-	return nil
-}
-
-func syncPath(path string, flag int) error {
-	file, err := os.OpenFile(path, flag, 0)
-	if err != nil {
-		return err
-	}
-	return cmp.Or(file.Sync(), file.Close())
+	return atomicfile.Install(draft, s.path)
 }
 
 func removeIfPresent(path string) error {

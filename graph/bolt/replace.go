@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/atomicfile"
 	"github.com/yore/yore/internal/filelock"
 )
 
@@ -25,7 +26,7 @@ func (s *Store) Replace(
 		if err := s.view(func(old graph.Reader) error { return finish(old, fresh) }); err != nil {
 			return err
 		}
-		return s.cannotWrite(install(fresh.path, s.path))
+		return s.cannotWrite(atomicfile.Install(fresh.path, s.path))
 	})
 }
 

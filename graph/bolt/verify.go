@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/atomicfile"
 )
 
 // verifyBatchBytes is how much Verify reads each time that it holds the store.
@@ -90,5 +91,5 @@ func writeNew(path, purpose string, write func(draft string) error) (err error) 
 	if err := cmp.Or(write(draft), vacant()); err != nil {
 		return err
 	}
-	return install(draft, path)
+	return atomicfile.Install(draft, path)
 }

@@ -14,8 +14,8 @@ const (
 	maxStampLead = 365 * 24 * time.Hour
 )
 
-// refuseFarFuture fails if a record's stamp would outrank all that sound clocks stamp for over a year.
-func (g *Graph) refuseFarFuture(records []Record) error {
+// RefuseFarFuture fails if a record's stamp would outrank all that sound clocks stamp for over a year.
+func (g *Graph) RefuseFarFuture(records []Record) error {
 	limit := temporal.At(g.Clock().Add(maxStampLead))
 	for _, r := range records {
 		if r.Stamp.Clock > limit {

@@ -128,7 +128,7 @@ func (g *Graph) Import(ctx context.Context, records []Record, purge bool) (resul
 	if len(records) == 0 {
 		return result, nil
 	}
-	if err := g.refuseFarFuture(records); err != nil {
+	if err := g.RefuseFarFuture(records); err != nil {
 		return result, err
 	}
 	entries := make([]*entry, len(records))

@@ -58,11 +58,13 @@ func TestRecordsFromTheFarFutureAreRefused(t *testing.T) {
 	other.rememberAt(time.Now().AddDate(500, 0, 0), "Said under a wrong clock.")
 	text, _ := other.log()
 	h.write("log.jsonl", text)
-	sync := []string{"sync", h.path("folder"), "--scope", "user"}
+	sync := []string{"sync", h.path("folder"), "--scope", "user", "--scope", witnesses}
 	other.run(sync...)
-	for _, args := range [][]string{{"ingest", "log.jsonl"}, sync} {
-		h.refuses(args, "ahead of this machine's clock")
-	}
+	h.refuses([]string{"ingest", "log.jsonl"}, "ahead of this machine's clock")
+	h.ends(h.start(nil, sync...), 1, "Skipped", "ahead of this machine's clock")
+	third := newHome(t)
+	third.ends(third.start(nil, sync...), 1, "Skipped")
+	third.holds("first") // which the wrong clock did not keep from being sent
 	other.run("salvage", "saved.db") // its own records are never lost to a store
 	if saved := other.run("export", "--format", "log", "--db", "saved.db"); saved != text {
 		t.Errorf("salvaged %s, want %s", saved, text)

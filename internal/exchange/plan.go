@@ -105,7 +105,14 @@ func (x Exchange) planFile(ctx context.Context, p *plan, f file) error {
 	} else {
 		p.kept = append(p.kept, f)
 	}
-	for i := 0; err == nil && i < len(left) && x.takes(f.shelf); i++ {
+	if err != nil || !x.takes(f.shelf) {
+		return err
+	}
+	if err := x.Graph.RefuseFarFuture(left); err != nil { // one wrong clock must not hold up the rest, or a purge
+		p.Skipped = append(p.Skipped, Skipped{f.path, err.Error()})
+		return nil
+	}
+	for i := 0; err == nil && i < len(left); i++ {
 		err = p.take(left[i])
 	}
 	return err

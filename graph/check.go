@@ -38,7 +38,7 @@ func (g *Graph) Check(ctx context.Context) (census Census, err error) {
 		if err != nil {
 			return err
 		}
-		census = Census{int(r.through), got.episodes.count, got.passages.count, got.facts.count}
+		census = Census{int(r.read), got.episodes.count, got.passages.count, got.facts.count}
 		return got.compare(want)
 	})
 	return census, err

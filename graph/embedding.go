@@ -67,22 +67,34 @@ func (g *Graph) Embed(ctx context.Context, space Space, scopes []Scope, embed Em
 	if len(scopes) == 0 {
 		scopes, err = g.Scopes(ctx)
 	}
-	for _, scope := range scopes {
-		for err == nil {
-			b := embedding{scope: scope, space: space}
-			err = g.view(ctx, func(r Reader) error { return cmp.Or(b.read(r, embedBatch), b.reuse(r)) })
-			if err != nil || len(b.rows) == 0 {
-				break
-			}
-			if err = b.complete(ctx, embed); err == nil {
-				err = g.store.Update(ctx, b.write)
-			}
-			if err == nil {
-				progress(len(b.rows))
-			}
-		}
+	for i := 0; i < len(scopes) && err == nil; i++ {
+		err = g.embedScope(ctx, space, scopes[i], embed, progress)
 	}
 	return err
+}
+
+// embedScope leaves a scope to another process that is already at it.
+func (g *Graph) embedScope(ctx context.Context, space Space, scope Scope, embed Embed, progress func(int)) error {
+	taken, release, err := g.reserve(ctx, keyOf("embedding", string(space), string(scope)))
+	if err != nil {
+		return err
+	}
+	defer release()
+	for len(taken) > 0 {
+		b := embedding{scope: scope, space: space}
+		err := g.view(ctx, func(r Reader) error { return cmp.Or(b.read(r, embedBatch), b.reuse(r)) })
+		if err != nil || len(b.rows) == 0 {
+			return err
+		}
+		if err := b.complete(ctx, embed); err != nil {
+			return err
+		}
+		if err := g.store.Update(ctx, b.write); err != nil {
+			return err
+		}
+		progress(len(b.rows))
+	}
+	return nil
 }
 
 // An embedding is the next few passages of a scope that lack vectors.
@@ -215,8 +227,11 @@ func (b *embedding) fits(r Reader) error {
 // carryVectors gives the passages of a fresh store the vectors that their texts have in the old one.
 func carryVectors(ctx context.Context, old, fresh Store) error {
 	spaces := map[Scope]map[Space]uint32{}
-	if err := old.View(ctx, func(r Reader) error {
-		scopes, err := r.Scopes()
+	scopes, err := New(fresh).Scopes(ctx)
+	if err != nil {
+		return err
+	}
+	if err := old.View(ctx, func(r Reader) (err error) {
 		for i := 0; i < len(scopes) && err == nil; i++ {
 			spaces[scopes[i]], err = r.Embedded(scopes[i])
 		}

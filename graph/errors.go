@@ -13,6 +13,10 @@ var (
 	ErrNotAStore  = errors.New("not a yore store")
 	ErrNewerStore = errors.New("the store was written by a newer yore")
 	ErrBusy       = errors.New("the store is busy")
+
+	ErrUnreachable  = errors.New("the store cannot be reached")
+	ErrUnauthorized = errors.New("the token is unknown or revoked")
+	ErrForbidden    = errors.New("not allowed")
 )
 
 // A kindError is of a kind without naming it, since its own words say more.

@@ -129,13 +129,24 @@ func (c *commit) nextKnown() temporal.Instant {
 	return max(c.now, c.head.Known+1)
 }
 
-// append adds stamped entries to the log at the given knowledge time, and derives what follows from them.
+// append adds stamped entries to the end of the log at the given knowledge time.
 func (c *commit) append(entries []*entry, known temporal.Instant) error {
+	return c.enter(c.number(entries), known)
+}
+
+// number gives entries the numbers that follow the log's last.
+func (c *commit) number(entries []*entry) []*entry {
+	for i, e := range entries {
+		e.Seq = c.head.Seq + uint64(i) + 1
+	}
+	return entries
+}
+
+// enter puts numbered entries in the log, and derives what follows from them.
+func (c *commit) enter(entries []*entry, known temporal.Instant) error {
 	records, byScope := make([]Record, len(entries)), map[Scope][]*entry{}
 	for i, e := range entries {
-		c.head.Seq++
-		c.head.Clock = max(c.head.Clock, e.Stamp.Clock)
-		e.Seq, e.Known = c.head.Seq, known
+		c.head.Seq, c.head.Clock, e.Known = e.Seq, max(c.head.Clock, e.Stamp.Clock), known
 		records[i], c.log.entries[e.Seq], byScope[e.Scope] = e.Record, e, append(byScope[e.Scope], e)
 	}
 	c.head.Known = known

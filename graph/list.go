@@ -2,7 +2,6 @@ package graph
 
 import (
 	"context"
-	"errors"
 	"iter"
 	"slices"
 
@@ -26,7 +25,7 @@ type scan struct {
 	head  *Head
 }
 
-var errReplaced = errors.New("the store was rebuilt or purged during the read: run the command again")
+var errReplaced = kindError{ErrBusy, "the store was rebuilt or purged meanwhile: run the command again"}
 
 func (sc *scan) read(ctx context.Context, read func(*Slice) error) error {
 	return sc.graph.view(ctx, func(r Reader) error {

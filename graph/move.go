@@ -33,7 +33,13 @@ func (g *Graph) Move(ctx context.Context, from, to Scope, preview bool) (Move, e
 	if err := g.eachEntry(ctx, []Scope{from}, func(e *entry) error { _, err := m.keep(e); return err }); err != nil {
 		return Move{}, err
 	}
-	return m.Move, g.rewrite(ctx, m.keep, func(*commit) error { return nil })
+	return m.Move, g.rewrite(ctx, []Scope{from, to}, m.keep, func(c *commit) error {
+		note, err := newEntry(TypeMove, to, struct{}{})
+		if err != nil {
+			return err
+		}
+		return c.write(note)
+	})
 }
 
 // A mover turns the records of one scope into those of another.

@@ -59,16 +59,17 @@ func (g *Graph) erase(ctx context.Context, tombs []*entry, record func(*commit) 
 	if len(tombs) == 0 {
 		return nil
 	}
-	yard := graveyard{}
+	yard, scopes := graveyard{}, []Scope{}
 	for _, tomb := range tombs {
 		stamp := tomb.Stamp
 		if stamp == (Stamp{}) {
 			stamp.Clock = temporal.Forever
 		}
 		yard.add(tomb, stamp)
+		scopes = append(scopes, tomb.Scope)
 	}
 	var erased []Purged
-	err := g.rewrite(ctx, func(e *entry) (*entry, error) {
+	err := g.rewrite(ctx, scopes, func(e *entry) (*entry, error) {
 		left, err := yard.survivor(e)
 		if left == nil && e.episode != nil {
 			erased = append(erased, Purged{e.Scope, e.episode.ID})

@@ -55,7 +55,7 @@ func (g *Graph) readable(ctx context.Context, scopes []Scope, after uint64, limi
 	var unread []Unread
 	for more := true; more && len(unread) < limit; {
 		err := g.view(ctx, func(r Reader) error {
-			records, err := r.Log(after, scanBatch)
+			records, err := logOf(r, scopes, after, scanBatch)
 			if more = len(records) > 0; err != nil || !more {
 				return err
 			}

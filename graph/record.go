@@ -48,6 +48,7 @@ const (
 	TypeFold    RecordType = "fold"    // a ruling: a predicate is another way to write one, or again its own
 	TypeDismiss RecordType = "dismiss" // an item of the review queue needs no action
 	TypePurge   RecordType = "purge"   // a tombstone
+	TypeMove    RecordType = "move"    // another scope was moved into this one; it only says by whom
 )
 
 // A Stamp says where and when a record was made. It identifies the record, and where records disagree, the highest

@@ -31,7 +31,7 @@ func (g *Graph) Rejected(ctx context.Context, view View, id string, limit int) (
 	for after, more := uint64(0), true; more && len(all) < limit; {
 		more = false
 		err := g.Read(ctx, view, func(s *Slice) error {
-			records, err := s.store.Log(after, scanBatch)
+			records, err := logOf(s.store, view.Scopes, after, scanBatch)
 			if more = len(records) > 0; err != nil || !more {
 				return err
 			}

@@ -57,7 +57,7 @@ type ReviewQueue struct {
 
 // newReviewItem returns one answer to a question.
 func newReviewItem(kind ReviewKind, scope Scope, question, answer string) ReviewItem {
-	id := formatID(keyOf(string(kind), string(scope), question, answer))
+	id := formatID(keyOf(string(kind), string(scope.own()), question, answer))
 	return ReviewItem{
 		ID: id, Kind: kind, Scope: scope, Command: "yore review accept " + id,
 		question: formatID(keyOf(string(kind), question)),

@@ -103,6 +103,7 @@ type Head struct {
 	Generation int              // counts replacements, after which all numbers are new
 	Rules      int              // the RulesVersion that derived the rows
 	Seq        uint64           // the last record
+	Gaps       uint64           // how many numbers up to Seq have no record; only a [Shared] store has any
 	Clock      temporal.Instant // the highest stamp
 	Known      temporal.Instant // the knowledge time of the last commit
 	Written    bool             // it has a history of its own, which an import may not backdate

@@ -119,7 +119,7 @@ func (n *Names) complete(other *Names) {
 
 // factID is the same on every machine for one value of one slot from one instant.
 func factID(scope Scope, link Link, context Key) Key {
-	return keyOf(string(scope), keyBytes(link.Subject), link.Predicate, keyBytes(link.Object), keyBytes(context),
+	return keyOf(string(scope.own()), keyBytes(link.Subject), link.Predicate, keyBytes(link.Object), keyBytes(context),
 		keyBytes(link.Start))
 }
 

@@ -87,12 +87,18 @@ func decodeForeign(r Record) (*entry, error) {
 // Log yields the records that were known at the given time, in order. No scopes means all. It does not hold the store
 // while it yields.
 func (g *Graph) Log(ctx context.Context, scopes []Scope, knownAt temporal.Instant) iter.Seq2[Record, error] {
+	return g.logAfter(ctx, scopes, knownAt, 0)
+}
+
+func (g *Graph) logAfter(
+	ctx context.Context, scopes []Scope, knownAt temporal.Instant, start uint64,
+) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		sc := scan{graph: g, view: View{KnownAt: knownAt}}
-		for after := uint64(0); ; {
+		for after := start; ; {
 			var records []Record
 			if err := sc.read(ctx, func(s *Slice) (err error) {
-				records, err = s.store.Log(after, scanBatch)
+				records, err = logOf(s.store, scopes, after, scanBatch)
 				return err
 			}); err != nil {
 				yield(Record{}, err)
@@ -223,7 +229,7 @@ func (c *commit) adopt(entries []*entry) error {
 	inOrder := slices.IsSortedFunc(entries, func(a, b *entry) int { return cmp.Compare(a.Known, b.Known) })
 	first, last := entries[0].Known, entries[len(entries)-1].Known
 	if !c.head.Written && inOrder && first >= max(c.head.Known, 1) && !c.isFuture(last) {
-		return c.appendAsKnown(entries)
+		return c.enterAsKnown(c.number(entries))
 	}
 	return c.append(entries, c.nextKnown())
 }

@@ -21,10 +21,10 @@ type Use struct {
 // Uses are a local cache, no part of the log. They hold only hashes, of ids that a rebuild keeps.
 type Uses map[Key]Use
 
-func episodeKey(scope Scope, id string) Key { return keyOf("episode", string(scope), id) }
+func episodeKey(scope Scope, id string) Key { return keyOf("episode", string(scope.own()), id) }
 
 // factUseKey names a fact by its id.
-func factUseKey(scope Scope, id string) Key { return keyOf("use", string(scope), id) }
+func factUseKey(scope Scope, id string) Key { return keyOf("use", string(scope.own()), id) }
 
 // Open counts one opening of what an excerpt shows: of a fact, or of the passages in focus.
 func (u Uses) Open(x Excerpt, now temporal.Instant) {

@@ -1,0 +1,132 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// replayBatch is about how many records one transaction of a rebuild takes.
+const replayBatch = 4096
+
+// A replay copies a log into another store.
+type replay struct {
+	keep func(*entry) (*entry, error)
+	only []Scope // if set, no others are copied, and records keep their numbers, since the rest of the log stays
+
+	through       uint64 // the number of the last record read
+	read, dropped uint64
+	head          Head // of the old store, when the replay last caught up with it
+}
+
+// run copies the records that it has not copied yet.
+func (r *replay) run(ctx context.Context, view func(func(Reader) error) error, fresh Store) error {
+	for {
+		var records []Record
+		if err := view(func(old Reader) (err error) {
+			records, err = r.next(old)
+			return err
+		}); err != nil {
+			return err
+		}
+		if err := fresh.Update(ctx, func(w Writer) error { return r.copy(w, records) }); err != nil || len(records) == 0 {
+			return err
+		}
+		Step{Replaying, int64(r.through), int64(r.head.Seq)}.Report(ctx)
+	}
+}
+
+// next returns the next batch of the log, and checks that nothing is missing before its end.
+func (r *replay) next(old Reader) ([]Record, error) {
+	head, err := currentHead(old)
+	if err != nil && (r.only != nil || !errors.Is(err, errOldRules)) {
+		return nil, err
+	}
+	if r.read > 0 && head.Generation != r.head.Generation {
+		return nil, errReplaced // or what was copied before a purge would come back
+	}
+	records, err := r.wholeCommits(old)
+	if err != nil {
+		return nil, err
+	}
+	before, end := r.through, head.Seq
+	if len(records) > 0 {
+		end = records[len(records)-1].Seq
+		r.through = end
+	}
+	if r.head, r.read = head, r.read+uint64(len(records)); r.only == nil && end > r.read+head.Gaps {
+		return nil, fmt.Errorf("%w: its log lacks a record after number %d", ErrCorrupt, before)
+	}
+	return records, nil
+}
+
+// wholeCommits returns a batch that ends where a commit did, since deriving half of one would add beliefs that the
+// store never held.
+func (r *replay) wholeCommits(old Reader) ([]Record, error) {
+	records, err := logOf(old, r.only, r.through, replayBatch)
+	for err == nil && len(records) > 0 {
+		last := records[len(records)-1]
+		var more []Record
+		if more, err = logOf(old, r.only, last.Seq, replayBatch); len(more) == 0 {
+			break
+		}
+		if end := slices.IndexFunc(more, func(r Record) bool { return r.Known != last.Known }); end >= 0 {
+			return append(records, more[:end]...), nil
+		}
+		records = append(records, more...)
+	}
+	return records, err
+}
+
+// copy enters what is kept of records. With none, it makes the head follow on from the old one.
+func (r *replay) copy(w Writer, records []Record) error {
+	head := r.head
+	head.Generation, head.Rules = head.Generation+1, RulesVersion
+	var entries []*entry
+	for _, record := range records {
+		e, err := decode(record)
+		if err == nil {
+			e, err = r.keep(e)
+		}
+		switch {
+		case err != nil:
+			return err
+		case e == nil:
+			r.dropped++
+		default:
+			e.Seq = r.renumbered(record.Seq)
+			entries = append(entries, e)
+		}
+	}
+	c := commit{store: w, log: newLogCache(w), head: head}
+	if err := c.enterAsKnown(entries); err != nil || len(records) > 0 {
+		return err
+	}
+	if head.Seq = r.renumbered(head.Seq); r.only != nil {
+		head.Gaps += r.dropped
+	}
+	return w.PutHead(head)
+}
+
+func (r *replay) renumbered(seq uint64) uint64 {
+	if r.only != nil {
+		return seq
+	}
+	return seq - r.dropped
+}
+
+// enterAsKnown enters numbered entries at the knowledge times that they carry, which must not run backwards.
+func (c *commit) enterAsKnown(entries []*entry) error {
+	for len(entries) > 0 {
+		known, n := entries[0].Known, 1
+		for n < len(entries) && entries[n].Known == known {
+			n++
+		}
+		if err := c.enter(entries[:n], known); err != nil {
+			return err
+		}
+		entries = entries[n:]
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package postgres
+
+import (
+	"fmt"
+
+	"github.com/yore/yore/graph"
+)
+
+// Every row belongs to a scope, and names it by a number. This file is the only place where a name becomes a number,
+// and it asks the grant each time. So no statement can reach what the grant leaves out, whatever route led to it.
+
+// As returns s as the holder of a grant sees it. Other scopes are empty, and cannot be written.
+func (s *Store) As(grant graph.Grant) *Store { return &Store{s.database, &grant} }
+
+func (s *Store) operatorOnly(action string) error {
+	if s.grant == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: no token may %s: ask whoever runs the database", graph.ErrForbidden, action)
+}
+
+// A scopeID stands for a scope in the rows of other tables. No row has 0.
+type scopeID int32
+
+type scopeRecord struct {
+	id     scopeID
+	detail []byte
+}
+
+// readable returns the number of a scope, or 0 if it has none or may not be read.
+func (t *tx) readable(scope graph.Scope) (scopeID, error) {
+	record, err := t.readableRecord(scope)
+	return record.id, err
+}
+
+func (t *tx) readableRecord(scope graph.Scope) (*scopeRecord, error) {
+	stored, allowed := scope, true
+	if t.grant != nil {
+		stored, allowed = t.grant.Readable(scope)
+	}
+	if !allowed {
+		return &scopeRecord{}, nil
+	}
+	return t.scopeRecord(stored)
+}
+
+// writable returns the number of a scope that may be written, and gives it one if need be.
+func (t *tx) writable(scope graph.Scope) (scopeID, error) {
+	record, err := t.writableRecord(scope)
+	return record.id, err
+}
+
+func (t *tx) writableRecord(scope graph.Scope) (*scopeRecord, error) {
+	stored, err := storedToWrite(t.grant, scope)
+	if err != nil {
+		return &scopeRecord{}, err
+	}
+	record, err := t.scopeRecord(stored)
+	if err == nil && record.id == 0 {
+		// In a draft, a scope keeps the number that it has in the store.
+		err = t.query([]any{&record.id}, func() {}, `insert into scopes (id, name)
+			values (coalesce((select id from yore.scopes where name = $1), nextval('yore.scopes_id_seq')), $1) returning id`,
+			string(stored))
+	}
+	return record, err
+}
+
+func storedToWrite(grant *graph.Grant, scope graph.Scope) (graph.Scope, error) {
+	if grant == nil {
+		return scope, nil
+	}
+	return grant.Writable(scope)
+}
+
+func (t *tx) scopeRecord(stored graph.Scope) (record *scopeRecord, err error) {
+	if record = t.scopes[stored]; record == nil {
+		record = &scopeRecord{}
+		err = t.query([]any{&record.id, &record.detail}, func() {},
+			"select id, detail from scopes where name = $1", string(stored))
+		t.scopes[stored] = record
+	}
+	return record, err
+}
+
+// named returns a stored scope as the reader knows it, if they may read it.
+func (t *tx) named(stored graph.Scope) (graph.Scope, bool) {
+	if t.grant == nil {
+		return stored, true
+	}
+	return t.grant.Named(stored)
+}
+
+// everyReadable returns the scopes that may be read.
+func (t *tx) everyReadable() (map[scopeID]graph.Scope, error) {
+	prefixes := []string{""}
+	if t.grant != nil {
+		prefixes = t.grant.Prefixes()
+	}
+	var (
+		id     scopeID
+		stored graph.Scope
+	)
+	scopes := map[scopeID]graph.Scope{}
+	return scopes, t.query([]any{&id, &stored}, func() {
+		if scope, ok := t.named(stored); ok {
+			scopes[id] = scope
+		}
+	}, `select id, name from unnest($1::text[]) prefix
+		join scopes on name between prefix and prefix || chr(1114111) and detail is not null`, prefixes)
+}
+
+// readableAmong returns those of some scopes that exist and may be read. No scopes means all.
+func (t *tx) readableAmong(scopes []graph.Scope) (map[scopeID]graph.Scope, error) {
+	if len(scopes) == 0 {
+		return t.everyReadable()
+	}
+	found := map[scopeID]graph.Scope{}
+	for _, scope := range scopes {
+		if id, err := t.readable(scope); err != nil {
+			return nil, err
+		} else if id != 0 {
+			found[id] = scope
+		}
+	}
+	return found, nil
+}

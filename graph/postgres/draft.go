@@ -1,0 +1,128 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/yore/yore/graph"
+)
+
+// scopedTables are those with the column scope. They hold all of a scope, beside its row in scopes.
+var scopedTables = []string{"log", "pending", "episodes", "passages", "facts", "pages", "tags", "keyword_indexes", "keyword_blocks"}
+
+// A draft is an empty store in the temporary tables of one session, which hide the real ones from it. Nobody else
+// sees it or waits for it, and it goes with the session, also if the process is killed. It serves one call at a time.
+type draft struct {
+	*Store
+	conn *pgx.Conn
+}
+
+var errNestedDraft = errors.New("a draft cannot be replaced or copied")
+
+func (d draft) View(ctx context.Context, read func(graph.Reader) error) error {
+	return d.transactOn(ctx, d.conn, reading, func(t *tx) error { return read(t) })
+}
+
+func (d draft) Update(ctx context.Context, write func(graph.Writer) error) error {
+	return d.transactOn(ctx, d.conn, drafting, func(t *tx) error { return write(t) })
+}
+
+func (draft) Replace(context.Context, func(graph.Store) error, func(graph.Reader, graph.Store) error) error {
+	return errNestedDraft
+}
+
+func (draft) Scratch(context.Context, func(graph.Store) error) error { return errNestedDraft }
+
+func (draft) Close() error { return nil }
+
+// withDraft lends use a draft, unless there are no tables to copy the form of.
+func (s *Store) withDraft(ctx context.Context, use func(draft) error) error {
+	exists := false
+	if err := s.view(ctx, func(t *tx) error { exists = t.conn != nil; return nil }); err != nil || !exists {
+		return err
+	}
+	conn, err := s.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close(context.WithoutCancel(ctx)) }()
+	var script strings.Builder
+	script.WriteString("set temp_buffers = '128MB';")
+	for _, table := range append([]string{"head", "scopes"}, scopedTables...) {
+		fmt.Fprintf(&script, "create temporary table %s (like yore.%[1]s including all);", table)
+	}
+	script.WriteString("insert into head (format) select format from yore.head")
+	if _, err := conn.Exec(ctx, script.String()); err != nil {
+		return explain(err)
+	}
+	return use(draft{s, conn})
+}
+
+// Scratch implements [graph.Store].
+func (s *Store) Scratch(ctx context.Context, use func(graph.Store) error) error {
+	if err := s.operatorOnly("check the store"); err != nil {
+		return err
+	}
+	return s.withDraft(ctx, func(d draft) error { return use(d) })
+}
+
+// Replace implements [graph.Store].
+func (s *Store) Replace(
+	ctx context.Context, fill func(graph.Store) error, finish func(graph.Reader, graph.Store) error,
+) error {
+	if err := s.operatorOnly("rebuild the store"); err != nil {
+		return err
+	}
+	return s.replace(ctx, nil, fill, finish)
+}
+
+// ReplaceScopes implements [graph.Shared].
+func (s *Store) ReplaceScopes(
+	ctx context.Context, scopes []graph.Scope, fill func(graph.Store) error, finish func(graph.Reader, graph.Store) error,
+) error {
+	names := make([]string, len(scopes))
+	for i, scope := range scopes {
+		stored, err := storedToWrite(s.grant, scope)
+		if err != nil {
+			return err
+		}
+		names[i] = string(stored)
+	}
+	return s.replace(ctx, names, fill, finish)
+}
+
+// replace replaces the scopes with the given stored names, or all if that is nil.
+func (s *Store) replace(
+	ctx context.Context, names []string, fill func(graph.Store) error, finish func(graph.Reader, graph.Store) error,
+) error {
+	return s.withDraft(ctx, func(d draft) error {
+		if err := fill(d); err != nil {
+			return err
+		}
+		if _, err := d.conn.Exec(ctx, "select pg_advisory_lock("+writeLock+")"); err != nil { // until the session ends
+			return explain(err)
+		}
+		if err := s.View(ctx, func(old graph.Reader) error { return finish(old, d) }); err != nil {
+			return err
+		}
+		return d.transactOn(ctx, d.conn, drafting, func(t *tx) error { return t.install(names) })
+	})
+}
+
+// install moves a draft's rows to the real tables. Readers see the old ones until it commits.
+func (t *tx) install(names []string) error {
+	const chosen = "yore.scopes where $1::text[] is null or name = any ($1)"
+	for _, table := range scopedTables {
+		t.queued.Queue("delete from yore."+table+" where scope in (select id from "+chosen+")", names)
+	}
+	t.queued.Queue("delete from "+chosen, names)
+	t.queued.Queue("delete from yore.head")
+	for _, table := range append([]string{"head", "scopes"}, scopedTables...) {
+		t.queued.Queue("insert into yore." + table + " select * from pg_temp." + table)
+	}
+	return t.flush()
+}

@@ -1,0 +1,146 @@
+// Package postgres keeps a graph in a PostgreSQL database that many servers and people share.
+//
+// Reads see a snapshot and wait for nobody. Writes take turns under one lock, so that knowledge time agrees with the
+// order of commits. Access is checked in access.go alone. docs/postgres.md describes the tables.
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/yore/yore/graph"
+)
+
+const (
+	connectTimeout = 5 * time.Second
+	// writeLock is the advisory lock of writers. Its two halves keep it apart from reserved keys, which have one.
+	writeLock = "2037346917, 1" // "yore"
+)
+
+// sessionSettings apply unless the URL has its own.
+var sessionSettings = map[string]string{
+	"application_name": "yore",
+	"search_path":      "yore, public",
+	// Every statement is written for an index. A plan that was cached while a table was small must not scan it.
+	"enable_seqscan": "off",
+	"jit":            "off",
+	// A writer whose machine has vanished must not hold up the others.
+	"idle_in_transaction_session_timeout": "2min",
+	"tcp_keepalives_idle":                 "30",
+	"tcp_keepalives_interval":             "10",
+}
+
+// A Store is a [graph.Store] in a database.
+type Store struct {
+	*database
+	grant *graph.Grant // nil for the operator, who may do everything
+}
+
+var _ graph.Shared = (*Store)(nil)
+
+// A database is what a store shares with those that are limited by a grant.
+type database struct {
+	pool     func() (*pgxpool.Pool, error)
+	turn     chan struct{} // writers queue here, and leave the pool's connections to readers
+	reserved reservations
+}
+
+// New returns the store at a postgres:// URL. It connects when it is first used; the first write makes the tables.
+func New(url string) *Store {
+	return &Store{database: &database{
+		pool: sync.OnceValues(func() (*pgxpool.Pool, error) { return newPool(url) }),
+		turn: make(chan struct{}, 1),
+	}}
+}
+
+func newPool(url string) (*pgxpool.Pool, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil { // whose words may quote the password
+		return nil, fmt.Errorf("%w: the database's URL is not of the form postgres://USER:PASSWORD@HOST:PORT/NAME?OPTION=VALUE, "+
+			"or names a file that cannot be read", graph.ErrInvalid)
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	for name, value := range sessionSettings {
+		if _, set := config.ConnConfig.RuntimeParams[name]; !set {
+			config.ConnConfig.RuntimeParams[name] = value
+		}
+	}
+	return pgxpool.NewWithConfig(context.Background(), config)
+}
+
+// Close ends the connections of s, and of every store that [Store.As] made of it.
+func (s *Store) Close() error {
+	if pool, err := s.pool(); err == nil && s.grant == nil {
+		s.reserved.close()
+		pool.Close()
+	}
+	return nil
+}
+
+// View implements [graph.Store].
+func (s *Store) View(ctx context.Context, read func(graph.Reader) error) error {
+	return s.view(ctx, func(t *tx) error { return read(t) })
+}
+
+func (s *Store) view(ctx context.Context, read func(*tx) error) error {
+	return s.transact(ctx, reading, read)
+}
+
+// Update implements [graph.Store].
+func (s *Store) Update(ctx context.Context, write func(graph.Writer) error) error {
+	return s.update(ctx, func(t *tx) error { return write(t) })
+}
+
+func (s *Store) update(ctx context.Context, write func(*tx) error) error {
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return s.transact(ctx, writing, write)
+}
+
+// transact runs work in a transaction. If that cannot begin, as after a restart of the database, it tries once more on
+// a new connection. Work that has begun is never repeated.
+func (s *Store) transact(ctx context.Context, m mode, work func(*tx) error) error {
+	pool, err := s.pool()
+	if err != nil {
+		return err
+	}
+	begun := false
+	attempt := func(conn *pgxpool.Conn) error {
+		return s.transactOn(ctx, conn.Conn(), m, func(t *tx) error { begun = true; return work(t) })
+	}
+	if err = explain(pool.AcquireFunc(ctx, attempt)); !begun && errors.Is(err, errDisconnected) {
+		pool.Reset()
+		err = explain(pool.AcquireFunc(ctx, attempt))
+	}
+	return err
+}
+
+// connect opens a session outside the pool, for what must last longer than a transaction.
+func (d *database) connect(ctx context.Context) (*pgx.Conn, error) {
+	pool, err := d.pool()
+	if err != nil {
+		return nil, err
+	}
+	conn, err := pgx.ConnectConfig(ctx, pool.Config().ConnConfig)
+	return conn, explain(err)
+}
+
+// Verify implements [graph.Store]. Checksums of pages are the database's to keep.
+func (s *Store) Verify(ctx context.Context) error {
+	if err := s.operatorOnly("check the store"); err != nil {
+		return err
+	}
+	return s.view(ctx, func(*tx) error { return nil })
+}

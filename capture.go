@@ -50,6 +50,9 @@ type bookmark struct {
 //
 // Call it even when m is not [Memory.Listening]: it then saves nothing, and notes what to leave out later.
 func (m *Memory) Capture(ctx context.Context, c Capture) (Receipt, error) {
+	if m.sidecar() == sidecar.Nowhere {
+		return Receipt{}, errNoState
+	}
 	name := c.bookmarkName()
 	lock, err := m.sidecar().Lock(ctx, name)
 	if err != nil {
@@ -72,8 +75,6 @@ func (m *Memory) Capture(ctx context.Context, c Capture) (Receipt, error) {
 	}
 	return w.receipt, err
 }
-
-func (m *Memory) sidecar() sidecar.Folder { return sidecar.Dir(m.path) }
 
 // queueSession puts a session's new exchanges in the inbox, and only then moves its bookmark.
 func (w *write) queueSession(ctx context.Context, c Capture, name string) (queued int, err error) {

@@ -47,7 +47,7 @@ func (s *talk) stop() Receipt {
 
 // stopWhileBusy captures while another holds the store.
 func (s *talk) stopWhileBusy() Receipt {
-	lock, err := filelock.Try(s.path+".lock", filelock.Exclusive)
+	lock, err := filelock.Try(s.File()+".lock", filelock.Exclusive)
 	s.ok(err)
 	defer lock.Release()
 	ctx, cancel := context.WithTimeout(s.t.Context(), time.Millisecond)
@@ -59,7 +59,7 @@ func (s *talk) stopWhileBusy() Receipt {
 
 // onDisk reports whether any file of the store, or beside it, holds text.
 func (m trial) onDisk(text string) (found bool) {
-	m.ok(filepath.WalkDir(filepath.Dir(m.path), func(path string, entry fs.DirEntry, err error) error {
+	m.ok(filepath.WalkDir(filepath.Dir(m.File()), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}

@@ -39,6 +39,9 @@ func (m *Memory) Doctor(ctx context.Context, view View) []Finding {
 		m.examineEmbedder(ctx),
 		m.examineReranker(ctx),
 	}
+	if err == nil {
+		findings = append(findings, m.examineDatabase(ctx)...)
+	}
 	if stats.Pending > 0 {
 		findings = append(findings, Finding{
 			Part: "backlog", Health: Limited,
@@ -51,10 +54,17 @@ func (m *Memory) Doctor(ctx context.Context, view View) []Finding {
 
 func (m *Memory) examineStore(stats Stats, readErr error) Finding {
 	finding := Finding{Part: "store", Health: Healthy}
-	info, err := os.Stat(m.path)
+	if m.File() == "" {
+		if readErr != nil {
+			return Finding{Part: "store", Health: Broken, Detail: readErr.Error()}
+		}
+		finding.Detail = fmt.Sprintf("%s (episodes: %d, facts: %d)", m.Location(), stats.Episodes, stats.Facts)
+		return finding
+	}
+	info, err := os.Stat(m.File())
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		finding.Detail = m.path + " will be created by the first write"
+		finding.Detail = m.File() + " will be created by the first write"
 	case readErr != nil:
 		finding.Health, finding.Detail = Broken, readErr.Error()
 		if errors.Is(readErr, ErrCorrupt) {
@@ -64,7 +74,7 @@ func (m *Memory) examineStore(stats Stats, readErr error) Finding {
 		finding.Health, finding.Detail = Broken, err.Error()
 	default:
 		finding.Detail = fmt.Sprintf("%s (%.1f MB; episodes: %d, facts: %d)",
-			m.path, float64(info.Size())/1e6, stats.Episodes, stats.Facts)
+			m.File(), float64(info.Size())/1e6, stats.Episodes, stats.Facts)
 	}
 	return finding
 }

@@ -52,6 +52,9 @@ func (w *write) dream(ctx context.Context, opts DreamOptions) (_ Dream, err erro
 			return Dream{}, err
 		}
 	}
+	if run.Apart, err = w.IsTeam(ctx); err != nil {
+		return Dream{}, err
+	}
 	scopes, err := w.Scopes(ctx)
 	if err != nil {
 		return Dream{}, err

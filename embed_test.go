@@ -71,7 +71,7 @@ func (s *embedServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // embedding returns the same memory with another embedder.
 func (m trial) embedding(s *embedServer, embedder string) trial {
-	return trial{Open(m.path, Options{Extractor: Rules, Embedder: embedder, OllamaHost: s.url, OpenAIURL: s.url}), m.t}
+	return trial{Open(m.File(), Options{Extractor: Rules, Embedder: embedder, OllamaHost: s.url, OpenAIURL: s.url}), m.t}
 }
 
 func (m trial) ingestNotes(count int) Receipt {
@@ -124,7 +124,7 @@ func TestVectorsSurviveRebuildAndGoWithPurge(t *testing.T) {
 	m := newTrial(t).embedding(server, "ollama:a")
 	m.ingestNotes(3)
 	inFile := func(text string) bool {
-		content, err := os.ReadFile(m.path)
+		content, err := os.ReadFile(m.File())
 		m.ok(err)
 		return bytes.Contains(content, graph.Quantise(madeUpVector("a", text)).Values)
 	}
@@ -188,7 +188,7 @@ func TestFailingEmbedderWarnsAndLosesNothing(t *testing.T) {
 
 func TestRecallByMeaning(t *testing.T) {
 	dir := testenv.Models(t, "all-MiniLM-L6-v2", "ms-marco-MiniLM-L6-v2")
-	m := trial{Open(newTrial(t).path, Options{Extractor: None, ModelDir: dir}), t}
+	m := trial{Open(newTrial(t).File(), Options{Extractor: None, ModelDir: dir}), t}
 	for _, text := range []string{"Rent is due monthly.", "Our puppy was sick.", "The sofa is green."} {
 		m.ok(m.Remember(t.Context(), Episode{Text: text}, WriteOptions{}))
 	}

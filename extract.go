@@ -8,7 +8,6 @@ import (
 	"iter"
 	"math"
 
-	"github.com/yore/yore/extract"
 	"github.com/yore/yore/graph"
 )
 
@@ -86,52 +85,14 @@ func (w *write) read(ctx context.Context, todo job) (read int, err error) {
 		w.observer.Warn(fmt.Errorf("extractor %s cannot start: %w", w.opts.Extractor, err))
 		return 0, nil
 	}
-	batches := batcher[attempt]{weigh: attempt.weight, linger: lingerTime}
-	if x.IsModel() {
-		batches.linger = 0 // a model's reading is too dear to keep waiting
+	r := reader{write: w, Extractor: x, progress: Progress{Stage: Reading, Total: int64(todo.total)}}
+	w.observer.Progress(r.progress)
+	if w.graph.IsShared() && !todo.redo {
+		err = r.readShare(ctx, w.unread(ctx, todo))
+	} else {
+		err = r.readAll(ctx, w.unread(ctx, todo))
 	}
-	progress := Progress{Stage: Reading, Total: int64(todo.total)}
-	w.observer.Progress(progress)
-	err = batches.run(ctx, w.attempts(ctx, x, todo), func(attempts []attempt) error {
-		n, err := w.saveAttempts(ctx, x, attempts)
-		read += n
-		progress.Done += int64(len(attempts))
-		w.observer.Progress(progress)
-		return err
-	})
-	return read, err
-}
-
-// An attempt is what came of reading one episode.
-type attempt struct {
-	unread  graph.Unread
-	reading graph.Reading
-	failure error // of the extractor
-	err     error // of the store
-}
-
-func (a attempt) weight() int {
-	return recordWeight*(1+len(a.reading.Claims)+len(a.reading.Rejected)) + weighEpisode(&a.unread.Episode)/8
-}
-
-// attempts reads the episodes of a job in turn, until the extractor says that it is no use going on.
-func (m *Memory) attempts(ctx context.Context, x extract.Extractor, todo job) iter.Seq[attempt] {
-	return func(yield func(attempt) bool) {
-		for unread, err := range m.unread(ctx, todo) {
-			a := attempt{unread: unread, err: err}
-			var before []Turn
-			if a.err == nil {
-				before, a.err = m.turnsBefore(ctx, &unread.Episode)
-			}
-			if a.err == nil {
-				a.reading, a.failure = extract.Read(ctx, x, extract.Input{Episode: unread.Episode, Before: before})
-				a.reading.Revision = unread.Revision
-			}
-			if ctx.Err() != nil || !yield(a) || a.err != nil || errors.Is(a.failure, extract.ErrUnavailable) {
-				return
-			}
-		}
-	}
+	return r.done, err
 }
 
 // unread pages through the episodes of a job.
@@ -166,33 +127,4 @@ func (m *Memory) turnsBefore(ctx context.Context, episode *Episode) ([]Turn, err
 		return nil, nil
 	}
 	return before.Turns, err
-}
-
-// saveAttempts commits the readings among attempts, notes the failures, and returns the number of readings.
-func (w *write) saveAttempts(ctx context.Context, x extract.Extractor, attempts []attempt) (int, error) {
-	var readings []graph.ScopedReading
-	for _, a := range attempts {
-		switch {
-		case a.err != nil:
-			return 0, a.err
-		case a.failure == nil:
-			readings = append(readings, graph.ScopedReading{Scope: a.unread.Episode.Scope, Reading: a.reading})
-		default:
-			w.receipt.Failed++
-			w.observer.Warn(fmt.Errorf("%s could not read episode %s: %w", x.Name(), a.unread.Episode.ID, a.failure))
-			if err := w.graph.NoteFailure(ctx, a.unread, a.failure); err != nil {
-				return 0, err
-			}
-		}
-	}
-	if len(readings) == 0 {
-		return 0, nil
-	}
-	outcome, err := w.graph.AddReadings(ctx, readings)
-	if err != nil {
-		return 0, err
-	}
-	w.countFacts(outcome)
-	w.receipt.Extractor = x.Name()
-	return len(readings), nil
 }

@@ -133,11 +133,11 @@ func TestOpeningWorksWhereUsesCannotBeKept(t *testing.T) {
 	m := twoRunbooks(t)
 	m.ok(os.RemoveAll(m.sidecar().Path("")))
 	m.ok(os.WriteFile(m.sidecar().Path(""), nil, 0o400))
-	before, err := os.ReadFile(m.path)
+	before, err := os.ReadFile(m.File())
 	m.ok(err)
 	x, err := m.Expand(t.Context(), View{}, "older", Extent{})
 	m.ok(err)
-	after, err := os.ReadFile(m.path)
+	after, err := os.ReadFile(m.File())
 	if m.ok(err); len(x.Passages) != 1 || !bytes.Equal(before, after) || m.leader(kilnQuestion) != "newer" {
 		t.Errorf("showed %+v, or changed the store", x)
 	}

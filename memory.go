@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/graph/bolt"
 	"github.com/yore/yore/internal/project"
 )
 
@@ -21,6 +20,9 @@ type Options struct {
 	// SessionLife is how long after its last episode a session scope is still read: DefaultSessionLife by default, or
 	// NoExpiry. See [Memory.ExpiredScopes].
 	SessionLife time.Duration
+
+	// Stateless keeps nothing on this machine for a database, as befits a server: no counts of use, and no captures.
+	Stateless bool
 
 	// Author is recorded with every write, and shown by [Memory.Why].
 	Author string
@@ -55,25 +57,27 @@ type Options struct {
 
 // A Memory is one store of episodes and facts. It is safe for concurrent use.
 type Memory struct {
-	path  string
+	location
 	opts  Options
 	graph *graph.Graph
 }
 
-// Open returns the memory in the file at path. It touches nothing: the first write creates the file, and until then
-// reads are empty.
-func Open(path string, opts Options) *Memory {
+// Open returns the memory at a location: the path of a file, or a postgres:// URL. It touches nothing: the first write
+// creates the file or the tables, and until then reads are empty.
+func Open(at string, opts Options) *Memory { return open(locationOf(at, opts), opts) }
+
+func open(at location, opts Options) *Memory {
 	opts.Scope = cmp.Or(opts.Scope, User)
 	opts.SessionLife = cmp.Or(opts.SessionLife, DefaultSessionLife)
 	opts.Extractor = cmp.Or(opts.Extractor, Auto)
 	opts.Embedder, opts.Reranker = cmp.Or(opts.Embedder, AutoModel), cmp.Or(opts.Reranker, AutoModel)
-	m := &Memory{path: path, opts: opts, graph: graph.New(bolt.New(path))}
+	m := &Memory{location: at, opts: opts, graph: graph.New(at.store)}
 	m.graph.Author, m.graph.Uses, m.graph.Erased = opts.Author, m.uses, m.afterErasing
 	return m
 }
 
-// File returns the path that m was opened with.
-func (m *Memory) File() string { return m.path }
+// Close ends the connections to a database. For a file it may be left out.
+func (m *Memory) Close() error { return m.graph.Close() }
 
 // ScopeOf returns the scope of work done in dir: its project's inside a git repository, else User. Clones, worktrees
 // and subfolders of one repository have the same scope.

@@ -14,5 +14,9 @@ type Salvage = bolt.Salvage
 //
 // Vectors are no part of the log: [Memory.Extract] makes them again.
 func (m *Memory) Salvage(ctx context.Context, path string) (Salvage, error) {
-	return bolt.New(m.path).Salvage(ctx, path)
+	file, err := m.inFile("salvage")
+	if err != nil {
+		return Salvage{}, err
+	}
+	return file.Salvage(ctx, path)
 }

@@ -57,7 +57,7 @@ func (m *Memory) saveSession(session Session, state sessionState) error {
 // Stop captures a session at the end of a turn, and notes what it said, so that it is not reminded of that. It reports
 // whether there is work for [Memory.Work] that no worker will see to. A long stretch of transcript is such work.
 func (m *Memory) Stop(ctx context.Context, c Capture) (needsWorker bool, _ error) {
-	if m.outlastsHook(c) {
+	if m.sidecar() != sidecar.Nowhere && m.outlastsHook(c) {
 		err := m.handOver(c)
 		return err == nil && !m.Working(), err
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/graph/bolt"
 )
 
 type (
@@ -69,5 +68,9 @@ func (m *Memory) Check(ctx context.Context) (Census, error) { return m.graph.Che
 
 // Backup writes a consistent copy of the store to a new file, which [Open] can use as it is.
 func (m *Memory) Backup(ctx context.Context, path string) error {
-	return bolt.New(m.path).Backup(ctx, path)
+	file, err := m.inFile("backup")
+	if err != nil {
+		return err
+	}
+	return file.Backup(ctx, path)
 }

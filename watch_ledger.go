@@ -19,15 +19,15 @@ import (
 const ledgerMark = ".watch-"
 
 // A ledger is the file beside the store that lists each watched note's episodes, so that the next run knows what was
-// deleted. It is empty for a store that has no file.
+// deleted. It is empty for a memory that keeps no state.
 type ledger string
 
 func (m *Memory) ledger(scope Scope, folder string) ledger {
-	if m.File() == "" {
+	if m.statePath == "" {
 		return ""
 	}
 	sum := sha256.Sum256([]byte(string(scope) + "\n" + folder))
-	return ledger(fmt.Sprintf("%s%s%x", m.File(), ledgerMark, sum[:8]))
+	return ledger(fmt.Sprintf("%s%s%x", m.statePath, ledgerMark, sum[:8]))
 }
 
 func (l ledger) read() (files map[string]followed, _ error) {
@@ -71,16 +71,16 @@ func keepHeld(files map[string]followed, held map[string]bool) {
 
 // pruneLedgers takes the notes that the store no longer has out of every ledger.
 func (m *Memory) pruneLedgers(ctx context.Context) error {
-	if m.File() == "" {
+	if m.statePath == "" {
 		return nil
 	}
-	dir := filepath.Dir(m.File())
+	dir := filepath.Dir(m.statePath)
 	if err := atomicfile.RemoveDrafts(dir); err != nil { // a killed watch leaves the names in one
 		return err
 	}
 	entries, err := os.ReadDir(dir)
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
-		return !strings.HasPrefix(e.Name(), filepath.Base(m.File())+ledgerMark)
+		return !strings.HasPrefix(e.Name(), filepath.Base(m.statePath)+ledgerMark)
 	})
 	if err != nil || len(entries) == 0 {
 		return err

@@ -17,6 +17,7 @@ const (
 
 const (
 	leaseWait  = 200 * time.Millisecond // outlasts a look by Working, and a worker that is just leaving
+	tendEvery  = time.Second
 	firstPause = time.Minute
 	lastPause  = time.Hour
 )
@@ -66,12 +67,42 @@ func (m *Memory) wakeWorker() error { return m.sidecar().Write(wakeName, true) }
 
 func (m *Memory) workOnce(ctx context.Context, observer Observer) error {
 	m.newWrite(observer).takeInbox(ctx)
+	backoffs := map[string]backoff{}
+	_ = m.sidecar().Read(backoffName, &backoffs) // if it is damaged, the worst is an early attempt
+	return m.doChores(ctx, observer, backoffs)
+}
+
+// Tend is [Memory.Work] for a server, and runs until ctx ends. It also sees to what other processes write, and shares
+// the work with other servers of the same database. Its failures go to the observer's Warn.
+func (m *Memory) Tend(ctx context.Context, observer Observer) {
+	var (
+		seen     string
+		seenAt   time.Time
+		backoffs = map[string]backoff{}
+	)
+	for observer = observer.complete(); ; {
+		position, err := m.graph.Position(ctx)
+		// Even with no news, a pause may be over, or a server that had reserved work may have died.
+		if err == nil && (position != seen || time.Since(seenAt) > firstPause) {
+			seen, seenAt = position, time.Now()
+			err = m.doChores(ctx, observer, backoffs)
+		}
+		if err != nil && ctx.Err() == nil {
+			observer.Warn(err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(tendEvery):
+		}
+	}
+}
+
+func (m *Memory) doChores(ctx context.Context, observer Observer, backoffs map[string]backoff) error {
 	scopes, err := m.Scopes(ctx)
 	if err != nil || len(scopes) == 0 {
 		return err
 	}
-	backoffs := map[string]backoff{}
-	_ = m.sidecar().Read(backoffName, &backoffs) // if it is damaged, the worst is an early attempt
 	for _, c := range chores {
 		before := backoffs[c.name]
 		if before.holds(time.Now()) {
@@ -97,6 +128,9 @@ func (w *write) embedPending(ctx context.Context, scopes []Scope) (int, error) {
 }
 
 func (w *write) readPending(ctx context.Context, scopes []Scope) (_ int, err error) {
+	if w.opts.Extractor == None {
+		return 0, nil // and spare counting what will wait for good
+	}
 	todo := job{scopes: scopes, last: math.MaxUint64}
 	if todo.total, err = w.countUnread(ctx, todo); err != nil {
 		return 0, err

@@ -32,7 +32,7 @@ func TestWorkerLeavesADeadModelAlone(t *testing.T) {
 	dead := Options{Extractor: Command, ModelCommand: []string{filepath.Join(t.TempDir(), "missing")}}
 	failures := 0
 	for range 3 {
-		s.ok(Open(s.path, dead).Work(t.Context(), Observer{Warn: func(error) { failures++ }}))
+		s.ok(Open(s.File(), dead).Work(t.Context(), Observer{Warn: func(error) { failures++ }}))
 	}
 	if failures != 1 {
 		t.Errorf("the model was tried %d times", failures)

@@ -39,11 +39,7 @@ func (a *app) open() (*yore.Memory, error) { return a.openIn(".") }
 
 // openIn is open for work that is done in dir.
 func (a *app) openIn(dir string) (*yore.Memory, error) {
-	settings, err := config.Load(a.flag)
-	if err != nil {
-		return nil, err
-	}
-	path, err := settings.Store()
+	settings, store, err := a.settings()
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +56,16 @@ func (a *app) openIn(dir string) (*yore.Memory, error) {
 			return nil, err
 		}
 	}
-	return yore.Open(path, opts), nil
+	return yore.Open(store, opts), nil
+}
+
+// settings returns the user's choices, and where the store is.
+func (a *app) settings() (_ *config.Config, store string, _ error) {
+	settings, err := config.Load(a.flag)
+	if err == nil {
+		store, err = settings.Store()
+	}
+	return settings, store, err
 }
 
 func options(settings *config.Config) (yore.Options, error) {

@@ -29,10 +29,10 @@ func (a *app) groups() []group {
 			a.recall(), a.show(), a.ask(), a.about(),
 			a.facts(), a.history(), a.neighbors(), a.path(), a.gizmo(), a.context(),
 		}},
-		{"Explain:", []*cobra.Command{a.why(), a.diff(), a.rejected(), a.injected()}},
+		{"Explain:", []*cobra.Command{a.why(), a.diff(), a.rejected(), a.injected(), a.audit()}},
 		{"Correct:", []*cobra.Command{a.retract(), a.restore(), a.correct(), a.merge(), a.split(), a.predicate()}},
 		{"Control:", []*cobra.Command{a.pause(), a.resume(), a.ignore(), a.scopesCommand(), a.work(), a.hook()}},
-		{"Set up:", []*cobra.Command{a.setup(), a.mcp(), a.serve()}},
+		{"Set up:", []*cobra.Command{a.setup(), a.mcp(), a.serve(), a.token()}},
 		{"Look after:", []*cobra.Command{
 			a.export(), a.stats(), a.check(), a.rebuild(), a.backup(), a.salvage(), a.purge(), a.review(), a.doctor(),
 			a.demo(),
@@ -85,7 +85,7 @@ func (a *app) root() *cobra.Command {
 		},
 	}
 	flags := root.PersistentFlags()
-	flags.String("db", "", "the store's `file` (default: yore.db in your data folder)")
+	flags.String("db", "", "the store: a `file`, or the URL of a database or a server (default: in your data folder)")
 	flags.BoolVar(&a.json, "json", false, "print JSON")
 	flags.StringArrayVar(&a.scopes, "scope", nil, "exactly this `scope`, such as user or project:NAME (repeatable)")
 	complete(root, "scope", a.knownScopes)

@@ -32,7 +32,7 @@ func (a *app) hook() *cobra.Command {
 			debug.SetGCPercent(400)                                 // the process is gone in milliseconds
 			host := cmp.Or(append(args, unknownHost)...)
 			hook.Hook{
-				Host: host, Deadline: hook.Deadline, Open: a.openForHook, StartWorker: startWorker,
+				Host: host, Deadline: hook.Deadline, Open: a.openForHook, StartWorker: a.startWorker,
 				Fault: func(err error) { a.noteFault(host, err) },
 			}.Run(cmd.Context(), a.stdin, cmd.OutOrStdout())
 		},
@@ -54,16 +54,20 @@ func (a *app) openForHook(dir string) (*yore.Memory, yore.View, error) {
 	return memory, view, err
 }
 
-func startWorker(memory *yore.Memory) error { return spawn.Detached("work", "--db", memory.File()) }
+// startWorker names the store in the environment, since a URL may hold a password, and anyone can list arguments.
+func (a *app) startWorker() error {
+	_, store, err := a.settings()
+	if err != nil {
+		return err
+	}
+	return spawn.Detached([]string{config.DB.Env + "=" + store}, "work")
+}
 
 // noteFault leaves a fault for doctor. It needs no setting but the store's place, since another may be the fault.
 func (a *app) noteFault(host string, fault error) {
-	settings, err := config.Load(a.flag)
-	var path string
+	_, store, err := a.settings()
 	if err == nil {
-		if path, err = settings.Store(); err == nil {
-			err = yore.Open(path, yore.Options{}).NoteFault(host, fault)
-		}
+		err = yore.Open(store, yore.Options{}).NoteFault(host, fault)
 	}
 	if err != nil && err.Error() != fault.Error() {
 		fault = errors.Join(fault, fmt.Errorf("it could not be noted for yore doctor: %w", err))

@@ -34,7 +34,7 @@ func (a *app) serveMCP(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	server := mcp.NewServer(memory, toolOptions(memory, view, dir))
+	server := mcp.NewServer(memory, a.toolOptions(memory, view, dir))
 	ctx := cmd.Context()
 	err = server.Run(ctx, &sdk.IOTransport{
 		Reader: io.NopCloser(interruptible(ctx, a.stdin)), Writer: leftOpen{cmd.OutOrStdout()},
@@ -45,14 +45,14 @@ func (a *app) serveMCP(cmd *cobra.Command, _ []string) error {
 	return err
 }
 
-func toolOptions(memory *yore.Memory, view yore.View, dir string) mcp.Options {
+func (a *app) toolOptions(memory *yore.Memory, view yore.View, dir string) mcp.Options {
 	return mcp.Options{
 		Version: version(), Scopes: view.Scopes, Dir: dir,
 		StartWorker: func() error {
 			if memory.Working() {
 				return nil
 			}
-			return startWorker(memory)
+			return a.startWorker()
 		},
 	}
 }

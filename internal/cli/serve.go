@@ -36,7 +36,7 @@ func (a *app) serveHTTP(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	opts := server.Options{Options: toolOptions(memory, view, "."), Token: config.Token(), Warn: a.warnOnce()}
+	opts := server.Options{Options: a.toolOptions(memory, view, "."), Token: config.Token(), Warn: a.warnOnce()}
 	listener, err := server.Listen(cmd.Context(), a.flag("addr"), opts.Token)
 	if err != nil {
 		return err

@@ -35,7 +35,7 @@ func (a *app) rebuild() *cobra.Command {
 		Args:    between(0, 0),
 	}
 	return a.maintains(cmd, func(ctx context.Context, m *yore.Memory, _ []string) (any, string, error) {
-		return map[string]string{"store": m.File()}, "Rebuilt " + m.File() + " from its log.", m.Rebuild(ctx)
+		return map[string]string{"store": m.Location()}, "Rebuilt " + m.Location() + " from its log.", m.Rebuild(ctx)
 	})
 }
 
@@ -77,7 +77,7 @@ func (a *app) maintains(cmd *cobra.Command, do chore) *cobra.Command {
 		if a.json {
 			return a.out.json(result)
 		}
-		if _, err := os.Stat(memory.File()); err != nil {
+		if _, err := os.Stat(memory.File()); err != nil && memory.File() != "" {
 			message = "There is no store at " + memory.File() + " yet."
 		}
 		for line := range strings.SplitSeq(message, "\n") {

@@ -8,20 +8,16 @@ import (
 	"strings"
 )
 
-// Store returns the path of the store: the DB setting, else a file in the user's data folder.
+// Store returns where the store is: the DB setting, a path or a URL, else a file in the user's data folder.
 func (c *Config) Store() (string, error) {
-	path, origin := c.Get(DB)
-	if scheme, _, isURL := strings.Cut(path, "://"); isURL {
-		return "", fmt.Errorf("%s is a %s URL, but a store is a file: give its path", origin, scheme)
+	if location, _ := c.Get(DB); location != "" {
+		return location, nil
 	}
-	if path != "" {
-		return path, nil
-	}
-	dir, err := dataDir()
+	path, err := DataPath("yore.db")
 	if err != nil {
 		return "", fmt.Errorf("there is no place for the store (%w): set --%s or %s", err, DB.Flag, DB.Env)
 	}
-	return filepath.Join(dir, "yore", "yore.db"), nil
+	return path, nil
 }
 
 // ModelDir returns the folder of models: the Models setting, else one in the user's data folder, if there is that.
@@ -29,11 +25,17 @@ func (c *Config) ModelDir() string {
 	if path, _ := c.Get(Models); path != "" {
 		return path
 	}
+	path, _ := DataPath("models")
+	return path
+}
+
+// DataPath returns the path of something in yore's part of the user's data folder, or "" and why there is none.
+func DataPath(name string) (string, error) {
 	dir, err := dataDir()
 	if err != nil {
-		return ""
+		return "", err
 	}
-	return filepath.Join(dir, "yore", "models")
+	return filepath.Join(dir, "yore", name), nil
 }
 
 func dataDir() (string, error) {

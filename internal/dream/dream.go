@@ -20,6 +20,9 @@ type Options struct {
 	DryRun bool
 	Scopes []graph.Scope // only these are written to; none means all
 
+	// Apart keeps each project to itself, as in a team, where they have different readers and are no one's habit.
+	Apart bool
+
 	Here graph.Scope // the project whose files are at hand, if any
 	Root string      // the top of its repository
 
@@ -82,7 +85,9 @@ func derive(ctx context.Context, g *graph.Graph, opts Options) ([]graph.Episode,
 			wanted = append(wanted, e)
 		}
 	}
-	wanted = append(wanted, tastes.episodes()...)
+	if !opts.Apart {
+		wanted = append(wanted, tastes.episodes()...)
+	}
 	return slices.DeleteFunc(wanted, func(e graph.Episode) bool { return !opts.writes(e.Scope) }), nil
 }
 

@@ -64,7 +64,7 @@ func TestRecordsFromTheFarFutureAreRefused(t *testing.T) {
 	h.ends(h.start(nil, sync...), 1, "Skipped", "ahead of this machine's clock")
 	third := newHome(t)
 	third.ends(third.start(nil, sync...), 1, "Skipped")
-	third.holds("first") // which the wrong clock did not keep from being sent
+	third.holds("first")             // which the wrong clock did not keep from being sent
 	other.run("salvage", "saved.db") // its own records are never lost to a store
 	if saved := other.run("export", "--format", "log", "--db", "saved.db"); saved != text {
 		t.Errorf("salvaged %s, want %s", saved, text)

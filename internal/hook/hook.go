@@ -28,7 +28,7 @@ type Hook struct {
 	Deadline time.Duration
 
 	Open        func(dir string) (*yore.Memory, yore.View, error) // for work done in dir
-	StartWorker func(*yore.Memory) error
+	StartWorker func() error
 	Fault       func(error) // hears why the hook failed
 }
 
@@ -120,7 +120,7 @@ func (h Hook) capture(ctx context.Context, memory *yore.Memory, e event) error {
 		Transcript: e.Transcript, LastReply: e.LastReply, Messages: e.Messages,
 	})
 	if needsWorker {
-		err = errors.Join(err, h.StartWorker(memory))
+		err = errors.Join(err, h.StartWorker())
 	}
 	return err
 }

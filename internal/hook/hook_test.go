@@ -28,7 +28,7 @@ func newRig(t *testing.T) *rig {
 	r.Hook = Hook{
 		Host: "opencode", Deadline: time.Minute,
 		Open:        func(string) (*yore.Memory, yore.View, error) { return r.memory, yore.View{}, nil },
-		StartWorker: func(*yore.Memory) error { r.workers++; return nil },
+		StartWorker: func() error { r.workers++; return nil },
 		Fault:       func(err error) { r.faults <- err },
 	}
 	return r

@@ -21,16 +21,29 @@ const extension = ".json"
 // A Folder holds JSON values by name. A name may have slashes; make any part that comes from outside with [Key].
 type Folder string
 
-// Dir returns the folder of the store at path. The first write creates it.
-func Dir(store string) Folder { return Folder(store + ".d") }
+// Nowhere holds nothing: what is written to it is dropped, and its locks are always free.
+const Nowhere Folder = ""
+
+// Dir returns the folder of the store at path, or Nowhere for no path. The first write creates it.
+func Dir(store string) Folder {
+	if store == "" {
+		return Nowhere
+	}
+	return Folder(store + ".d")
+}
 
 // Key turns any strings into one part of a name.
 func Key(parts ...string) string {
 	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))
 }
 
-// Path returns the path of a file in f.
-func (f Folder) Path(file string) string { return filepath.Join(string(f), filepath.FromSlash(file)) }
+// Path returns the path of a file in f. In Nowhere that is empty, and so never exists.
+func (f Folder) Path(file string) string {
+	if f == Nowhere {
+		return ""
+	}
+	return filepath.Join(string(f), filepath.FromSlash(file))
+}
 
 // Read decodes the named value into v. If there is none, it leaves v as it is.
 func (f Folder) Read(name string, v any) error {
@@ -52,7 +65,7 @@ func (f Folder) Jot(name string, v any) error { return f.write(name, v, atomicfi
 
 func (f Folder) write(name string, v any, replace func(string, func(*os.File) error) error) error {
 	data, err := json.Marshal(v)
-	if err != nil {
+	if err != nil || f == Nowhere {
 		return err
 	}
 	path, err := f.prepare(name + extension)
@@ -94,6 +107,9 @@ func (f Folder) List(group string) ([]string, error) {
 
 // Lock waits for the named lock until ctx ends.
 func (f Folder) Lock(ctx context.Context, name string) (*filelock.Lock, error) {
+	if f == Nowhere {
+		return nil, nil
+	}
 	path, err := f.prepare(name + ".lock")
 	if err != nil {
 		return nil, err

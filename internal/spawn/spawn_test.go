@@ -17,7 +17,7 @@ func TestMain(m *testing.M) {
 
 func TestDetachedRunsThisProgram(t *testing.T) {
 	sign := filepath.Join(t.TempDir(), "a sign")
-	if err := Detached("mkdir", sign); err != nil {
+	if err := Detached(nil, "mkdir", sign); err != nil {
 		t.Fatal(err)
 	}
 	for range 3000 {

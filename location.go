@@ -1,0 +1,77 @@
+package yore
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/bolt"
+	"github.com/yore/yore/graph/postgres"
+	"github.com/yore/yore/internal/config"
+	"github.com/yore/yore/internal/sidecar"
+)
+
+var errNoState = errors.New("a capture needs a folder on this machine: set HOME, and do not open the memory as stateless")
+
+// A location is where a memory's store is.
+type location struct {
+	store     graph.Store
+	name      string // with no secret in it
+	statePath string // what this machine's own files about the store begin with; empty if it keeps none
+}
+
+func locationOf(at string, opts Options) location {
+	scheme, _, isURL := strings.Cut(at, "://")
+	if !isURL {
+		return location{bolt.New(at), at, at}
+	}
+	found := location{name: withoutSecrets(at)}
+	if !opts.Stateless {
+		found.statePath, _ = config.DataPath("remote/" + sidecar.Key(found.name))
+	}
+	switch scheme {
+	case "postgres", "postgresql":
+		found.store = postgres.New(at)
+	default:
+		found.store = graph.Absent(fmt.Errorf("%w: a store cannot be at a %.20s URL: give a path, or a postgres URL",
+			ErrInvalid, scheme))
+	}
+	return found
+}
+
+// withoutSecrets drops a URL's password and its query, which may hold another.
+func withoutSecrets(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		scheme, _, _ := strings.Cut(address, "://")
+		return scheme + "://…"
+	}
+	if u.RawQuery, u.Fragment = "", ""; u.User != nil {
+		u.User = url.User(u.User.Username())
+	}
+	return u.String()
+}
+
+// Location returns the path or the URL that m was opened with, without any password.
+func (m *Memory) Location() string { return m.name }
+
+// File returns the path of m's store, or "" if that is no file.
+func (m *Memory) File() string {
+	if _, ok := m.store.(*bolt.Store); ok {
+		return m.name
+	}
+	return ""
+}
+
+func (m *Memory) sidecar() sidecar.Folder { return sidecar.Dir(m.statePath) }
+
+// inFile returns the store for an action that only a file needs.
+func (m *Memory) inFile(action string) (*bolt.Store, error) {
+	if file, ok := m.store.(*bolt.Store); ok {
+		return file, nil
+	}
+	return nil, fmt.Errorf("%w: %s is for a store in a file: for %s use the database's own tools, or yore export --format log",
+		ErrInvalid, action, m.name)
+}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+
+	"github.com/yore/yore/graph/internal/codec"
 )
 
 // wayOut ends every report of damage.
@@ -11,7 +13,7 @@ const wayOut = "run yore salvage NEWFILE to recover what is intact, or restore a
 
 // A damage is a failed checksum or a malformed value. It travels as a panic to the end of the transaction, which is
 // how bbolt reports a damaged page too.
-type damage string
+type damage = codec.Damage
 
 func damaged(format string, args ...any) { panic(damage(fmt.Sprintf(format, args...))) }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/internal/codec"
 	"github.com/yore/yore/temporal"
 )
 
@@ -39,8 +40,8 @@ func (t *tx) putEdges(scope key, facts []graph.FactRow) error {
 		f := &facts[i]
 		valid, believed := f.In(graph.Latest)
 		rows = append(rows,
-			row{edgeKey(scope, &f.FactKey, graph.Out), encode(&edge{f.Num, f.Object, believed, valid.Until}, (*codec).edge)},
-			row{edgeKey(scope, &f.FactKey, graph.In), encode(&edge{f.Num, f.Subject, believed, valid.Until}, (*codec).edge)})
+			row{edgeKey(scope, &f.FactKey, graph.Out), codec.Encode(&edge{f.Num, f.Object, believed, valid.Until}, layEdge)},
+			row{edgeKey(scope, &f.FactKey, graph.In), codec.Encode(&edge{f.Num, f.Subject, believed, valid.Until}, layEdge)})
 	}
 	return t.table(entityTable).put(rows...)
 }
@@ -50,7 +51,7 @@ func (t *tx) FindFacts(scope graph.Scope, facts []graph.FactKey) ([]uint32, erro
 	for i := range facts {
 		if value := t.table(entityTable).get(edgeKey(prefix, &facts[i], graph.Out)); value != nil {
 			var e edge
-			decode(value, &e, (*codec).edge)
+			codec.Decode(value, &e, layEdge)
 			nums[i] = e.fact
 		}
 	}
@@ -114,7 +115,7 @@ func (s *edgeScan) predicate(side key, template graph.Edge, full int) {
 	end := append(appendInstant(group.grown(edgeKeyTail+1), s.startedBy), bytes.Repeat([]byte{0xff}, 9)...)
 	for k, value := range s.tx.table(entityTable).before(group, end) {
 		var stored edge
-		if decode(value, &stored, (*codec).edge); s.query.Other != 0 && s.query.Other != stored.other {
+		if codec.Decode(value, &stored, layEdge); s.query.Other != 0 && s.query.Other != stored.other {
 			continue
 		}
 		valid, ok := s.inView(k, stored)
@@ -143,6 +144,6 @@ func (s *edgeScan) inView(k []byte, stored edge) (temporal.Interval, bool) {
 
 func (t *tx) factInView(scope key, num uint32, view graph.View) (temporal.Interval, bool) {
 	var fact graph.FactRow
-	decode(t.table(factTable).get(scope.uint32(num)), &fact, (*codec).factVersions)
+	codec.Decode(t.table(factTable).get(scope.uint32(num)), &fact, (*codec.Codec).FactVersions)
 	return fact.In(view)
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"iter"
 	"math/bits"
+
+	"github.com/yore/yore/graph/internal/codec"
 )
 
 // An index maps terms to ascending lists of numbers. A B-tree would rewrite a page for each term of each commit, so
@@ -35,7 +37,7 @@ const (
 func (t *tx) index(name key) *index {
 	x := &index{tx: t, name: name}
 	if value := t.table(segmentTable).get(name); value != nil {
-		decode(value, &x.manifest, (*codec).manifest)
+		codec.Decode(value, &x.manifest, layManifest)
 	}
 	return x
 }
@@ -60,20 +62,20 @@ func (p *postings) extend(more postings) {
 	p.count, p.last = p.count+more.count, more.last
 }
 
-func (c *codec) postings(p *postings) {
-	c.bytes(&p.term)
-	number(c, &p.count)
-	number(c, &p.last)
-	c.bytes(&p.data)
+func layPostings(c *codec.Codec, p *postings) {
+	layBytes(c, &p.term)
+	codec.Number(c, &p.count)
+	codec.Number(c, &p.last)
+	layBytes(c, &p.data)
 }
 
 // bytes reads without copying.
-func (c *codec) bytes(v *[]byte) {
+func layBytes(c *codec.Codec, v *[]byte) {
 	size := len(*v)
-	if number(c, &size); c.reading {
-		*v = c.take(uint64(size))
+	if codec.Number(c, &size); c.Reading {
+		*v = c.Take(uint64(size))
 	} else {
-		c.data = append(c.data, *v...)
+		c.Data = append(c.Data, *v...)
 	}
 }
 
@@ -82,9 +84,9 @@ func (x *index) lookup(term string) (found []postings) {
 	for _, s := range x.segments {
 		prefix := x.name.uint32(s.id)
 		_, block := first(x.tx.table(postingTable).before(prefix, prefix.string(term+"\x00")))
-		for c := (codec{block, true}); len(c.data) > 0; {
+		for c := (codec.Codec{Data: block, Reading: true}); len(c.Data) > 0; {
 			var p postings
-			if c.postings(&p); string(p.term) == term {
+			if layPostings(&c, &p); string(p.term) == term {
 				found = append(found, p)
 			}
 			if string(p.term) >= term {
@@ -107,7 +109,7 @@ func (x *index) add(m *memIndex) error {
 			return err
 		}
 	}
-	return x.tx.table(segmentTable).put(row{x.name, encode(&x.manifest, (*codec).manifest)})
+	return x.tx.table(segmentTable).put(row{x.name, codec.Encode(&x.manifest, layManifest)})
 }
 
 // mergeable returns where the run of latest segments begins that should become one, or the number of segments.
@@ -136,9 +138,9 @@ func (x *index) write(from int, sorted iter.Seq[postings]) error {
 			blocks = append(blocks, row{x.name.uint32(fresh.id).string(string(p.term)), make([]byte, 0, blockBytes+32)})
 		}
 		block := &blocks[len(blocks)-1]
-		c := codec{data: block.value}
-		c.postings(&p)
-		fresh.size, block.value = fresh.size+len(c.data)-len(block.value), c.data
+		c := codec.Codec{Data: block.value}
+		layPostings(&c, &p)
+		fresh.size, block.value = fresh.size+len(c.Data)-len(block.value), c.Data
 	}
 	if len(blocks) == 0 {
 		return nil
@@ -168,9 +170,9 @@ func (r *segmentReader) advance() {
 		r.blocks = r.blocks[1:]
 	}
 	if r.head = (postings{}); len(r.blocks) > 0 {
-		c := codec{r.blocks[0], true}
-		c.postings(&r.head)
-		r.blocks[0] = c.data
+		c := codec.Codec{Data: r.blocks[0], Reading: true}
+		layPostings(&c, &r.head)
+		r.blocks[0] = c.Data
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/internal/codec"
 )
 
 // pageMark follows an entity in the key of a page, where an edge has its direction.
@@ -52,7 +53,7 @@ func (t *tx) pages(scope key, query graph.PageQuery) (pages []graph.Page) {
 	}
 	for _, value := range entities.from(within, start) {
 		page := graph.Page{Slot: query.Slot}
-		decode(value, &page, (*codec).page)
+		codec.Decode(value, &page, (*codec.Codec).Page)
 		if pages = append(pages, page); !query.Whole && page.Start > query.Through {
 			break
 		}
@@ -64,7 +65,7 @@ func (t *tx) PutPages(scope graph.Scope, stale, fresh []graph.Page) error {
 	prefix := t.prefix(scope)
 	rows, replaced := make([]row, len(fresh)), map[string]bool{}
 	for i := range fresh {
-		rows[i] = row{pageKey(prefix, &fresh[i]), encode(&fresh[i], (*codec).page)}
+		rows[i] = row{pageKey(prefix, &fresh[i]), codec.Encode(&fresh[i], (*codec.Codec).Page)}
 		if len(stale) > 0 {
 			replaced[string(rows[i].key)] = true
 		}

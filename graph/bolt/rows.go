@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/internal/codec"
 )
 
 // logBatchBytes bounds what one call of Log returns.
@@ -16,20 +17,20 @@ var headKey = []byte("head")
 
 func (t *tx) Head() (head graph.Head, _ error) {
 	if value := t.table(metaTable).get(headKey); value != nil {
-		decode(value, &head, (*codec).head)
+		codec.Decode(value, &head, (*codec.Codec).Head)
 	}
 	return head, nil
 }
 
 func (t *tx) PutHead(head graph.Head) error {
-	return t.table(metaTable).put(row{headKey, encode(&head, (*codec).head)})
+	return t.table(metaTable).put(row{headKey, codec.Encode(&head, (*codec.Codec).Head)})
 }
 
 func (t *tx) Log(after uint64, limit int) (records []graph.Record, _ error) {
 	size := 0
 	for _, value := range t.table(logTable).from(nil, key{}.uint64(after+1)) {
 		var record graph.Record
-		decode(value, &record, (*codec).record)
+		codec.Decode(value, &record, (*codec.Codec).Record)
 		records, size = append(records, record), size+len(value)
 		if len(records) == limit || size > logBatchBytes {
 			break
@@ -43,20 +44,20 @@ func (t *tx) Records(seqs []uint64) ([]graph.Record, error) {
 	for _, seq := range seqs {
 		if value := t.table(logTable).get(key{}.uint64(seq)); value != nil {
 			records = append(records, graph.Record{})
-			decode(value, &records[len(records)-1], (*codec).record)
+			codec.Decode(value, &records[len(records)-1], (*codec.Codec).Record)
 		}
 	}
 	return records, nil
 }
 
 func (t *tx) Append(records []graph.Record) error {
-	return putAll(t.table(logTable), records, (*codec).record, func(r *graph.Record) key { return key{}.uint64(r.Seq) })
+	return putAll(t.table(logTable), records, (*codec.Codec).Record, func(r *graph.Record) key { return key{}.uint64(r.Seq) })
 }
 
-func putAll[T any](to *table, items []T, layout func(*codec, *T), keyOf func(*T) key) error {
+func putAll[T any](to *table, items []T, layout func(*codec.Codec, *T), keyOf func(*T) key) error {
 	rows := make([]row, len(items))
 	for i := range items {
-		rows[i] = row{keyOf(&items[i]), encode(&items[i], layout)}
+		rows[i] = row{keyOf(&items[i]), codec.Encode(&items[i], layout)}
 	}
 	return to.put(rows...)
 }
@@ -64,7 +65,7 @@ func putAll[T any](to *table, items []T, layout func(*codec, *T), keyOf func(*T)
 func (t *tx) Pending(scopes []graph.Scope, after uint64, limit int) (rows []graph.PendingRow, _ error) {
 	for k, value := range t.table(pendingTable).from(nil, key{}.uint64(after+1)) {
 		pending := graph.PendingRow{Seq: binary.BigEndian.Uint64(k)}
-		if decode(value, &pending, (*codec).pending); len(scopes) == 0 || slices.Contains(scopes, pending.Scope) {
+		if codec.Decode(value, &pending, (*codec.Codec).Pending); len(scopes) == 0 || slices.Contains(scopes, pending.Scope) {
 			rows = append(rows, pending)
 		}
 		if len(rows) == limit {
@@ -80,7 +81,7 @@ func (t *tx) PutPending(rows []graph.PendingRow, done []uint64) error {
 		keys[i] = key{}.uint64(seq)
 	}
 	return cmp.Or(
-		putAll(t.table(pendingTable), rows, (*codec).pending, func(p *graph.PendingRow) key { return key{}.uint64(p.Seq) }),
+		putAll(t.table(pendingTable), rows, (*codec.Codec).Pending, func(p *graph.PendingRow) key { return key{}.uint64(p.Seq) }),
 		t.table(pendingTable).delete(keys...),
 	)
 }
@@ -102,7 +103,7 @@ func (t *tx) scope(scope graph.Scope) scopeRecord {
 	record, cached := t.scopes[scope]
 	if !cached {
 		if value := t.table(scopeTable).get([]byte(scope)); value != nil {
-			decode(value, &record, (*codec).scope)
+			codec.Decode(value, &record, layScope)
 		} else if t.btx != nil && t.btx.Writable() {
 			number, _ := t.table(scopeTable).bucket.NextSequence() // fails only in a transaction that cannot write
 			record.number = uint32(number)
@@ -118,7 +119,7 @@ func (t *tx) prefix(scope graph.Scope) key { return key{}.uint32(t.scope(scope).
 func (t *tx) PutScope(scope graph.Scope, scopeRow graph.ScopeRow) error {
 	record := scopeRecord{t.scope(scope).number, scopeRow}
 	t.scopes[scope] = record
-	return t.table(scopeTable).put(row{[]byte(scope), encode(&record, (*codec).scope)})
+	return t.table(scopeTable).put(row{[]byte(scope), codec.Encode(&record, layScope)})
 }
 
 func (t *tx) Episodes(scope graph.Scope, ids []string) ([]graph.EpisodeRow, error) {
@@ -126,7 +127,7 @@ func (t *tx) Episodes(scope graph.Scope, ids []string) ([]graph.EpisodeRow, erro
 	for i, id := range ids {
 		rows[i].ID = id
 		if value := t.table(episodeTable).get(prefix.string(id)); value != nil {
-			decode(value, &rows[i], (*codec).episode)
+			codec.Decode(value, &rows[i], (*codec.Codec).Episode)
 		}
 	}
 	return rows, nil
@@ -136,7 +137,7 @@ func (t *tx) ScanEpisodes(scope graph.Scope, after string, limit int) (rows []gr
 	prefix := t.prefix(scope)
 	for k, value := range t.table(episodeTable).from(prefix, prefix.string(after).byte(0)) {
 		episode := graph.EpisodeRow{ID: string(bytes.TrimPrefix(k, prefix))}
-		decode(value, &episode, (*codec).episode)
+		codec.Decode(value, &episode, (*codec.Codec).Episode)
 		if rows = append(rows, episode); len(rows) == limit {
 			break
 		}
@@ -146,7 +147,7 @@ func (t *tx) ScanEpisodes(scope graph.Scope, after string, limit int) (rows []gr
 
 func (t *tx) PutEpisodes(scope graph.Scope, rows []graph.EpisodeRow) error {
 	prefix := t.prefix(scope)
-	return putAll(t.table(episodeTable), rows, (*codec).episode,
+	return putAll(t.table(episodeTable), rows, (*codec.Codec).Episode,
 		func(e *graph.EpisodeRow) key { return prefix.string(e.ID) })
 }
 
@@ -155,7 +156,7 @@ func (t *tx) Passages(scope graph.Scope, nums []uint32) ([]graph.PassageRow, err
 	for _, num := range nums {
 		if value := t.table(passageTable).get(prefix.uint32(num)); value != nil {
 			rows = append(rows, graph.PassageRow{Num: num})
-			decode(value, &rows[len(rows)-1], (*codec).passage)
+			codec.Decode(value, &rows[len(rows)-1], (*codec.Codec).Passage)
 		}
 	}
 	return rows, nil
@@ -163,7 +164,7 @@ func (t *tx) Passages(scope graph.Scope, nums []uint32) ([]graph.PassageRow, err
 
 func (t *tx) PutPassages(scope graph.Scope, rows []graph.PassageRow) error {
 	prefix := t.prefix(scope)
-	return cmp.Or(t.redateSketches(scope, rows), putAll(t.table(passageTable), rows, (*codec).passage,
+	return cmp.Or(t.redateSketches(scope, rows), putAll(t.table(passageTable), rows, (*codec.Codec).Passage,
 		func(p *graph.PassageRow) key { return prefix.uint32(p.Num) }))
 }
 
@@ -172,7 +173,7 @@ func (t *tx) Facts(scope graph.Scope, nums []uint32) ([]graph.FactRow, error) {
 	for _, num := range nums {
 		if value := t.table(factTable).get(prefix.uint32(num)); value != nil {
 			rows = append(rows, graph.FactRow{Num: num})
-			decode(value, &rows[len(rows)-1], (*codec).fact)
+			codec.Decode(value, &rows[len(rows)-1], (*codec.Codec).Fact)
 		}
 	}
 	return rows, nil
@@ -181,7 +182,7 @@ func (t *tx) Facts(scope graph.Scope, nums []uint32) ([]graph.FactRow, error) {
 func (t *tx) PutFacts(scope graph.Scope, rows []graph.FactRow) error {
 	prefix := t.prefix(scope)
 	return cmp.Or(
-		putAll(t.table(factTable), rows, (*codec).fact, func(f *graph.FactRow) key { return prefix.uint32(f.Num) }),
+		putAll(t.table(factTable), rows, (*codec.Codec).Fact, func(f *graph.FactRow) key { return prefix.uint32(f.Num) }),
 		t.putEdges(prefix, rows),
 	)
 }

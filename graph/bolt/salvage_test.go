@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/internal/codec"
 )
 
 // storedRecords returns the bytes of each record, as the file holds them.
@@ -128,8 +129,8 @@ func FuzzScan(f *testing.F) {
 	value := stored[0]
 	f.Add([]byte{}, []byte{})
 	f.Add(whole[:3*pageSize], stored[1])
-	f.Add(stored[1][:20], []byte(recordMark+strings.Repeat("\xff", 12)))
-	f.Add([]byte("head\x7f"), []byte(recordMark+"\x01\x00\x01\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"))
+	f.Add(stored[1][:20], []byte(codec.RecordMark+strings.Repeat("\xff", 12)))
+	f.Add([]byte("head\x7f"), []byte(codec.RecordMark+"\x01\x00\x01\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"))
 	f.Fuzz(func(t *testing.T, before, after []byte) {
 		file := slices.Concat(before, value, after)
 		w := wreck{bytes.NewReader(file), int64(len(file))}

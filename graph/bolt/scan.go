@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/internal/codec"
 )
 
 const (
@@ -46,7 +47,7 @@ type find struct {
 func (w wreck) scan(ctx context.Context, record func(find), head func(int64, graph.Head)) error {
 	for start := int64(0); start < w.size && ctx.Err() == nil; start += scanBytes {
 		window := w.read(start, scanBytes+pageSize)
-		eachIndex(window, []byte(recordMark), func(i int) {
+		eachIndex(window, []byte(codec.RecordMark), func(i int) {
 			at := start + int64(i)
 			r, size, short := parseRecord(window[i:])
 			for n := int64(len(window) - i); short && n < min(mostRecordBytes, w.size-at); {
@@ -59,7 +60,7 @@ func (w wreck) scan(ctx context.Context, record func(find), head func(int64, gra
 		})
 		eachIndex(window, headKey, func(i int) {
 			value := window[i+len(headKey) : min(i+mostHeadBytes, len(window))]
-			if h, size, _ := parseRow(metaTable, value, (*codec).head, func(*graph.Head) key { return headKey }); size > 0 {
+			if h, size, _ := parseRow(metaTable, value, (*codec.Codec).Head, func(*graph.Head) key { return headKey }); size > 0 {
 				head(start+int64(i), h)
 			}
 		})
@@ -80,11 +81,11 @@ func eachIndex(window, mark []byte, visit func(int)) {
 
 // parseRecord needs no key, since a record holds its own number.
 func parseRecord(data []byte) (r graph.Record, size int, short bool) {
-	return parseRow(logTable, data, (*codec).record, func(r *graph.Record) key { return key{}.uint64(r.Seq) })
+	return parseRow(logTable, data, (*codec.Codec).Record, func(r *graph.Record) key { return key{}.uint64(r.Seq) })
 }
 
 // parseRow reads the value at the start of data. Its size is 0 unless it is intact, and if short, more data may help.
-func parseRow[T any](table int, data []byte, layout func(*codec, *T), keyOf func(*T) key) (v T, size int, short bool) {
+func parseRow[T any](table int, data []byte, layout func(*codec.Codec, *T), keyOf func(*T) key) (v T, size int, short bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			if _, short = cause.(damage); !short {
@@ -92,10 +93,10 @@ func parseRow[T any](table int, data []byte, layout func(*codec, *T), keyOf func
 			}
 		}
 	}()
-	c := codec{data: data, reading: true}
+	c := codec.Codec{Data: data, Reading: true}
 	layout(&c, &v)
-	value := data[:len(data)-len(c.data)]
-	if binary.BigEndian.Uint32(c.take(crc32.Size)) != checksum(crc32.ChecksumIEEE(tableNames[table]), keyOf(&v), value) {
+	value := data[:len(data)-len(c.Data)]
+	if binary.BigEndian.Uint32(c.Take(crc32.Size)) != checksum(crc32.ChecksumIEEE(tableNames[table]), keyOf(&v), value) {
 		return v, 0, false
 	}
 	return v, len(value) + crc32.Size, false

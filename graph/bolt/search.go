@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/internal/codec"
 )
 
 // A posting's payload is one number: the document's length, then how often it has the term, in countBits bits.
@@ -102,7 +103,7 @@ func (t *tx) inView(scope key, kind graph.Kind, num uint32, view graph.View) (ok
 		return ok
 	}
 	var passage graph.PassageRow
-	decode(t.table(passageTable).get(scope.uint32(num)), &passage, (*codec).passage)
+	codec.Decode(t.table(passageTable).get(scope.uint32(num)), &passage, (*codec.Codec).Passage)
 	_, ok = passage.Beliefs.In(view)
 	return ok
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/internal/codec"
 	"github.com/yore/yore/internal/embed/kernel"
 	"github.com/yore/yore/temporal"
 )
@@ -70,7 +71,7 @@ func (t *tx) sketch(scope, space key, number uint32) error {
 	}
 	if number == 0 {
 		axis := graph.VectorRow{Vector: meanDirection(vectors)}
-		if err := t.table(sketchTable).put(row{space, encode(&axis, (*codec).vector)}); err != nil {
+		if err := t.table(sketchTable).put(row{space, codec.Encode(&axis, layVector)}); err != nil {
 			return err
 		}
 	}
@@ -86,7 +87,7 @@ func (t *tx) sketch(scope, space key, number uint32) error {
 			s.set(signError, sqrt(weight*weight-squares/float32(len(rest))))
 		}
 		var passage graph.PassageRow
-		decode(t.table(passageTable).get(scope.uint32(first+uint32(i))), &passage, (*codec).passage)
+		codec.Decode(t.table(passageTable).get(scope.uint32(first+uint32(i))), &passage, (*codec.Codec).Passage)
 		s.date(passage.Beliefs)
 	}
 	return t.table(sketchTable).put(row{space.uint32(number), block})
@@ -94,7 +95,7 @@ func (t *tx) sketch(scope, space key, number uint32) error {
 
 func (t *tx) axis(space key, dimensions int) graph.Vector {
 	var axis graph.VectorRow
-	if decode(t.table(sketchTable).get(space), &axis, (*codec).vector); len(axis.Values) != dimensions {
+	if codec.Decode(t.table(sketchTable).get(space), &axis, layVector); len(axis.Values) != dimensions {
 		damaged("the sketches of a space do not fit its vectors")
 	}
 	return axis.Vector

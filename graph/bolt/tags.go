@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/internal/codec"
 )
 
 // tagIndex follows the kinds of document in the name of an index. Its postings have no payload.
@@ -35,8 +36,8 @@ func (t *tx) Tagged(scope graph.Scope, tags []graph.Key) ([][]uint64, error) {
 			found = append(found, *added.terms[tagTerm(tag)])
 		}
 		for _, p := range found {
-			for c, num := (codec{p.data, true}), uint64(0); len(c.data) > 0; {
-				num += c.uvarint()
+			for c, num := (codec.Codec{Data: p.data, Reading: true}), uint64(0); len(c.Data) > 0; {
+				num += c.Uvarint()
 				nums[i] = append(nums[i], num)
 			}
 		}

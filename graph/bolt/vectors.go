@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/internal/codec"
 )
 
 // spaceKey returns what the keys of a space's vectors and sketches begin with.
@@ -16,22 +17,22 @@ func (t *tx) spaceKey(scope graph.Scope, space graph.Space) key {
 // A spaceRecord says how many passages of a scope have a vector in a space.
 type spaceRecord struct{ number, count uint32 }
 
-func (c *codec) space(s *spaceRecord) {
-	number(c, &s.number)
-	number(c, &s.count)
+func laySpace(c *codec.Codec, s *spaceRecord) {
+	codec.Number(c, &s.number)
+	codec.Number(c, &s.count)
 }
 
-func (c *codec) vector(v *graph.VectorRow) {
-	c.key(&v.Text)
+func layVector(c *codec.Codec, v *graph.VectorRow) {
+	c.Key(&v.Text)
 	scale := math.Float32bits(v.Scale)
-	number(c, &scale)
+	codec.Number(c, &scale)
 	v.Scale = math.Float32frombits(scale)
-	c.bytes(&v.Values)
+	layBytes(c, &v.Values)
 }
 
 func (t *tx) space(scope graph.Scope, space graph.Space) (record spaceRecord) {
 	if value := t.table(spaceTable).get(t.prefix(scope).string(string(space))); value != nil {
-		decode(value, &record, (*codec).space)
+		codec.Decode(value, &record, laySpace)
 	}
 	return record
 }
@@ -40,7 +41,7 @@ func (t *tx) Embedded(scope graph.Scope) (map[graph.Space]uint32, error) {
 	counts, prefix := map[graph.Space]uint32{}, t.prefix(scope)
 	for k, value := range t.table(spaceTable).from(prefix, prefix) {
 		var record spaceRecord
-		decode(value, &record, (*codec).space)
+		codec.Decode(value, &record, laySpace)
 		counts[graph.Space(k[len(prefix):])] = record.count
 	}
 	return counts, nil
@@ -55,8 +56,8 @@ func (t *tx) AppendVectors(scope graph.Scope, space graph.Space, rows []graph.Ve
 	before, prefix := record.count, t.prefix(scope).uint32(record.number)
 	record.count += uint32(len(rows))
 	err := cmp.Or(
-		t.table(spaceTable).put(row{t.prefix(scope).string(string(space)), encode(&record, (*codec).space)}),
-		putAll(t.table(vectorTable), rows, (*codec).vector,
+		t.table(spaceTable).put(row{t.prefix(scope).string(string(space)), codec.Encode(&record, laySpace)}),
+		putAll(t.table(vectorTable), rows, layVector,
 			func(v *graph.VectorRow) key { return prefix.uint32(v.Num) }),
 	)
 	for block := before / sketchesPerBlock; block < record.count/sketchesPerBlock && err == nil; block++ {
@@ -80,7 +81,7 @@ func (t *tx) Vectors(scope graph.Scope, space graph.Space, nums []uint32) ([]gra
 func (t *tx) vector(space key, num uint32) (row graph.VectorRow, ok bool) {
 	value := t.table(vectorTable).get(space.uint32(num))
 	if row.Num = num; value != nil {
-		decode(value, &row, (*codec).vector)
+		codec.Decode(value, &row, layVector)
 	}
 	return row, value != nil
 }

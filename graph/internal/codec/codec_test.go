@@ -1,4 +1,4 @@
-package bolt
+package codec
 
 import (
 	"math/rand/v2"
@@ -12,17 +12,17 @@ import (
 
 // Every field is filled, so a field that its layout forgets fails here.
 func TestLayoutsRoundTrip(t *testing.T) {
-	roundTrip(t, (*codec).record, func(*graph.Record) {})
-	roundTrip(t, (*codec).head, func(*graph.Head) {})
-	roundTrip(t, (*codec).ruling, func(*graph.Ruling) {})
-	roundTrip(t, (*codec).pending, func(p *graph.PendingRow) { p.Seq = 0 })
-	roundTrip(t, (*codec).episode, func(e *graph.EpisodeRow) { e.ID = "" })
-	roundTrip(t, (*codec).passage, func(p *graph.PassageRow) { p.Num = 0 })
-	roundTrip(t, (*codec).fact, func(f *graph.FactRow) { f.Num = 0 })
-	roundTrip(t, (*codec).page, func(p *graph.Page) { p.Slot = graph.Slot{} })
+	roundTrip(t, (*Codec).Record, func(*graph.Record) {})
+	roundTrip(t, (*Codec).Head, func(*graph.Head) {})
+	roundTrip(t, (*Codec).Scope, func(*graph.ScopeRow) {})
+	roundTrip(t, (*Codec).Pending, func(p *graph.PendingRow) { p.Seq = 0 })
+	roundTrip(t, (*Codec).Episode, func(e *graph.EpisodeRow) { e.ID = "" })
+	roundTrip(t, (*Codec).Passage, func(p *graph.PassageRow) { p.Num = 0 })
+	roundTrip(t, (*Codec).Fact, func(f *graph.FactRow) { f.Num = 0 })
+	roundTrip(t, (*Codec).Page, func(p *graph.Page) { p.Slot = graph.Slot{} })
 }
 
-func roundTrip[T any](t *testing.T, layout func(*codec, *T), clearKey func(*T)) {
+func roundTrip[T any](t *testing.T, layout func(*Codec, *T), clearKey func(*T)) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 100 {
@@ -30,7 +30,7 @@ func roundTrip[T any](t *testing.T, layout func(*codec, *T), clearKey func(*T)) 
 		fill(reflect.ValueOf(&want).Elem(), random)
 		clearKey(&want)
 		sent := want
-		if decode(encode(&sent, layout), &got, layout); !reflect.DeepEqual(got, want) {
+		if Decode(Encode(&sent, layout), &got, layout); !reflect.DeepEqual(got, want) {
 			t.Fatalf("got  %+v\nwant %+v", got, want)
 		}
 	}

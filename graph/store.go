@@ -178,9 +178,18 @@ type Hit struct {
 
 // Saturate is the share of a term's weight that a document earns under BM25 by having it count times.
 func Saturate(count, length int, meanLength float64) float64 {
+	s, n := SaturationAt(meanLength), float64(count)
+	return s.Ceiling * n / (n + s.Half + s.HalfPerTerm*float64(length))
+}
+
+// A Saturation is the curve of [Saturate], for a database to compute: the share nears Ceiling as the count grows, and
+// is half of it at a count of Half + HalfPerTerm × length.
+type Saturation struct{ Ceiling, Half, HalfPerTerm float64 }
+
+// SaturationAt returns the curve for an index whose documents have the given mean length.
+func SaturationAt(meanLength float64) Saturation {
 	const k1, b = 1.2, 0.5 // passages vary little in length, and the longer ones say more
-	n := float64(count)
-	return n * (k1 + 1) / (n + k1*(1-b+b*float64(length)/max(meanLength, 1)))
+	return Saturation{k1 + 1, k1 * (1 - b), k1 * b / max(meanLength, 1)}
 }
 
 // A Tag makes the number of a record or a fact findable by a key. Tags are never removed.

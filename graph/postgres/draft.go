@@ -11,8 +11,11 @@ import (
 	"github.com/yore/yore/graph"
 )
 
-// scopedTables are those with the column scope. They hold all of a scope, beside its row in scopes.
-var scopedTables = []string{"log", "pending", "episodes", "passages", "facts", "pages", "tags", "keyword_indexes", "keyword_blocks"}
+// scopedTables are those with the column scope. They hold all of a scope, beside its row in scopes and its points.
+var scopedTables = []string{
+	"log", "pending", "episodes", "passages", "facts", "pages", "tags",
+	"keyword_indexes", "keyword_blocks", "vector_spaces", "vectors",
+}
 
 // A draft is an empty store in the temporary tables of one session, which hide the real ones from it. Nobody else
 // sees it or waits for it, and it goes with the session, also if the process is killed. It serves one call at a time.
@@ -28,7 +31,7 @@ func (d draft) View(ctx context.Context, read func(graph.Reader) error) error {
 }
 
 func (d draft) Update(ctx context.Context, write func(graph.Writer) error) error {
-	return d.transactOn(ctx, d.conn, drafting, func(t *tx) error { return write(t) })
+	return d.transactOn(ctx, d.conn, drafting, func(t *tx) error { t.inDraft = true; return write(t) })
 }
 
 func (draft) Replace(context.Context, func(graph.Store) error, func(graph.Reader, graph.Store) error) error {
@@ -55,6 +58,7 @@ func (s *Store) withDraft(ctx context.Context, use func(draft) error) error {
 	for _, table := range append([]string{"head", "scopes"}, scopedTables...) {
 		fmt.Fprintf(&script, "create temporary table %s (like yore.%[1]s including all);", table)
 	}
+	script.WriteString(draftPoints)
 	script.WriteString("insert into head (format) select format from yore.head")
 	if _, err := conn.Exec(ctx, script.String()); err != nil {
 		return explain(err)
@@ -119,10 +123,11 @@ func (t *tx) install(names []string) error {
 	for _, table := range scopedTables {
 		t.queued.Queue("delete from yore."+table+" where scope in (select id from "+chosen+")", names)
 	}
+	t.installPoints("select id from "+chosen, names)
 	t.queued.Queue("delete from "+chosen, names)
 	t.queued.Queue("delete from yore.head")
 	for _, table := range append([]string{"head", "scopes"}, scopedTables...) {
 		t.queued.Queue("insert into yore." + table + " select * from pg_temp." + table)
 	}
-	return t.flush()
+	return t.indexLargeSpaces()
 }

@@ -31,9 +31,9 @@ func lengthOf(p posting) int { return int(p >> 3 & longest) }
 
 func baseOf(num uint32) int64 { return int64(num - num%segmentSpan) }
 
-func termHash(term string) int64 {
+func hash64(text string) int64 {
 	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(term)) // it never fails
+	_, _ = hash.Write([]byte(text)) // it never fails
 	return int64(hash.Sum64())
 }
 
@@ -106,7 +106,7 @@ func (t *tx) addSegment(x *keywordIndex, base int64, documents []graph.Document)
 		x.docs, x.length = x.docs+1, x.length+int64(len(doc.Terms))
 		once := newPosting(doc.Num, len(doc.Terms), 1)
 		for _, term := range doc.Terms {
-			hash := termHash(term)
+			hash := hash64(term)
 			list := postings[hash]
 			if last := len(list) - 1; last < 0 || list[last]>>16 != once>>16 {
 				postings[hash] = append(list, once)

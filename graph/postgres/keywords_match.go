@@ -42,7 +42,7 @@ func (t *tx) lookUp(scope graph.Scope, kind graph.Kind, terms []string) (*keywor
 	if err != nil {
 		return nil, nil, err
 	}
-	hashes := column(terms, func(term *string) int64 { return termHash(*term) })
+	hashes := column(terms, func(term *string) int64 { return hash64(*term) })
 	var unknown []int64
 	for _, hash := range hashes {
 		if _, known := x.lists[hash]; !known {

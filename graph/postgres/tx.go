@@ -40,6 +40,7 @@ type tx struct {
 	queued pgx.Batch
 	failed error // the first failure, after which a commit would quietly roll back
 
+	inDraft bool
 	indexes map[indexName]*keywordIndex
 }
 

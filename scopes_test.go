@@ -18,7 +18,9 @@ func TestMoveKeepsHistoryAndCorrections(t *testing.T) {
 
 	before := m.exported(View{}, "log")
 	m.ok(m.MoveScope(ctx, old.Scope, fresh.Scope, MoveOptions{}))
-	if got := m.exported(View{}, "log"); got != strings.ReplaceAll(before, "project:old", "project:new") {
+	got := m.exported(View{}, "log")
+	added, kept := strings.CutPrefix(got, strings.ReplaceAll(before, "project:old", "project:new"))
+	if !kept || strings.Count(added, "\n") != 1 || !strings.Contains(added, `"type":"move"`) {
 		t.Errorf("the log was\n%s\nand is\n%s", before, got)
 	}
 	if got, err := m.Remember(ctx, Episode{Text: "Zanzibar."}, fresh); got.Blocked != 1 {

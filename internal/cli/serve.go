@@ -37,7 +37,8 @@ func (a *app) serveHTTP(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	opts := server.Options{Options: a.toolOptions(memory, view, "."), Token: config.Token(), Warn: a.warnOnce()}
-	listener, err := server.Listen(cmd.Context(), a.flag("addr"), opts.Token)
+	team, _ := memory.IsTeam(cmd.Context())
+	listener, err := server.Listen(cmd.Context(), a.flag("addr"), team || opts.Token != "")
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -114,14 +113,14 @@ func (s server) view(asOf string) (yore.View, error) {
 func parseDate(argument, value string) (yore.Date, error) {
 	date, err := yore.ParseDate(value)
 	if err != nil {
-		return date, fmt.Errorf("%s: %w", argument, err)
+		return date, mistakef("%s: %w", argument, err)
 	}
 	return date, nil
 }
 
 func need(argument, value, what string) error {
 	if strings.TrimSpace(value) == "" {
-		return fmt.Errorf("%s is empty: give %s", argument, what)
+		return mistakef("%s is empty: give %s", argument, what)
 	}
 	return nil
 }

@@ -41,6 +41,14 @@ type Options struct {
 	StartWorker func() error
 }
 
+// A Call is what one call of a tool works with.
+type Call struct {
+	Context context.Context // which, unlike the SDK's, may end with an HTTP request
+	Memory  *yore.Memory
+	Explain func(error) error // returns what the caller may know of an error
+}
+
+// A server lasts for one call.
 type server struct {
 	memory *yore.Memory
 	Options
@@ -48,18 +56,32 @@ type server struct {
 
 // NewServer returns a server of memory's tools, for any transport. It keeps no state between calls.
 func NewServer(memory *yore.Memory, opts Options) *sdk.Server {
-	s := server{memory, opts}
+	return NewSharedServer(opts, func(ctx context.Context) Call {
+		return Call{ctx, memory, func(err error) error { return err }}
+	})
+}
+
+// A toolbox is a server to which tools are being added.
+type toolbox struct {
+	*sdk.Server
+	opts   Options
+	callOf func(context.Context) Call
+}
+
+// NewSharedServer is [NewServer] for many callers. It has no memory but what callOf finds for each request.
+func NewSharedServer(opts Options, callOf func(context.Context) Call) *sdk.Server {
 	srv := sdk.NewServer(&sdk.Implementation{Name: "yore", Version: opts.Version}, &sdk.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
-	add(srv, reads("recall", "Search memory", recallDescription), s.recall)
-	add(srv, reads("expand", "Read around a memory", expandDescription), s.expand)
-	add(srv, reads("facts", "List facts about a name", factsDescription), s.facts)
-	add(srv, reads("history", "Show how facts changed", historyDescription), s.history)
-	add(srv, writes("remember", "Save to memory", rememberDescription), s.remember)
-	add(srv, writes("retract", "Mark a memory as wrong", retractDescription), s.retract)
-	add(srv, writes("restore", "Undo a retraction", restoreDescription), s.restore)
+	t := toolbox{srv, opts, callOf}
+	add(t, reads("recall", "Search memory", recallDescription), server.recall)
+	add(t, reads("expand", "Read around a memory", expandDescription), server.expand)
+	add(t, reads("facts", "List facts about a name", factsDescription), server.facts)
+	add(t, reads("history", "Show how facts changed", historyDescription), server.history)
+	add(t, writes("remember", "Save to memory", rememberDescription), server.remember)
+	add(t, writes("retract", "Mark a memory as wrong", retractDescription), server.retract)
+	add(t, writes("restore", "Undo a retraction", restoreDescription), server.restore)
 	return srv
 }
 
@@ -77,14 +99,17 @@ func writes(name, title, description string) *sdk.Tool {
 }
 
 // add registers a tool that answers in text. Its error becomes a result that the model can read.
-func add[Args any](srv *sdk.Server, tool *sdk.Tool, run func(context.Context, Args) (string, error)) {
+func add[Args any](t toolbox, tool *sdk.Tool, run func(server, context.Context, Args) (string, error)) {
 	schema := schemaOf[Args]()
 	tool.InputSchema = schema
-	srv.AddTool(tool, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	t.AddTool(tool, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		var text string
+		call := t.callOf(ctx)
 		args, err := decode[Args](req.Params.Arguments, schema)
 		if err == nil {
-			text, err = run(ctx, args)
+			if text, err = run(server{call.Memory, t.opts}, call.Context, args); err != nil {
+				err = call.Explain(err)
+			}
 		}
 		if err != nil {
 			text = fmt.Sprintf("%.1000s", redact.Neutralize(redact.Error(err).Error())) + wayOut(err)
@@ -92,6 +117,13 @@ func add[Args any](srv *sdk.Server, tool *sdk.Tool, run func(context.Context, Ar
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}, nil
 	})
 }
+
+// A mistake is an error that a tool finds in how it was called.
+type mistake struct{ error }
+
+func (mistake) Is(target error) bool { return target == yore.ErrInvalid }
+
+func mistakef(format string, args ...any) error { return mistake{fmt.Errorf(format, args...)} }
 
 func wayOut(err error) string {
 	switch {

@@ -3,7 +3,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -99,7 +98,7 @@ func (s server) writeScope(personal bool) (yore.Scope, error) {
 		if listening, err := s.memory.Listening(s.Dir); err != nil {
 			return "", err
 		} else if !listening {
-			return "", errors.New("nothing was saved, as the user has paused yore or has it ignore this repository: " +
+			return "", mistakef("nothing was saved, as the user has paused yore or has it ignore this repository: " +
 				"tell them, if they asked you to remember")
 		}
 	}
@@ -108,7 +107,7 @@ func (s server) writeScope(personal bool) (yore.Scope, error) {
 	case !personal:
 		return scopes[0], nil
 	case !slices.Contains(scopes, yore.User):
-		return "", fmt.Errorf("this server keeps to the scopes %v: leave personal out", scopes)
+		return "", mistakef("this server keeps to the scopes %v: leave personal out", scopes)
 	}
 	return yore.User, nil
 }

@@ -24,6 +24,17 @@ var codes = map[int]string{
 	http.StatusGatewayTimeout:        "timeout",
 }
 
+// unreachable is the other code of a 503.
+const unreachable = "unreachable"
+
+// faults has the words for each code of a 5xx, for those who may not see the cause.
+var faults = map[string]string{
+	"internal":  "the server failed: tell whoever runs it",
+	"busy":      "the store is busy: try again",
+	"timeout":   "the request took too long: ask for less",
+	unreachable: "the server cannot reach its database, and a write may or may not be in: try again",
+}
+
 // A failure is the body of every error.
 type failure struct {
 	Error struct {
@@ -55,7 +66,11 @@ func statusOf(err error) int {
 		return http.StatusNotFound
 	case errors.Is(err, yore.ErrInvalid):
 		return http.StatusBadRequest
-	case errors.Is(err, yore.ErrBusy):
+	case errors.Is(err, yore.ErrUnauthorized):
+		return http.StatusUnauthorized
+	case errors.Is(err, yore.ErrForbidden):
+		return http.StatusForbidden
+	case errors.Is(err, yore.ErrBusy), errors.Is(err, yore.ErrUnreachable):
 		return http.StatusServiceUnavailable
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, os.ErrDeadlineExceeded):
 		return http.StatusGatewayTimeout
@@ -63,7 +78,14 @@ func statusOf(err error) int {
 	return http.StatusInternalServerError
 }
 
-func writeError(w http.ResponseWriter, err error) {
+func codeOf(err error) string {
+	if errors.Is(err, yore.ErrUnreachable) {
+		return unreachable
+	}
+	return codes[statusOf(err)]
+}
+
+func (c *caller) writeError(w http.ResponseWriter, err error) {
 	status := statusOf(err)
 	switch status {
 	case http.StatusUnauthorized:
@@ -72,6 +94,6 @@ func writeError(w http.ResponseWriter, err error) {
 		w.Header().Set("Retry-After", "1")
 	}
 	var body failure
-	body.Error.Code, body.Error.Message = codes[status], fmt.Sprintf("%.1000s", redact.Error(err))
+	body.Error.Code, body.Error.Message = codeOf(err), fmt.Sprintf("%.1000s", redact.Error(c.explain(err)))
 	_ = writeJSON(w, status, body) // two strings always encode
 }

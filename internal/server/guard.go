@@ -1,8 +1,6 @@
 package server
 
 import (
-	"crypto/sha256"
-	"crypto/subtle"
 	"fmt"
 	"net"
 	"net/http"
@@ -21,13 +19,13 @@ const (
 	public         // it holds nothing of the memory, so it needs no token, and a link may lead to it
 )
 
-func checkAddress(addr, token string) error {
+func checkAddress(addr string, guarded bool) error {
 	if _, _, err := net.SplitHostPort(addr); err != nil {
 		return fmt.Errorf("%w: %q is not HOST:PORT, such as 127.0.0.1:8080", yore.ErrInvalid, addr)
 	}
-	if token == "" && !isLoopback(addr) {
-		return fmt.Errorf("%w: other machines could reach %s: listen on 127.0.0.1, or set YORE_TOKEN to a long secret",
-			yore.ErrInvalid, addr)
+	if !guarded && !isLoopback(addr) {
+		return fmt.Errorf("%w: other machines could reach %s: listen on 127.0.0.1, set YORE_TOKEN to a long secret, "+
+			"or issue a token for the database with yore token", yore.ErrInvalid, addr)
 	}
 	return nil
 }
@@ -40,11 +38,16 @@ func isLoopback(host string) bool {
 	return strings.EqualFold(name, "localhost") || err == nil && ip.IsLoopback()
 }
 
-// checkSite keeps out the pages of other sites that are open in the user's browser.
-func (s *server) checkSite(r *http.Request, level access) error {
-	if !s.anyHost && !isLoopback(r.Host) {
+// checkHost keeps out a page whose own name was pointed at this machine. Such a page has no token.
+func checkHost(r *http.Request) error {
+	if !isLoopback(r.Host) {
 		return refuse(http.StatusForbidden, "the Host %.100q is not this machine: call 127.0.0.1 or localhost", r.Host)
 	}
+	return nil
+}
+
+// checkSite keeps out the pages of other sites that are open in the user's browser.
+func checkSite(r *http.Request, level access) error {
 	for _, origin := range r.Header.Values("Origin") {
 		if !strings.EqualFold(origin, "http://"+r.Host) && !strings.EqualFold(origin, "https://"+r.Host) {
 			return refuse(http.StatusForbidden, "pages from the Origin %.100q may not call this server", origin)
@@ -54,18 +57,6 @@ func (s *server) checkSite(r *http.Request, level access) error {
 		return refuse(http.StatusForbidden, "pages of other sites may not call this server")
 	}
 	return nil
-}
-
-func (s *server) checkToken(r *http.Request, level access) error {
-	if s.Token == "" || level == public {
-		return nil
-	}
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	given, wanted := sha256.Sum256([]byte(token)), sha256.Sum256([]byte(s.Token)) // which hides the length too
-	if subtle.ConstantTimeCompare(given[:], wanted[:]) == 1 && strings.EqualFold(scheme, "Bearer") {
-		return nil
-	}
-	return refuse(http.StatusUnauthorized, `send the server's YORE_TOKEN as "Authorization: Bearer TOKEN"`)
 }
 
 var errTooLarge = refuse(http.StatusRequestEntityTooLarge,

@@ -15,14 +15,14 @@ func TestOnlyLoopbackGoesWithoutAToken(t *testing.T) {
 		"127.0.0.1:0": true, "[::1]:80": true, "LocalHost:80": true,
 		":80": false, "0.0.0.0:80": false, "[::]:80": false, "192.0.2.1:80": false, "localhost.example:80": false,
 	} {
-		if err := checkAddress(addr, ""); (err == nil) != open {
+		if err := checkAddress(addr, false); (err == nil) != open {
 			t.Errorf("%s without a token: %v", addr, err)
 		}
-		if err := checkAddress(addr, "secret"); err != nil {
+		if err := checkAddress(addr, true); err != nil {
 			t.Errorf("%s with a token: %v", addr, err)
 		}
 	}
-	if checkAddress("8080", "secret") == nil {
+	if checkAddress("8080", true) == nil {
 		t.Error("a bare port passed for an address")
 	}
 }
@@ -30,8 +30,8 @@ func TestOnlyLoopbackGoesWithoutAToken(t *testing.T) {
 // TestGuards calls the handler directly, so that nothing is bound or dialled.
 func TestGuards(t *testing.T) {
 	memory := openMemory(t, yore.None)
-	local := (&server{memory: memory}).handler()
-	locked := (&server{memory, Options{Token: "secret"}, true}).handler()
+	local := newServer(memory, Options{}, false).handler()
+	locked := newServer(memory, Options{Token: "secret"}, false).handler()
 	for _, test := range []struct {
 		handler            http.Handler
 		url, header, value string
@@ -65,9 +65,9 @@ func TestGuards(t *testing.T) {
 }
 
 func TestEveryRouteToMemoryNeedsTheToken(t *testing.T) {
-	s := &server{memory: openMemory(t, yore.None), Options: Options{Token: "secret"}}
+	s := newServer(openMemory(t, yore.None), Options{Token: "secret"}, false)
 	handler := s.handler()
-	for _, r := range s.routes() {
+	for _, r := range s.allRoutes() {
 		got := httptest.NewRecorder()
 		handler.ServeHTTP(got, httptest.NewRequest(r.method, "http://localhost"+r.path, nil))
 		if (got.Code == http.StatusUnauthorized) != strings.HasPrefix(r.path, "/v1/") {
@@ -77,7 +77,7 @@ func TestEveryRouteToMemoryNeedsTheToken(t *testing.T) {
 }
 
 func TestABodyOverTheLimitIsRefused(t *testing.T) {
-	handler, body := (&server{memory: openMemory(t, yore.None)}).handler(), strings.Repeat(" ", maxBodyBytes+1)
+	handler, body := newServer(openMemory(t, yore.None), Options{}, false).handler(), strings.Repeat(" ", maxBodyBytes+1)
 	for name, reader := range map[string]io.Reader{
 		"of known length": strings.NewReader(body), "in chunks": io.MultiReader(strings.NewReader(body)),
 	} {

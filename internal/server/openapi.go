@@ -2,7 +2,6 @@ package server
 
 import (
 	"cmp"
-	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,28 +17,24 @@ const (
 type object = map[string]any
 
 // describe returns the API in OpenAPI 3.1.
-func (s *server) describe(context.Context, struct{}) (object, error) {
+func describe(routes []route) object {
 	paths, schemas := object{}, object{}
-	for _, r := range s.routes() {
+	for _, r := range routes {
 		paths[r.path] = object{strings.ToLower(r.method): r.operation()}
 	}
 	for _, c := range components {
 		schemas[c.name] = infer(cmp.Or(c.form, c.typ), c.typ)
 	}
-	security := []object{{"token": []string{}}}
-	if s.Token == "" {
-		security = append(security, object{})
-	}
 	return object{
 		"openapi":  "3.1.0",
 		"info":     object{"title": "yore", "version": "1", "summary": "Memory that knows when things were true"},
 		"paths":    paths,
-		"security": security,
+		"security": []object{{"token": []string{}}, {}}, // a server for one person may ask for none
 		"components": object{
 			"schemas":         schemas,
 			"securitySchemes": object{"token": object{"type": "http", "scheme": "bearer"}},
 		},
-	}, nil
+	}
 }
 
 func (r route) operation() object {

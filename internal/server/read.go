@@ -10,15 +10,6 @@ import (
 	"github.com/yore/yore/internal/spill"
 )
 
-type health struct {
-	Status  string `json:"status"`
-	Version string `json:"version"`
-}
-
-func (s *server) health(context.Context, struct{}) (health, error) {
-	return health{"ok", s.Version}, nil
-}
-
 type recallArgs struct {
 	Query   string `json:"query"`
 	Limit   int    `json:"limit,omitempty"   jsonschema:"the most results; 10 by default"`
@@ -36,8 +27,8 @@ type results struct {
 	Results []yore.Result `json:"results"`
 }
 
-func (s *server) recall(ctx context.Context, view yore.View, a recallArgs) (results, error) {
-	found, err := s.memory.Recall(ctx, view, yore.Request{
+func (c *caller) recall(ctx context.Context, view yore.View, a recallArgs) (results, error) {
+	found, err := c.memory.Recall(ctx, view, yore.Request{
 		Query: a.Query, Limit: a.Limit, Budget: a.Budget, Hops: a.Hops, Kind: a.Kind, Explain: a.Explain,
 	})
 	return results{orEmpty(found)}, err
@@ -58,12 +49,12 @@ type factsArgs struct {
 	pageArgs
 }
 
-func (s *server) facts(ctx context.Context, view yore.View, a factsArgs) (factPage, error) {
-	return a.pageOf(s.memory.Facts(ctx, view, a.filter()))
+func (c *caller) facts(ctx context.Context, view yore.View, a factsArgs) (factPage, error) {
+	return a.pageOf(c.memory.Facts(ctx, view, a.filter()))
 }
 
-func (s *server) history(ctx context.Context, view yore.View, a factsArgs) (factPage, error) {
-	return a.pageOf(s.memory.History(ctx, view, a.filter()))
+func (c *caller) history(ctx context.Context, view yore.View, a factsArgs) (factPage, error) {
+	return a.pageOf(c.memory.History(ctx, view, a.filter()))
 }
 
 type neighborsArgs struct {
@@ -73,8 +64,8 @@ type neighborsArgs struct {
 	pageArgs
 }
 
-func (s *server) neighbors(ctx context.Context, view yore.View, a neighborsArgs) (factPage, error) {
-	return a.pageOf(s.memory.Neighbors(ctx, view, a.Entity, cmp.Or(a.Depth, 1)))
+func (c *caller) neighbors(ctx context.Context, view yore.View, a neighborsArgs) (factPage, error) {
+	return a.pageOf(c.memory.Neighbors(ctx, view, a.Entity, cmp.Or(a.Depth, 1)))
 }
 
 type pathArgs struct {
@@ -84,8 +75,8 @@ type pathArgs struct {
 	pageArgs
 }
 
-func (s *server) path(ctx context.Context, view yore.View, a pathArgs) (factPage, error) {
-	return a.pageOf(s.memory.Path(ctx, view, a.From, a.To))
+func (c *caller) path(ctx context.Context, view yore.View, a pathArgs) (factPage, error) {
+	return a.pageOf(c.memory.Path(ctx, view, a.From, a.To))
 }
 
 type diffArgs struct {
@@ -100,12 +91,12 @@ func (a diffArgs) viewed() viewArgs {
 	return a.viewArgs
 }
 
-func (s *server) diff(ctx context.Context, view yore.View, a diffArgs) (yore.Difference, error) {
+func (c *caller) diff(ctx context.Context, view yore.View, a diffArgs) (yore.Difference, error) {
 	from, err := yore.ParseDate(a.From)
 	if err != nil {
 		return yore.Difference{}, invalidf("from: %w", err)
 	}
-	return s.memory.Diff(ctx, view, a.filter(), from)
+	return c.memory.Diff(ctx, view, a.filter(), from)
 }
 
 type whyArgs struct {
@@ -113,8 +104,8 @@ type whyArgs struct {
 	viewArgs
 }
 
-func (s *server) why(ctx context.Context, view yore.View, a whyArgs) (yore.Explanation, error) {
-	return s.memory.Why(ctx, view, a.ID)
+func (c *caller) why(ctx context.Context, view yore.View, a whyArgs) (yore.Explanation, error) {
+	return c.memory.Why(ctx, view, a.ID)
 }
 
 type showArgs struct {
@@ -124,12 +115,12 @@ type showArgs struct {
 	viewArgs
 }
 
-func (s *server) show(ctx context.Context, view yore.View, a showArgs) (yore.Excerpt, error) {
+func (c *caller) show(ctx context.Context, view yore.View, a showArgs) (yore.Excerpt, error) {
 	extent := yore.Extent{Full: a.Full}
 	if !a.Full {
 		extent.Context = *cmp.Or(a.Context, new(yore.DefaultContext))
 	}
-	return s.memory.Expand(ctx, view, a.ID, extent)
+	return c.memory.Expand(ctx, view, a.ID, extent)
 }
 
 type aboutArgs struct {
@@ -137,8 +128,8 @@ type aboutArgs struct {
 	viewArgs
 }
 
-func (s *server) about(ctx context.Context, view yore.View, a aboutArgs) (yore.Profile, error) {
-	return s.memory.About(ctx, view, a.Entity)
+func (c *caller) about(ctx context.Context, view yore.View, a aboutArgs) (yore.Profile, error) {
+	return c.memory.About(ctx, view, a.Entity)
 }
 
 type briefingArgs struct {
@@ -147,8 +138,8 @@ type briefingArgs struct {
 	viewArgs
 }
 
-func (s *server) briefing(ctx context.Context, view yore.View, a briefingArgs) (yore.Reminder, error) {
-	return s.memory.Context(ctx, view, yore.ContextOptions{Budget: a.Budget, Files: a.Files})
+func (c *caller) briefing(ctx context.Context, view yore.View, a briefingArgs) (yore.Reminder, error) {
+	return c.memory.Context(ctx, view, yore.ContextOptions{Budget: a.Budget, Files: a.Files})
 }
 
 type overviewArgs struct {
@@ -157,12 +148,12 @@ type overviewArgs struct {
 	viewArgs
 }
 
-func (s *server) overview(ctx context.Context, view yore.View, a overviewArgs) (yore.Overview, error) {
-	return s.memory.Overview(ctx, view, a.Around, a.Limit)
+func (c *caller) overview(ctx context.Context, view yore.View, a overviewArgs) (yore.Overview, error) {
+	return c.memory.Overview(ctx, view, a.Around, a.Limit)
 }
 
-func (s *server) stats(ctx context.Context, view yore.View, _ viewArgs) (yore.Stats, error) {
-	return s.memory.Stats(ctx, view)
+func (c *caller) stats(ctx context.Context, view yore.View, _ viewArgs) (yore.Stats, error) {
+	return c.memory.Stats(ctx, view)
 }
 
 type listArgs struct {
@@ -175,8 +166,8 @@ type scopePage struct {
 	sequel
 }
 
-func (s *server) scopes(ctx context.Context, view yore.View, a listArgs) (page scopePage, _ error) {
-	all, err := s.memory.SummariseScopes(ctx, view)
+func (c *caller) scopes(ctx context.Context, view yore.View, a listArgs) (page scopePage, _ error) {
+	all, err := c.memory.SummariseScopes(ctx, view)
 	if err != nil {
 		return page, err
 	}
@@ -189,8 +180,8 @@ type reviewPage struct {
 	sequel
 }
 
-func (s *server) review(ctx context.Context, view yore.View, a listArgs) (page reviewPage, err error) {
-	if page.ReviewQueue, err = s.memory.Review(ctx, view, math.MaxInt); err != nil {
+func (c *caller) review(ctx context.Context, view yore.View, a listArgs) (page reviewPage, err error) {
+	if page.ReviewQueue, err = c.memory.Review(ctx, view, math.MaxInt); err != nil {
 		return page, err
 	}
 	page.Items, page.Next, err = cut(page.Items, a.pageArgs, func(item yore.ReviewItem) string { return item.ID })
@@ -205,7 +196,7 @@ type exportArgs struct {
 }
 
 // export gathers all before it sends any, so that a slow client holds up no one, and a fault gets its status.
-func (s *server) export(ctx context.Context, view yore.View, a exportArgs) (_ download, err error) {
+func (c *caller) export(ctx context.Context, view yore.View, a exportArgs) (_ download, err error) {
 	out := &spill.Buffer{}
 	format, mediaType := cmp.Or(a.Format, "json"), textType
 	if format == "json" {
@@ -215,11 +206,11 @@ func (s *server) export(ctx context.Context, view yore.View, a exportArgs) (_ do
 	case !slices.Contains(yore.ExportFormats(), format):
 		err = invalidf("there is no format %.100q: choose one of %q", format, yore.ExportFormats())
 	case a.Around != "":
-		err = s.memory.ExportAround(ctx, view, out, format, a.Around, cmp.Or(a.Depth, 1))
+		err = c.memory.ExportAround(ctx, view, out, format, a.Around, cmp.Or(a.Depth, 1))
 	case a.Depth != 0:
 		err = invalidf("depth needs around, the entity to start from")
 	default:
-		err = s.memory.Export(ctx, view, out, format)
+		err = c.memory.Export(ctx, view, out, format)
 	}
 	if err != nil {
 		out.Close()

@@ -27,6 +27,9 @@ type route struct {
 	serve                 handler
 }
 
+// An operation is a method of [caller].
+type operation[In, Out any] = func(*caller, context.Context, In) (Out, error)
+
 // A file is an answer that is sent as it is.
 type file struct {
 	mediaType string
@@ -47,11 +50,11 @@ func (d download) send(w http.ResponseWriter) {
 	_, _ = d.content.WriteTo(w) // the client can tell by the length that it was cut short
 }
 
-func get[In, Out any](path, summary string, do func(context.Context, In) (Out, error)) route {
+func get[In, Out any](path, summary string, do operation[In, Out]) route {
 	return newRoute(http.MethodGet, path, summary, fromQuery, do)
 }
 
-func post[In, Out any](path, summary string, do func(context.Context, In) (Out, error)) route {
+func post[In, Out any](path, summary string, do operation[In, Out]) route {
 	return newRoute(http.MethodPost, path, summary, fromBody, do)
 }
 
@@ -63,9 +66,9 @@ func (r route) public() route {
 // A reader returns a request's arguments as JSON.
 type reader func(*http.Request, *jsonschema.Schema) ([]byte, error)
 
-func newRoute[In, Out any](method, path, summary string, read reader, do func(context.Context, In) (Out, error)) route {
+func newRoute[In, Out any](method, path, summary string, read reader, do operation[In, Out]) route {
 	in := schemaOf(reflect.TypeFor[In]())
-	serve := func(w http.ResponseWriter, r *http.Request) error {
+	serve := func(c *caller, w http.ResponseWriter, r *http.Request) error {
 		data, err := read(r, in)
 		if err != nil {
 			return err
@@ -74,7 +77,7 @@ func newRoute[In, Out any](method, path, summary string, read reader, do func(co
 		if err := decode(data, in, &args); err != nil {
 			return err
 		}
-		answer, err := do(r.Context(), args)
+		answer, err := do(c, r.Context(), args)
 		if err != nil {
 			return err
 		}
@@ -84,7 +87,7 @@ func newRoute[In, Out any](method, path, summary string, read reader, do func(co
 		}
 		return writeJSON(w, http.StatusOK, answer)
 	}
-	return route{method, path, summary, private, in, schemaOf(reflect.TypeFor[Out]()), serve}
+	return route{method: method, path: path, summary: summary, in: in, out: schemaOf(reflect.TypeFor[Out]()), serve: serve}
 }
 
 func fromBody(r *http.Request, _ *jsonschema.Schema) ([]byte, error) {

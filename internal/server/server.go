@@ -13,8 +13,6 @@ import (
 	"net/http"
 	"time"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/yore/yore"
 	"github.com/yore/yore/internal/mcp"
 )
@@ -31,28 +29,33 @@ const (
 type Options struct {
 	// The MCP tools take these as they are. For the API, Scopes stand in where a request names none.
 	mcp.Options
-	// Token, if set, must come with every request for memory, as "Authorization: Bearer TOKEN".
+	// Token, if set, is the operator's. Every request for memory must then have it, or one of the database's.
 	Token string
 	// Warn, if set, hears of faults that fail no request.
 	Warn func(error)
 }
 
 type server struct {
-	memory *yore.Memory
 	Options
-	anyHost bool // other machines may call, by names that we cannot know
+	gate *gate
 }
 
-// Listen opens addr, a HOST:PORT. Without a token it refuses an address that other machines could reach.
-func Listen(ctx context.Context, addr, token string) (net.Listener, error) {
-	if err := checkAddress(addr, token); err != nil {
+func newServer(memory *yore.Memory, opts Options, exposed bool) *server {
+	s := &server{Options: opts, gate: &gate{memory: memory, secret: opts.Token}}
+	s.gate.closed.Store(exposed || opts.Token != "")
+	return s
+}
+
+// Listen opens addr, a HOST:PORT. Unless a token guards the memory, it refuses an address that other machines could reach.
+func Listen(ctx context.Context, addr string, guarded bool) (net.Listener, error) {
+	if err := checkAddress(addr, guarded); err != nil {
 		return nil, err
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
 	if err != nil {
 		return nil, fmt.Errorf("%w: choose another address with --addr", err)
 	}
-	if err := checkAddress(listener.Addr().String(), token); err != nil { // localhost may be mapped to anything
+	if err := checkAddress(listener.Addr().String(), guarded); err != nil { // localhost may be mapped to anything
 		return nil, errors.Join(err, listener.Close())
 	}
 	return listener, nil
@@ -60,7 +63,7 @@ func Listen(ctx context.Context, addr, token string) (net.Listener, error) {
 
 // Serve answers requests until ctx ends, and then gives those in progress some time to finish.
 func Serve(ctx context.Context, listener net.Listener, memory *yore.Memory, opts Options) error {
-	s := &server{memory, opts, opts.Token != "" && !isLoopback(listener.Addr().String())}
+	s := newServer(memory, opts, !isLoopback(listener.Addr().String()))
 	srv := &http.Server{
 		Handler: s.handler(), MaxHeaderBytes: maxHeaderBytes,
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, WriteTimeout: 2 * requestTimeout,
@@ -81,26 +84,20 @@ func Serve(ctx context.Context, listener net.Listener, memory *yore.Memory, opts
 }
 
 func (s *server) handler() http.Handler {
-	mux, routes := http.NewServeMux(), s.routes()
-	for _, r := range routes {
+	mux := http.NewServeMux()
+	for _, r := range s.allRoutes() {
 		mux.Handle(r.path, s.admit(r.access, only(r.method, r.serve)))
 	}
-	tools := mcp.NewServer(s.memory, s.Options.Options)
-	streamable := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return tools },
-		&sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true})
-	mux.Handle("/mcp", s.admit(private, only(http.MethodPost, func(w http.ResponseWriter, r *http.Request) error {
-		streamable.ServeHTTP(w, r)
-		return nil
-	})))
+	mux.Handle("/mcp", s.admit(private, only(http.MethodPost, serveTools(s.Options.Options))))
 	mux.Handle("/{$}", s.admit(public, only(http.MethodGet, serveViewer)))
-	mux.Handle("/", s.admit(public, func(_ http.ResponseWriter, r *http.Request) error {
+	mux.Handle("/", s.admit(public, func(_ *caller, _ http.ResponseWriter, r *http.Request) error {
 		return refuse(http.StatusNotFound, "there is no route %.100q: /openapi.json lists them", r.URL.Path)
 	}))
 	return mux
 }
 
 // A handler leaves the writing of its error to the caller.
-type handler func(http.ResponseWriter, *http.Request) error
+type handler func(*caller, http.ResponseWriter, *http.Request) error
 
 // admit runs next for the requests that pass the guards, within the limits of size and time.
 func (s *server) admit(level access, next handler) http.Handler {
@@ -116,20 +113,26 @@ func (s *server) admit(level access, next handler) http.Handler {
 		defer cancel()
 		r = r.WithContext(ctx)
 		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
-		err := cmp.Or(s.checkSite(r, level), s.checkToken(r, level), checkSize(r))
+		c := &caller{Options: s.Options.Options, Warn: s.Warn}
+		err := cmp.Or(checkSite(r, level), checkSize(r))
+		if err == nil && level == private {
+			err = s.gate.admit(c, r)
+		} else if err == nil && !s.gate.takesTokens() {
+			err = checkHost(r)
+		}
 		if err == nil {
-			err = next(w, r)
+			err = next(c, w, r)
 		}
 		if err != nil {
-			writeError(w, err)
+			c.writeError(w, err)
 		}
 	})
 }
 
 func only(method string, next handler) handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
+	return func(c *caller, w http.ResponseWriter, r *http.Request) error {
 		if r.Method == method || r.Method == http.MethodHead && method == http.MethodGet {
-			return next(w, r)
+			return next(c, w, r)
 		}
 		w.Header().Set("Allow", method)
 		return refuse(http.StatusMethodNotAllowed, "%s takes %s only", r.URL.Path, method)

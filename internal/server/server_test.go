@@ -43,7 +43,7 @@ func openMemory(t *testing.T, extractor yore.Extractor) *yore.Memory {
 }
 
 func start(t *testing.T, memory *yore.Memory, opts Options) *client {
-	listener, err := Listen(t.Context(), "127.0.0.1:0", opts.Token)
+	listener, err := Listen(t.Context(), "127.0.0.1:0", false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -172,6 +172,8 @@ func TestEveryRouteKeepsToItsDescription(t *testing.T) {
 	c.expect("Java 8", "/v1/about?entity=billing", "", "changed", 0, "object")
 	c.expect("user", "/v1/context?budget=500", "", "items", 0, "scope")
 	c.expect(true, "/v1/graph?around=billing&limit=1", "", "partial")
+	c.expect(true, "/v1/whoami", "", "operator")
+	c.expect(true, "/v1/audit?limit=1&after=1", "", "more")
 	c.expect(3.0, "/v1/stats", "", "episodes")
 	c.expect("user", "/v1/scopes", "", "scopes", 0, "scope")
 	c.expect("user", "/v1/recall", `{"query": "billing", "explain": true}`, "results", 0, "scope")

@@ -20,7 +20,7 @@ type timeArgs struct {
 
 func (a viewArgs) viewed() viewArgs { return a }
 
-func (s *server) view(args viewArgs) (yore.View, error) {
+func (c *caller) view(args viewArgs) (yore.View, error) {
 	if args.Scope != nil && len(args.Scope) == 0 {
 		return yore.View{}, invalidf("the list of scopes is empty: name one, or leave it out for the default scopes")
 	}
@@ -29,7 +29,7 @@ func (s *server) view(args viewArgs) (yore.View, error) {
 		return view, invalidf("%w", err)
 	}
 	if view.All = args.All; len(view.Scopes) == 0 {
-		view.Scopes = s.Scopes
+		view.Scopes = c.Scopes
 	}
 	return view, nil
 }
@@ -38,14 +38,12 @@ func (s *server) view(args viewArgs) (yore.View, error) {
 type viewing interface{ viewed() viewArgs }
 
 // inView hands do the view that its arguments choose.
-func inView[In viewing, Out any](
-	s *server, do func(context.Context, yore.View, In) (Out, error),
-) func(context.Context, In) (Out, error) {
-	return func(ctx context.Context, args In) (none Out, _ error) {
-		view, err := s.view(args.viewed())
+func inView[In viewing, Out any](do func(*caller, context.Context, yore.View, In) (Out, error)) operation[In, Out] {
+	return func(c *caller, ctx context.Context, args In) (none Out, _ error) {
+		view, err := c.view(args.viewed())
 		if err != nil {
 			return none, err
 		}
-		return do(ctx, view, args)
+		return do(c, ctx, view, args)
 	}
 }

@@ -16,7 +16,7 @@ var page = sync.OnceValues(func() (html []byte, policy string) {
 	return html, strings.Join(strings.Fields(string(stated)), " ") + "; frame-ancestors 'none'"
 })
 
-func serveViewer(w http.ResponseWriter, _ *http.Request) error {
+func serveViewer(_ *caller, w http.ResponseWriter, _ *http.Request) error {
 	html, policy := page()
 	w.Header().Set("Content-Security-Policy", policy)
 	write(w, http.StatusOK, file{"text/html; charset=utf-8", html})

@@ -13,20 +13,20 @@ import (
 // episodes is one episode or an array of them, kept as JSON for the reader that yore ingest uses.
 type episodes struct{ json.RawMessage }
 
-func (s *server) remember(ctx context.Context, body episodes) (yore.Receipt, error) {
+func (c *caller) remember(ctx context.Context, body episodes) (yore.Receipt, error) {
 	given, err := source.DecodeEpisodes(body.RawMessage)
 	if err != nil {
 		return yore.Receipt{}, err
 	}
-	if len(s.Scopes) > 0 {
+	if len(c.Scopes) > 0 {
 		for i := range given {
-			given[i].Scope = cmp.Or(given[i].Scope, s.Scopes[0])
+			given[i].Scope = cmp.Or(given[i].Scope, c.Scopes[0])
 		}
 	}
-	receipt, err := s.memory.JotAll(ctx, given, yore.WriteOptions{Observer: yore.Observer{Warn: s.Warn}})
-	if receipt.Episodes > 0 && s.StartWorker != nil {
-		if err := s.StartWorker(); err != nil && s.Warn != nil {
-			s.Warn(fmt.Errorf("the background worker did not start, so run yore extract: %w", err))
+	receipt, err := c.memory.JotAll(ctx, given, yore.WriteOptions{Observer: yore.Observer{Warn: c.Warn}})
+	if receipt.Episodes > 0 && c.StartWorker != nil {
+		if err := c.StartWorker(); err != nil && c.Warn != nil {
+			c.Warn(fmt.Errorf("the background worker did not start, so run yore extract: %w", err))
 		}
 	}
 	return receipt, err
@@ -45,17 +45,19 @@ type idArgs struct {
 
 // byID adapts a change that needs no more than an id.
 func byID[Out any](
-	do func(context.Context, []yore.Scope, string) (Out, error),
-) func(context.Context, yore.View, idArgs) (Out, error) {
-	return func(ctx context.Context, view yore.View, a idArgs) (Out, error) { return do(ctx, view.Scopes, a.ID) }
+	do func(*yore.Memory, context.Context, []yore.Scope, string) (Out, error),
+) operation[idArgs, Out] {
+	return inView(func(c *caller, ctx context.Context, view yore.View, a idArgs) (Out, error) {
+		return do(c.memory, ctx, view.Scopes, a.ID)
+	})
 }
 
 type dismissal struct {
 	Item yore.ReviewItem `json:"item"`
 }
 
-func (s *server) dismiss(ctx context.Context, scopes []yore.Scope, id string) (dismissal, error) {
-	item, err := s.memory.Dismiss(ctx, scopes, id)
+func (c *caller) dismiss(ctx context.Context, view yore.View, a idArgs) (dismissal, error) {
+	item, err := c.memory.Dismiss(ctx, view.Scopes, a.ID)
 	return dismissal{item}, err
 }
 
@@ -64,8 +66,8 @@ type correctArgs struct {
 	Value string `json:"value" jsonschema:"the object that the fact should have had"`
 }
 
-func (s *server) correct(ctx context.Context, view yore.View, a correctArgs) (yore.Correction, error) {
-	return s.memory.Correct(ctx, view.Scopes, a.ID, a.Value)
+func (c *caller) correct(ctx context.Context, view yore.View, a correctArgs) (yore.Correction, error) {
+	return c.memory.Correct(ctx, view.Scopes, a.ID, a.Value)
 }
 
 type aliasArgs struct {
@@ -90,20 +92,20 @@ type mergeArgs struct {
 	Into string `json:"into" jsonschema:"the entity that alias is another name of"`
 }
 
-func (s *server) merge(ctx context.Context, view yore.View, a mergeArgs) (yore.Correction, error) {
+func (c *caller) merge(ctx context.Context, view yore.View, a mergeArgs) (yore.Correction, error) {
 	opts, err := a.ruling(view)
 	if err != nil {
 		return yore.Correction{}, err
 	}
-	return s.memory.Merge(ctx, a.Alias, a.Into, opts)
+	return c.memory.Merge(ctx, a.Alias, a.Into, opts)
 }
 
-func (s *server) split(ctx context.Context, view yore.View, a aliasArgs) (yore.Correction, error) {
+func (c *caller) split(ctx context.Context, view yore.View, a aliasArgs) (yore.Correction, error) {
 	opts, err := a.ruling(view)
 	if err != nil {
 		return yore.Correction{}, err
 	}
-	return s.memory.Split(ctx, a.Alias, opts)
+	return c.memory.Split(ctx, a.Alias, opts)
 }
 
 type purgeArgs struct {
@@ -119,13 +121,13 @@ type erasure struct {
 	Erased bool `json:"erased"`
 }
 
-func (s *server) purge(ctx context.Context, view yore.View, a purgeArgs) (erasure, error) {
+func (c *caller) purge(ctx context.Context, view yore.View, a purgeArgs) (erasure, error) {
 	if a.All && len(a.Scopes) == 0 {
 		return erasure{}, invalidf("all erases whole scopes: name them in scopes")
 	}
-	do := s.memory.PreviewPurge
+	do := c.memory.PreviewPurge
 	if a.Yes {
-		do = s.memory.Purge
+		do = c.memory.Purge
 	}
 	purge, err := do(ctx, yore.Selection{Scopes: view.Scopes, Episodes: a.Episodes, Entity: a.Entity, All: a.All})
 	return erasure{purge, a.Yes && len(purge.Episodes)+purge.Rulings > 0}, err

@@ -53,7 +53,7 @@ func served(t *testing.T, memory *yore.Memory) string { return servedWithToken(t
 
 func servedWithToken(t *testing.T, memory *yore.Memory, token string) string {
 	t.Helper()
-	listener, err := server.Listen(t.Context(), "127.0.0.1:0", token)
+	listener, err := server.Listen(t.Context(), "127.0.0.1:0", false)
 	check(t, err)
 	ctx, stop := context.WithCancel(context.Background())
 	done := make(chan error)

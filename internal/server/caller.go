@@ -1,0 +1,84 @@
+package server
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"net/http"
+	"strings"
+	"sync/atomic"
+
+	"github.com/yore/yore"
+	"github.com/yore/yore/internal/mcp"
+)
+
+// A caller is whoever sent one request, and all that a handler has to work with.
+type caller struct {
+	memory *yore.Memory // as they may see it; nil until they are admitted, and on a public route
+	token  *yore.Token  // nil for the operator
+	mcp.Options
+	Warn func(error)
+}
+
+func (c *caller) isOperator() bool { return c.memory != nil && c.token == nil }
+
+// A gate is the only holder of the operator's memory, and decides who gets what of it.
+type gate struct {
+	memory *yore.Memory
+	secret string      // the operator's, if there is one
+	closed atomic.Bool // a token is needed, now and from now on
+}
+
+var errNoToken = refuse(http.StatusUnauthorized, `send a token as "Authorization: Bearer TOKEN"`)
+
+// admit gives c its memory. A token is looked up for every request, so that a revocation holds at once.
+func (g *gate) admit(c *caller, r *http.Request) error {
+	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	switch {
+	case !strings.EqualFold(scheme, "Bearer") || secret == "":
+		if err := g.checkOpen(r.Context()); err != nil {
+			return err
+		} else if err := checkHost(r); err != nil {
+			return err
+		}
+		c.memory = g.memory
+	case g.isOperators(secret):
+		c.memory = g.memory
+	default:
+		memory, token, err := g.memory.As(r.Context(), secret)
+		if err != nil {
+			return err
+		}
+		c.memory, c.token = memory, &token
+	}
+	return nil
+}
+
+// checkOpen refuses unless it is certain that no token is needed.
+func (g *gate) checkOpen(ctx context.Context) error {
+	if !g.closed.Load() {
+		if team, err := g.memory.IsTeam(ctx); !team {
+			return err
+		}
+		g.closed.Store(true)
+	}
+	return errNoToken
+}
+
+func (g *gate) isOperators(secret string) bool {
+	given, wanted := sha256.Sum256([]byte(secret)), sha256.Sum256([]byte(g.secret)) // which hides the length too
+	return g.secret != "" && subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
+}
+
+// takesTokens reports whether callers may come through a proxy, by names that we cannot know.
+func (g *gate) takesTokens() bool { return g.secret != "" || g.memory.IsDatabase() }
+
+// explain returns what c may know of an error. A fault's own words may hold the database's address or its SQL.
+func (c *caller) explain(err error) error {
+	status := statusOf(err)
+	if _, ours := errors.AsType[refusal](err); ours || c.isOperator() || status < http.StatusInternalServerError {
+		return err
+	}
+	return refuse(status, "%s", faults[codeOf(err)])
+}

@@ -90,6 +90,12 @@ func (t *tx) named(stored graph.Scope) (graph.Scope, bool) {
 	return t.grant.Named(stored)
 }
 
+func (t *tx) mayWrite(stored graph.Scope) bool {
+	scope, readable := t.named(stored)
+	_, err := storedToWrite(t.grant, scope)
+	return readable && err == nil
+}
+
 // everyReadable returns the scopes that may be read.
 func (t *tx) everyReadable() (map[scopeID]graph.Scope, error) {
 	prefixes := []string{""}

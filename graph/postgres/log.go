@@ -107,7 +107,6 @@ func (t *tx) Pending(scopes []graph.Scope, after uint64, limit int) (rows []grap
 	return rows, err
 }
 
-// PutPending removes by number alone: the graph does so only along with a record of the same scope.
 func (t *tx) PutPending(rows []graph.PendingRow, done []uint64) error {
 	scopes, err := t.writableEach(column(rows, func(p *graph.PendingRow) graph.Scope { return p.Scope }))
 	if err == nil && len(rows) > 0 {
@@ -117,7 +116,27 @@ func (t *tx) PutPending(rows []graph.PendingRow, done []uint64) error {
 			column(rows, func(p *graph.PendingRow) []byte { return []byte(p.Failure) }))
 	}
 	if err == nil && len(done) > 0 {
-		err = t.exec("delete from pending where seq = any ($1)", bigints(done))
+		err = t.deletePending(done)
 	}
 	return err
+}
+
+// deletePending spares the rows that may not be written, since a number says nothing of its scope.
+func (t *tx) deletePending(seqs []uint64) error {
+	if t.grant != nil {
+		var (
+			seq    uint64
+			stored graph.Scope
+			asked  = bigints(seqs)
+		)
+		seqs = nil
+		if err := t.query([]any{&seq, &stored}, func() {
+			if t.mayWrite(stored) {
+				seqs = append(seqs, seq)
+			}
+		}, "select seq, (select name from scopes where id = scope) from pending where seq = any ($1)", asked); err != nil {
+			return err
+		}
+	}
+	return t.exec("delete from pending where seq = any ($1)", bigints(seqs))
 }

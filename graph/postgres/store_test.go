@@ -1,7 +1,15 @@
 package postgres
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strings"
 	"testing"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/storetest"
@@ -17,4 +25,160 @@ func TestProperties(t *testing.T) {
 		url := testenv.Postgres(t)
 		return func() graph.Store { return New(url) }
 	})
+}
+
+func TestConcurrentWriters(t *testing.T) {
+	url := testenv.Postgres(t)
+	storetest.Crowd(t, func() graph.Store { return New(url) })
+}
+
+func succeed(t testing.TB, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func errorOf[T any](_ T, err error) error { return err }
+
+func storeAt(t testing.TB, url string) *Store {
+	s := New(url)
+	t.Cleanup(func() { succeed(t, s.Close()) })
+	return s
+}
+
+// ask returns the one value that a statement yields.
+func ask[T any](t *testing.T, url, sql string, args ...any) (value T) {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), url)
+	succeed(t, err)
+	succeed(t, conn.QueryRow(t.Context(), sql, args...).Scan(&value), conn.Close(t.Context()))
+	return value
+}
+
+// addNote stores an episode whose id, text and one fact all have a word.
+func addNote(ctx context.Context, s graph.Store, scope graph.Scope, word string) error {
+	return errorOf(graph.New(s).Add(ctx, []graph.Episode{{
+		ID: word, Scope: scope, Text: "We spoke of " + word + ".",
+		Facts: []graph.Claim{{Subject: "billing", Predicate: "calls", Object: word}},
+	}}))
+}
+
+// notesIn returns the words of a scope's facts, in order.
+func notesIn(t *testing.T, s graph.Store, scope graph.Scope) (words []string) {
+	t.Helper()
+	view := graph.Latest
+	view.Scopes = []graph.Scope{scope}
+	for fact, err := range graph.New(s).Facts(t.Context(), view, graph.Filter{}) {
+		succeed(t, err)
+		words = append(words, fact.Object)
+	}
+	slices.Sort(words)
+	return words
+}
+
+func wantNotes(t *testing.T, s graph.Store, scope graph.Scope, want ...string) {
+	t.Helper()
+	if got := notesIn(t, s, scope); !slices.Equal(got, want) {
+		t.Errorf("%s has %q, want %q", scope, got, want)
+	}
+}
+
+const terminateOthers = `select count(pg_terminate_backend(pid, 5000)) from pg_stat_activity
+	where datname = current_database() and application_name = 'yore'`
+
+func TestGoesOnAfterItsConnectionsAreEnded(t *testing.T) {
+	url, ctx := testenv.Postgres(t), t.Context()
+	s := storeAt(t, url)
+	succeed(t, addNote(ctx, s, graph.Org, "alder"))
+	ask[int](t, url, terminateOthers)
+	succeed(t, addNote(ctx, s, graph.Org, "birch"))
+	ask[int](t, url, terminateOthers)
+	wantNotes(t, s, graph.Org, "alder", "birch")
+
+	calls := 0
+	err := s.Update(ctx, func(w graph.Writer) error {
+		calls++
+		ask[int](t, url, terminateOthers)
+		return w.PutHead(graph.Head{})
+	})
+	if !errors.Is(err, graph.ErrUnreachable) || calls != 1 {
+		t.Errorf("a write that was cut off ran %d times and gave %v", calls, err)
+	}
+	succeed(t, addNote(ctx, s, graph.Org, "cedar"), errorOf(graph.New(s).Check(ctx)))
+}
+
+func TestAWriteThatIgnoresAFailureDoesNotCommit(t *testing.T) {
+	s := storeAt(t, testenv.Postgres(t))
+	err := s.Update(t.Context(), func(w graph.Writer) error {
+		record := graph.Record{Seq: 1, Scope: graph.Org, Body: []byte("{}")}
+		_ = w.Append([]graph.Record{record, record})
+		_, _ = w.Log(0, 1)
+		return nil
+	})
+	if err == nil {
+		t.Error("it was acknowledged")
+	}
+}
+
+func TestAMalformedRowIsCorruptionThatARebuildMends(t *testing.T) {
+	for _, table := range []string{"scopes", "episodes", "passages", "facts"} {
+		url := testenv.Postgres(t)
+		s := storeAt(t, url)
+		succeed(t, addNote(t.Context(), s, graph.Org, "alder"))
+		testenv.SQL(t, url, "update yore."+table+" set detail = substr(detail, 1, 2)")
+		if _, err := graph.New(s).Check(t.Context()); !errors.Is(err, graph.ErrCorrupt) {
+			t.Errorf("with %s cut short, the check gives %v", table, err)
+		}
+		succeed(t, graph.New(s).Rebuild(t.Context()), errorOf(graph.New(s).Check(t.Context())))
+	}
+}
+
+func TestErrorsNeverShowThePassword(t *testing.T) {
+	const password = "hunter2hunter2"
+	server := strings.Replace(testenv.Postgres(t), "@", ":"+password+"@", 1)
+	rude, err := net.Listen("tcp", "127.0.0.1:0")
+	succeed(t, err)
+	defer func() { _ = rude.Close() }()
+	go func() {
+		for conn, err := rude.Accept(); err == nil; conn, err = rude.Accept() {
+			_ = conn.Close()
+		}
+	}()
+	for _, url := range []string{
+		server + "_missing",
+		strings.Replace(server, "://", "://nobody_", 1),
+		server + "?sslmode=perhaps",
+		server + "?connect_timeout=soon&password=" + password,
+		strings.Replace(server, password, password+"%zz", 1),
+		fmt.Sprintf("postgres://yore:%s@%s/yore", password, rude.Addr()),
+	} {
+		err := addNote(t.Context(), storeAt(t, url), graph.Org, "alder")
+		if err == nil || strings.Contains(fmt.Sprintf("%v %+[1]v", err), password) {
+			t.Errorf("%s gives %v", url, err)
+		}
+	}
+}
+
+func TestReserve(t *testing.T) {
+	url := testenv.Postgres(t)
+	a, b := New(url), storeAt(t, url)
+	reserve := func(s *Store, keys []graph.Key, want ...graph.Key) func() {
+		t.Helper()
+		taken, release, err := s.Reserve(t.Context(), keys)
+		if err != nil || !slices.Equal(taken, want) {
+			t.Fatalf("of %v it took %v, want %v: %v", keys, taken, want, err)
+		}
+		return release
+	}
+	const high = 1<<63 + 5
+	release := reserve(a, []graph.Key{1, high}, 1, high)
+	reserve(a, []graph.Key{1, 2}, 2)
+	reserve(b, []graph.Key{high, 2, 3}, 3)
+	release()
+	reserve(b, []graph.Key{1, 2, high}, 1, high)
+
+	ask[int](t, url, terminateOthers) // as if both had died
+	reserve(a, []graph.Key{1, 3}, 1, 3)
+	succeed(t, a.Close())
 }

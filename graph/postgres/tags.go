@@ -1,12 +1,14 @@
 package postgres
 
 import (
+	"slices"
+
 	"github.com/yore/yore/graph"
 )
 
 func (t *tx) Tag(scope graph.Scope, tags []graph.Tag) error {
 	return t.execIn(scope, len(tags), `insert into tags (scope, key, num)
-		select $1, * from unnest($2::bigint[], $3::bigint[]) order by 2, 3 on conflict do nothing`,
+		select $1, * from unnest($2::bigint[], $3::bigint[]) order by 2, 3`,
 		column(tags, func(tag *graph.Tag) int64 { return keyColumn(tag.Key) }),
 		column(tags, func(tag *graph.Tag) int64 { return int64(tag.Num) }))
 }
@@ -19,6 +21,10 @@ func (t *tx) Tagged(scope graph.Scope, tags []graph.Key) ([][]uint64, error) {
 	nums := make([][]uint64, len(tags))
 	err := t.queryIn(scope, len(tags), []any{&place, &num}, func() { nums[place-1] = append(nums[place-1], num) },
 		`select place, num from unnest($2::bigint[]) with ordinality asked (wanted, place),
-		lateral (select num from tags where scope = $1 and key = wanted order by num) found`, keyColumns(tags))
+		lateral (select num from tags where scope = $1 and key = wanted offset 0) found`, keyColumns(tags))
+	for i := range nums {
+		slices.Sort(nums[i])
+		nums[i] = slices.Compact(nums[i])
+	}
 	return nums, err
 }

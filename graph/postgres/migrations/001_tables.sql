@@ -117,9 +117,11 @@ create table pages (
     primary key (scope, entity, side, predicate, context, lane, start)
 );
 
+-- A row may be repeated: looking for it first would double the cost of the busiest table.
 create table tags (
     key   bigint  not null,
     num   bigint  not null,
-    scope integer not null,
-    primary key (scope, key, num)
+    scope integer not null
 );
+create index on tags (scope, key);
+alter table tags replica identity full; -- or a database that publishes its changes would refuse a purge

@@ -1,0 +1,122 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/testenv"
+)
+
+const (
+	shop    = graph.Scope("project:shop")
+	kitchen = graph.Scope("project:kitchen")
+)
+
+// An interruptedStore lets something happen after a draft is filled, and before it takes over.
+type interruptedStore struct {
+	*Store
+	meanwhile func() error
+}
+
+func (s interruptedStore) after(fill func(graph.Store) error) func(graph.Store) error {
+	return func(fresh graph.Store) error { return errors.Join(fill(fresh), s.meanwhile()) }
+}
+
+func (s interruptedStore) Replace(
+	ctx context.Context, fill func(graph.Store) error, finish func(graph.Reader, graph.Store) error,
+) error {
+	return s.Store.Replace(ctx, s.after(fill), finish)
+}
+
+func (s interruptedStore) ReplaceScopes(
+	ctx context.Context, scopes []graph.Scope, fill func(graph.Store) error, finish func(graph.Reader, graph.Store) error,
+) error {
+	return s.Store.ReplaceScopes(ctx, scopes, s.after(fill), finish)
+}
+
+func purgeNote(ctx context.Context, s graph.Store, scope graph.Scope, word string) error {
+	return errorOf(graph.New(s).Purge(ctx, graph.Selection{Scopes: []graph.Scope{scope}, Episodes: []string{word}}, false))
+}
+
+func wantErased(t *testing.T, url, word string) {
+	t.Helper()
+	for _, table := range append([]string{"scopes"}, scopedTables...) {
+		if ask[bool](t, url, "select exists (select from yore."+table+" r where strpos(r::text, encode($1, 'hex')) > 0)",
+			[]byte(word)) {
+			t.Errorf("%s still has %q", table, word)
+		}
+	}
+}
+
+func TestPurgeAndMoveRewriteOnlyTheirScopes(t *testing.T) {
+	url, ctx := testenv.Postgres(t), t.Context()
+	s, other := storeAt(t, url), storeAt(t, url)
+	succeed(t, addNote(ctx, s, shop, "alder"), addNote(ctx, s, graph.Org, "birch"), addNote(ctx, s, shop, "secret"))
+	const versionOfBirch = "select xmin::text from yore.log where seq = 2"
+	before := ask[string](t, url, versionOfBirch)
+	writing := func(word string) interruptedStore {
+		return interruptedStore{s, func() error {
+			return errors.Join(addNote(ctx, other, shop, word), addNote(ctx, other, graph.Org, word))
+		}}
+	}
+	intact := func() {
+		t.Helper()
+		wantNotes(t, other, shop)
+		wantNotes(t, other, kitchen, "alder", "cedar", "elm")
+		wantNotes(t, other, graph.Org, "birch", "cedar", "elm", "fir")
+		wantErased(t, url, "secret")
+		succeed(t, errorOf(graph.New(other).Check(ctx)))
+	}
+
+	succeed(t, purgeNote(ctx, writing("cedar"), shop, "secret"))
+	succeed(t, errorOf(graph.New(writing("elm")).Move(ctx, shop, kitchen, false)))
+	succeed(t, addNote(ctx, other, graph.Org, "fir"))
+	if ask[string](t, url, versionOfBirch) != before {
+		t.Error("another scope was rewritten")
+	}
+	intact()
+	succeed(t, graph.New(s).Rebuild(ctx))
+	intact()
+}
+
+func TestNoWriteIsLostToPurges(t *testing.T) {
+	url, ctx := testenv.Postgres(t), t.Context()
+	s, other := storeAt(t, url), storeAt(t, url)
+	done := make(chan error)
+	go func() {
+		var err error
+		for _, word := range []string{"secret1", "secret2", "secret3"} {
+			err = errors.Join(err, addNote(ctx, s, shop, word), purgeNote(ctx, s, shop, word))
+		}
+		done <- err
+	}()
+	var written []string
+	for word := "a"; ; word += "a" {
+		succeed(t, addNote(ctx, other, shop, word), addNote(ctx, other, graph.Org, word))
+		written = append(written, word)
+		select {
+		case err := <-done:
+			succeed(t, err, errorOf(graph.New(s).Check(ctx)))
+			slices.Sort(written)
+			wantNotes(t, s, shop, written...)
+			wantNotes(t, s, graph.Org, written...)
+			return
+		default:
+		}
+	}
+}
+
+func TestARebuildDoesNotUndoAPurge(t *testing.T) {
+	url, ctx := testenv.Postgres(t), t.Context()
+	s := storeAt(t, url)
+	succeed(t, addNote(ctx, s, shop, "alder"), addNote(ctx, s, shop, "secret"))
+	purging := interruptedStore{s, func() error { return purgeNote(ctx, storeAt(t, url), shop, "secret") }}
+	if err := graph.New(purging).Rebuild(ctx); !errors.Is(err, graph.ErrBusy) {
+		t.Errorf("the rebuild gives %v", err)
+	}
+	wantNotes(t, s, shop, "alder")
+	wantErased(t, url, "secret")
+}

@@ -79,6 +79,9 @@ func (m *Memory) pruneLedgers(ctx context.Context) error {
 		return err
 	}
 	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) { // nothing was kept here about a database
+		return nil
+	}
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
 		return !strings.HasPrefix(e.Name(), filepath.Base(m.statePath)+ledgerMark)
 	})

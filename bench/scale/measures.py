@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from statistics import mean, median
 
 from . import corpus
@@ -45,7 +46,7 @@ def linearity(work: Workspace, count: int) -> Iterator[Row]:
 
 
 def disk(work: Workspace, count: int) -> Iterator[Row]:
-    used = work.store(count).store.stat().st_blocks * 512
+    used = Path(work.store(count).store).stat().st_blocks * 512
     yield Row("size on disk", used, size, 5, ("the input", work.corpus(count).stat().st_size))
 
 

@@ -31,7 +31,7 @@ class Usage:
 @dataclass(frozen=True)
 class Yore:
     binary: Path
-    store: Path
+    store: Path | str  # a file, or the URL of a database
     home: Path
 
     def start(self, *arguments: str, **streams: Any) -> subprocess.Popen[bytes]:

@@ -1,0 +1,1 @@
+"""A load test of two yore servers on one PostgreSQL database."""

@@ -6,13 +6,23 @@ import (
 	"slices"
 )
 
-// Quote fills in the text of passages.
-func (s *Slice) Quote(passages []Passage) error {
+func (s *Slice) entriesOf(passages []Passage) ([]*entry, error) {
 	seqs := make([]uint64, len(passages))
 	for i := range passages {
 		seqs[i] = passages[i].row.Seq
 	}
-	entries, err := s.log.load(seqs...)
+	return s.log.load(seqs...)
+}
+
+// Preload reads the episodes of passages in one batch, for calls that then take them one by one.
+func (s *Slice) Preload(passages []Passage) error {
+	_, err := s.entriesOf(passages)
+	return err
+}
+
+// Quote fills in the text of passages.
+func (s *Slice) Quote(passages []Passage) error {
+	entries, err := s.entriesOf(passages)
 	for i, e := range entries {
 		p := &passages[i]
 		if e.episode == nil || p.row.End > len(e.episode.part(p.row.Turn).Text) {

@@ -1,6 +1,10 @@
 package query
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/yore/yore/graph"
+)
 
 // Derived is the share that a passage gives up because consolidation wrote it.
 const Derived Channel = "derived"
@@ -10,7 +14,15 @@ const derivedShare = 0.5
 
 // dropStale takes out of the pool the derived passages whose sources have fallen, and notes the others.
 func (s *search) dropStale() error {
-	for _, c := range s.pooledPassages() {
+	pooled := s.pooledPassages()
+	passages := make([]graph.Passage, len(pooled))
+	for i, c := range pooled {
+		passages[i] = *c.passage
+	}
+	if err := s.slice.Preload(passages); err != nil {
+		return err
+	}
+	for _, c := range pooled {
 		derived, stale, err := s.slice.Provenance(*c.passage)
 		if err != nil {
 			return err

@@ -24,8 +24,12 @@ func (s *search) markOutdated() error {
 	if err != nil {
 		return err
 	}
+	facts, err := s.factsToCheck(read)
+	if err != nil {
+		return err
+	}
 	for _, c := range passages {
-		if err := s.checkPassage(c, read[c.ref]); err != nil {
+		if err := s.checkPassage(c, read[c.ref], facts); err != nil {
 			return err
 		}
 		if c.successor != nil && c.contested {
@@ -59,14 +63,28 @@ func (s *search) sinkOutdated() {
 	}
 }
 
-// checkPassage sets c.outdated and c.contested, and c.successor from the retired fact that is closest to the question.
-func (s *search) checkPassage(c *candidate, read []graph.Ref) error {
-	facts, err := s.slice.WithAll().Facts(read[:min(len(read), factsChecked)])
-	if err != nil {
-		return err
+// factsToCheck loads the first few facts of every passage in one batch.
+func (s *search) factsToCheck(read map[graph.Ref][]graph.Ref) (map[graph.Ref]graph.Fact, error) {
+	var refs []graph.Ref
+	for _, own := range read {
+		refs = append(refs, own[:min(len(own), factsChecked)]...)
 	}
-	closest, stated := -1.0, 0
+	facts, err := s.slice.WithAll().Facts(refs)
+	byRef := make(map[graph.Ref]graph.Fact, len(facts))
 	for _, f := range facts {
+		byRef[f.Ref] = f
+	}
+	return byRef, err
+}
+
+// checkPassage sets c.outdated and c.contested, and c.successor from the retired fact that is closest to the question.
+func (s *search) checkPassage(c *candidate, read []graph.Ref, facts map[graph.Ref]graph.Fact) error {
+	closest, stated := -1.0, 0
+	for _, ref := range read[:min(len(read), factsChecked)] {
+		f, inView := facts[ref]
+		if !inView {
+			continue
+		}
 		stated += len(text.Terms(f.Text()))
 		c.read, c.terse = read, c.passage.Length <= stated+1
 		if f.Status != graph.Deprecated {

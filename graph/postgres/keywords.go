@@ -163,7 +163,7 @@ func (t *tx) takeSegments(x *keywordIndex, segments []int64) (map[int64][]postin
 // putSegment writes the blocks of the latest segment.
 func (t *tx) putSegment(x *keywordIndex, byTerm map[int64][]posting) error {
 	for terms := slices.Sorted(maps.Keys(byTerm)); len(terms) > 0; {
-		var peaks, postings []posting
+		var postings []posting
 		ends := []int32{0}
 		for _, term := range terms {
 			list := byTerm[term]
@@ -171,23 +171,14 @@ func (t *tx) putSegment(x *keywordIndex, byTerm map[int64][]posting) error {
 				break
 			}
 			postings = append(postings, list...)
-			peaks, ends = append(peaks, peakOf(list)), append(ends, int32(len(postings)))
+			ends = append(ends, int32(len(postings)))
 		}
-		n := len(peaks)
-		if err := t.exec("insert into keyword_blocks values ($1, $2, $3, $4, $5, $6, $7, $8)",
-			x.scope, x.kind, x.docs, terms[n-1], terms[:n], ends, peaks, postings); err != nil {
+		n := len(ends) - 1
+		if err := t.exec("insert into keyword_blocks values ($1, $2, $3, $4, $5, $6, $7)",
+			x.scope, x.kind, x.docs, terms[n-1], terms[:n], ends, postings); err != nil {
 			return err
 		}
 		terms = terms[n:]
 	}
 	return nil
-}
-
-// peakOf returns a posting that scores no less than any of a list.
-func peakOf(list []posting) posting {
-	length, count := longest, 1
-	for _, p := range list {
-		length, count = min(length, lengthOf(p)), max(count, countOf(p))
-	}
-	return newPosting(0, length, count)
 }

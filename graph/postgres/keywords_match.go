@@ -2,8 +2,10 @@ package postgres
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/temporal"
@@ -17,7 +19,6 @@ const candidatePostings = 8192
 type postingList struct {
 	segment, base, block int64
 	start, end           int32
-	peak                 posting
 }
 
 func (l *postingList) size() int { return int(l.end - l.start) }
@@ -54,11 +55,11 @@ func (t *tx) lookUp(scope graph.Scope, kind graph.Kind, terms []string) (*keywor
 			term int64
 			l    postingList
 		)
-		err = t.query([]any{&term, &l.segment, &l.base, &l.block, &l.start, &l.end, &l.peak},
+		err = t.query([]any{&term, &l.segment, &l.base, &l.block, &l.start, &l.end},
 			func() { x.lists[term] = append(x.lists[term], l) },
-			`select term, s.segment, base, last, ends[place], ends[place + 1], peaks[place]
+			`select term, s.segment, base, last, ends[place], ends[place + 1]
 			from unnest($3::bigint[], $4::bigint[]) s (segment, base), unnest($5::bigint[]) term, lateral (
-				select last, terms, ends, peaks, width_bucket(term, terms) as place from keyword_blocks
+				select last, terms, ends, width_bucket(term, terms) as place from keyword_blocks
 				where scope = $1 and kind = $2 and segment = s.segment and last >= term order by last limit 1
 			) block where terms[place] = term`, x.scope, x.kind, x.segments, x.bases, unknown)
 	}
@@ -84,7 +85,7 @@ func (t *tx) Match(
 	}
 	// Most documents are in view, so rank a few more than are wanted, and rank again with more only if need be.
 	for depth := 2 * min(limit, total); ; depth *= 8 {
-		plan := planMatch(terms, lists, x.meanLength(), max(candidatePostings, 2*depth))
+		plan := planMatch(terms, lists, max(candidatePostings, 2*depth))
 		hits, err := t.rank(x, plan, view, len(terms), depth, limit)
 		if err != nil || len(hits) == limit || depth >= total {
 			for i := range hits {
@@ -98,88 +99,87 @@ func (t *tx) Match(
 // A plannedList is a list's part in a search.
 type plannedList struct {
 	postingList
-	term   int
+	term   int32
 	weight float64
-	leads  bool    // its documents are candidates
-	rest   float64 // the most that the lists of its segment that do not lead can add to a score
+	probe  int32 // its place among the lists of its segment that only add to scores; 0 if it brings candidates
 }
 
-// planMatch lets the rarest terms lead, until they have budget postings. It leaves out segments without candidates.
-func planMatch(terms []graph.Term, lists [][]postingList, meanLength float64, budget int) (plan []plannedList) {
+// planMatch takes candidates from budget postings of the rarest terms. It leaves out segments without candidates.
+func planMatch(terms []graph.Term, lists [][]postingList, budget int) (plan []plannedList) {
+	var all []plannedList
 	for i, term := range terms {
 		for _, list := range lists[i] {
-			plan = append(plan, plannedList{postingList: list, term: i, weight: max(term.Weight, 1e-9)})
+			all = append(all, plannedList{postingList: list, term: int32(i), weight: max(term.Weight, 1e-9)})
 		}
 	}
 	docs := column(lists, func(l *[]postingList) int { return frequency(*l) })
-	slices.SortFunc(plan, func(a, b plannedList) int {
-		return cmp.Or(cmp.Compare(docs[a.term], docs[b.term]), cmp.Compare(a.term, b.term), cmp.Compare(b.segment, a.segment))
+	slices.SortFunc(all, func(a, b plannedList) int {
+		return cmp.Or(docs[a.term]-docs[b.term], int(a.term-b.term), cmp.Compare(b.segment, a.segment))
 	})
-	led, rest := map[int64]bool{}, map[int64]float64{}
-	for i := range plan {
-		if l := &plan[i]; budget > 0 {
-			l.leads, led[l.segment], budget = true, true, budget-l.size()
-		} else {
-			rest[l.segment] += l.weight * graph.Saturate(countOf(l.peak), lengthOf(l.peak), meanLength)
+	probes := map[int64]int32{} // for each segment with candidates
+	for _, l := range all {
+		if taken := min(budget, l.size()); taken > 0 {
+			latest := l
+			latest.start = l.end - int32(taken)
+			plan, probes[l.segment], budget, l.end = append(plan, latest), 0, budget-taken, latest.start
+		}
+		if _, wanted := probes[l.segment]; wanted && l.size() > 0 {
+			probes[l.segment]++
+			l.probe = probes[l.segment]
+			plan = append(plan, l)
 		}
 	}
-	for i := range plan {
-		plan[i].rest = rest[plan[i].segment]
-	}
-	return slices.DeleteFunc(plan, func(l plannedList) bool { return !led[l.segment] })
+	return plan
 }
 
-const (
-	// earned is what the posting p adds to a score: [graph.Saturation], with its parameters in $12 to $14.
-	earned = `weight * $12::float8 * ((p & 7) + 1) / ((p & 7) + 1 + $13::float8 + $14::float8 * (p >> 3 & 8191))`
-	// probed searches a list for each of docs, by halving, and gives the postings that it finds as p.
-	probed = `lateral (
-		select doc, postings[width_bucket(doc << 16 | 65535, postings)] as p from (select unnest(docs) as doc) wanted offset 0
-	) probe where p >> 16 = doc`
-)
+// earned is what a posting adds to a score: a [graph.Saturation], with its parameters in $11 to $13.
+func earned(weight, posting string) string {
+	return fmt.Sprintf("%s * $11::float8 / (1 + ($12::float8 + $13::float8 * (%s >> 3 & %d)) / (%[2]s %% %[4]d + 1))",
+		weight, posting, longest, mostCount)
+}
 
-// rankSQL sums the leading lists, and probes the others for those candidates that could still be among the best $15.
-// It returns the postings of the best $16 of these that are in view.
-func rankSQL(table string) string {
+// upTo finds in a list, by halving, the posting of the document doc, or else an earlier one.
+func upTo(list string) string { return list + "[width_bucket(doc << 16 | 65535, " + list + ")]" }
+
+// rankSQL scores the candidates of each segment, which has up to so many lists to probe. Of the best $14, it returns
+// the best $15 that are in view: a row with the score, and one for each posting.
+func rankSQL(kind graph.Kind, probes int32) string {
+	var columns, added strings.Builder
+	for i := int32(1); i <= probes; i++ {
+		fmt.Fprintf(&columns,
+			", max(postings) filter (where probe = %d) as l%[1]d, max(weight) filter (where probe = %[1]d) as w%[1]d", i)
+		found := upTo(fmt.Sprint("l", i))
+		fmt.Fprintf(&added, " + case when %s >> 16 = doc then %s else 0 end", found, earned(fmt.Sprint("w", i), found))
+	}
+	table := map[graph.Kind]string{graph.KindPassage: "passages", graph.KindFact: "facts"}[kind]
 	return `with lists as materialized (
 		select l.*, (
 			select postings[start + 1 : stop] from keyword_blocks
 			where scope = $1 and kind = $2 and segment = l.segment and last = block
 		) as postings
 		from unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::integer[], $7::integer[], $8::integer[], $9::float8[],
-			$10::boolean[], $11::float8[]) l (segment, base, block, start, stop, term, weight, leads, rest)
-	), candidates as materialized (
-		select base + (p >> 16) as num, min(segment) as segment, min(rest) as rest, sum(` + earned + `) as score
-		from (select segment, base, weight, rest, unnest(postings) as p from lists where leads) led group by 1
-	), contenders as materialized (
-		select num, segment, score from candidates where score + rest >= coalesce(
-			(select score * 0.999999 from candidates order by score desc offset $15::bigint - 1 limit 1), 0)
+			$10::integer[]) l (segment, base, block, start, stop, term, weight, probe)
 	), ranked as (
-		select num, min(segment) as segment, sum(score)::real as score from (
-			select * from contenders
-			union all
-			select base + doc, segment, ` + earned + `
-			from (select segment, array_agg((num & 32767)::integer) as docs from contenders group by 1) c
-			join lists using (segment), ` + probed + ` and not leads
-		) parts group by num order by score desc, num desc limit $15
+		select segment, doc, base + doc as num, (score` + added.String() + `)::real as score
+		from (select segment, base` + columns.String() + ` from lists group by 1, 2) s, lateral (
+			select p >> 16 as doc, sum(` + earned("weight", "p") + `) as score
+			from (select weight, unnest(postings) as p from lists where segment = s.segment and probe = 0) taken group by 1
+		) candidates order by 4 desc, 3 desc limit $14
 	), hits as materialized (
 		select * from ranked where (
-			select in_view(beliefs, $17, $18, $19) from ` + table + ` where scope = $1 and num = ranked.num
-		) is not null order by score desc, num desc limit $16
+			select in_view(beliefs, $16, $17, $18) from ` + table + ` where scope = $1 and num = ranked.num
+		) is not null order by score desc, num desc limit $15
 	)
 	select num, score, null, null from hits
 	union all
-	select base + doc, null, term, p
-	from (select segment, array_agg((num & 32767)::integer) as docs from hits group by 1) h
-	join lists using (segment), ` + probed
+	select num, null, term, ` + upTo("postings") + ` from hits join lists using (segment)
+	where ` + upTo("postings") + ` >> 16 = doc`
 }
-
-var rankStatements = [...]string{graph.KindPassage: rankSQL("passages"), graph.KindFact: rankSQL("facts")}
 
 // rank returns the best limit documents in view among the best depth, the later of equals first.
 func (t *tx) rank(x *keywordIndex, plan []plannedList, view graph.View, terms, depth, limit int) ([]graph.Hit, error) {
 	type list = plannedList
-	s := graph.SaturationAt(x.meanLength())
+	s, probes := graph.SaturationAt(x.meanLength()), column(plan, func(l *list) int32 { return l.probe })
 	var (
 		num     uint32
 		score   *float32
@@ -195,12 +195,11 @@ func (t *tx) rank(x *keywordIndex, plan []plannedList, view graph.View, terms, d
 			hits[num] = graph.Hit{Ref: graph.Ref{Num: num}, Length: lengthOf(*p), Counts: make([]int, terms)}
 		}
 		hits[num].Counts[*term] = countOf(*p)
-	}, rankStatements[x.kind], x.scope, x.kind,
+	}, rankSQL(graph.Kind(x.kind), slices.Max(probes)), x.scope, x.kind,
 		column(plan, func(l *list) int64 { return l.segment }), column(plan, func(l *list) int64 { return l.base }),
 		column(plan, func(l *list) int64 { return l.block }), column(plan, func(l *list) int32 { return l.start }),
-		column(plan, func(l *list) int32 { return l.end }), column(plan, func(l *list) int32 { return int32(l.term) }),
-		column(plan, func(l *list) float64 { return l.weight }), column(plan, func(l *list) bool { return l.leads }),
-		column(plan, func(l *list) float64 { return l.rest }), s.Ceiling, s.Half, s.HalfPerTerm, depth, limit,
+		column(plan, func(l *list) int32 { return l.end }), column(plan, func(l *list) int32 { return l.term }),
+		column(plan, func(l *list) float64 { return l.weight }), probes, s.Ceiling, s.Half, s.HalfPerTerm, depth, limit,
 		int64(min(view.KnownAt, temporal.Forever-1)), int64(view.AsOf), view.All)
 	return slices.SortedFunc(maps.Values(hits), func(a, b graph.Hit) int {
 		return cmp.Or(cmp.Compare(scores[b.Ref.Num], scores[a.Ref.Num]), cmp.Compare(b.Ref.Num, a.Ref.Num))

@@ -18,9 +18,8 @@ create table keyword_blocks (
     last     bigint    not null, -- the highest of terms
     terms    bigint[]  not null, -- hashes, ascending
     ends     integer[] not null, -- 0, then where each term's postings end
-    peaks    integer[] not null, -- for each term, a posting with its highest count and its shortest document
     postings integer[] not null, -- ascending for each term: 15 bits of document, 13 of its length, 3 of count - 1
     primary key (scope, kind, segment, last)
 ) with (toast_tuple_target = 8160);
-alter table keyword_blocks alter terms set storage plain, alter ends set storage plain, alter peaks set storage plain,
+alter table keyword_blocks alter terms set storage plain, alter ends set storage plain,
     alter postings set storage external;

@@ -16,8 +16,9 @@ const hnswSettings = `select set_config('hnsw.ef_search', '800', true),
 // Each statement of a search takes the scope, the space, the query's coordinates, the limit, and then the view.
 const (
 	// closestFirst takes points in the order of a query, and stops when enough of their passages are in view.
+	// The sums keep the planner from walking the primary key.
 	closestFirst = `select num, scale, ` + coordinatesOfPoint + ` from (%s) closest, lateral (
-		select * from vectors where scope = $1 and space = $2 and point = closest.point order by num desc
+		select * from vectors where point = closest.point and scope + 0 = $1 and space + 0 = $2 order by num desc
 	) v where (select in_view(beliefs, $5, $6, $7) from passages where scope = $1 and num = v.num) is not null limit $4`
 	// inViewFirst compares the query with each passage in view, which suits a view that hides nearly all.
 	inViewFirst = `select num, scale, coordinates from (

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"context"
+	"crypto/tls"
+	"errors"
 	"fmt"
 	"net"
 	"os/exec"
@@ -8,57 +11,142 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/yore/yore"
 	"github.com/yore/yore/internal/config"
+	"github.com/yore/yore/internal/mcp"
 	"github.com/yore/yore/internal/server"
 )
 
 func (a *app) serve() *cobra.Command {
+	var opts server.Options
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Open the viewer, and serve memory over HTTP",
 		Long: `Serve the viewer, a JSON API and MCP over HTTP, until interrupted. The first line printed is the URL.
-An address that other machines can reach needs a secret in YORE_TOKEN.`,
-		Example: "  yore serve\n  yore serve --addr 127.0.0.1:0 --no-open",
-		Args:    between(0, 0),
-		RunE:    a.serveHTTP,
+An address that other machines can reach needs a secret in YORE_TOKEN, or a database with tokens.`,
+		Example: "  yore serve\n  yore serve --addr 127.0.0.1:0 --no-open\n" +
+			"  yore serve --db postgres://yore@db/yore --addr :9673",
+		Args: between(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.serveHTTP(cmd, opts) },
 	}
-	cmd.Flags().String("addr", "127.0.0.1:9673", "the `host:port` to listen on; port 0 is any that is free")
-	cmd.Flags().Bool("no-open", false, "do not open a browser")
+	flags := cmd.Flags()
+	flags.String("addr", "127.0.0.1:9673", "the `host:port` to listen on; port 0 is any that is free")
+	flags.Bool("no-open", false, "do not open a browser")
+	flags.String("tls-cert", "", "serve HTTPS with the certificates in this PEM `file`")
+	flags.String("tls-key", "", "the PEM `file` of its private key")
+	flags.String("metrics-addr", "", "also serve /metrics at this `host:port`, with no token")
+	flags.Bool("log", false, "log each request as JSON on standard error (default for a database)")
+	flags.Float64Var(&opts.Rate, "rate-limit", 100, "the `requests` a second for each token; 0 is no limit")
+	flags.DurationVar(&opts.Drain, "drain", 0, "once told to stop, go on for this `time` while /readyz fails")
 	return cmd
 }
 
-func (a *app) serveHTTP(cmd *cobra.Command, _ []string) error {
-	view, err := a.view()
+func (a *app) serveHTTP(cmd *cobra.Command, opts server.Options) (err error) {
+	if !(opts.Rate >= 0 && opts.Rate <= 1e9) {
+		return usageError{fmt.Errorf("--rate-limit is %v: give the requests a second, or 0 for no limit", opts.Rate)}
+	}
+	if opts.TLS, err = loadCertificate(a.flag("tls-cert"), a.flag("tls-key")); err != nil {
+		return usageError{err}
+	}
+	memory, logging, err := a.openToServe(&opts)
 	if err != nil {
 		return err
 	}
-	memory, err := a.open()
+	defer func() { err = errors.Join(err, memory.Close()) }()
+	listener, err := a.listen(cmd.Context(), memory, &opts)
 	if err != nil {
 		return err
 	}
-	opts := server.Options{Options: a.toolOptions(memory, view, "."), Token: config.Token(), Warn: a.warnOnce()}
-	team, _ := memory.IsTeam(cmd.Context())
-	listener, err := server.Listen(cmd.Context(), a.flag("addr"), team || opts.Token != "")
-	if err != nil {
-		return err
-	}
-	url := urlOf(listener.Addr())
+	url := urlOf(listener.Addr(), opts.TLS != nil)
 	a.out.print(url + "\n")
-	a.hint("The viewer is there, and /openapi.json describes the API. Ctrl-C stops the server.")
-	if a.attended() && a.flag("no-open") != "true" {
+	if opts.Metrics != nil {
+		a.out.print(urlOf(opts.Metrics.Addr(), false) + "/metrics\n")
+	}
+	if !logging {
+		a.hint("The viewer is there, and /openapi.json describes the API. Ctrl-C stops the server.")
+	}
+	if a.attended() && a.flag("no-open") != "true" && !memory.IsDatabase() {
 		if err := browse(url); err != nil {
-			opts.Warn(fmt.Errorf("no browser was opened: %w", err))
+			opts.Monitor.Warn(fmt.Errorf("no browser was opened: %w", err))
 		}
 	}
 	return server.Serve(cmd.Context(), listener, memory, opts)
 }
 
-// urlOf returns the URL by which this machine reaches addr.
-func urlOf(addr net.Addr) string {
-	if tcp, ok := addr.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
-		return fmt.Sprintf("http://127.0.0.1:%d", tcp.Port)
+// openToServe opens the memory, and completes opts to suit it. A database's server takes nothing from its folder.
+func (a *app) openToServe(opts *server.Options) (_ *yore.Memory, logging bool, _ error) {
+	view, err := a.view()
+	if err != nil {
+		return nil, false, err
 	}
-	return "http://" + addr.String()
+	settings, store, err := a.settings()
+	if err != nil {
+		return nil, false, err
+	}
+	chosen, err := options(settings)
+	if err != nil {
+		return nil, false, err
+	}
+	database := yore.Open(store, chosen).IsDatabase()
+	if logging = database; a.command.Flags().Changed("log") {
+		logging = a.flag("log") == "true"
+	}
+	if opts.Monitor = server.NewMonitor(nil, a.warnOnce()); logging {
+		opts.Monitor = server.NewMonitor(a.command.ErrOrStderr(), nil)
+	}
+	opts.Token, chosen.Warn = config.Token(), opts.Monitor.Warn
+	if database {
+		chosen.Stateless, chosen.NoDream = true, true
+		opts.Options = mcp.Options{Version: version(), Scopes: view.Scopes}
+		return yore.Open(store, chosen), logging, nil
+	}
+	if len(view.Scopes) == 0 {
+		chosen.Scope, err = yore.ScopeOf(".")
+	}
+	memory := yore.Open(store, chosen)
+	opts.Options = a.toolOptions(memory, view, ".")
+	return memory, logging, err
+}
+
+// listen opens the server's address, and that of opts' metrics.
+func (a *app) listen(ctx context.Context, memory *yore.Memory, opts *server.Options) (net.Listener, error) {
+	guarded, unknown := opts.Token != "", error(nil)
+	if !guarded {
+		guarded, unknown = memory.IsTeam(ctx)
+	}
+	listener, err := server.Listen(ctx, a.flag("addr"), guarded)
+	if errors.Is(err, yore.ErrInvalid) && unknown != nil {
+		return nil, unknown // the database may well have tokens
+	} else if err != nil || a.flag("metrics-addr") == "" {
+		return listener, err
+	}
+	if opts.Metrics, err = server.Listen(ctx, a.flag("metrics-addr"), true); err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	return listener, nil
+}
+
+func loadCertificate(cert, key string) (*tls.Config, error) {
+	if cert == "" && key == "" {
+		return nil, nil
+	}
+	pair, err := tls.LoadX509KeyPair(cert, key)
+	if err != nil {
+		return nil, fmt.Errorf("%w: give --tls-cert and --tls-key, each a PEM file", err)
+	}
+	return &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12}, nil
+}
+
+// urlOf returns the URL by which this machine reaches addr.
+func urlOf(addr net.Addr, secure bool) string {
+	scheme := "http://"
+	if secure {
+		scheme = "https://"
+	}
+	if tcp, ok := addr.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		return fmt.Sprintf("%s127.0.0.1:%d", scheme, tcp.Port)
+	}
+	return scheme + addr.String()
 }
 
 func browse(url string) error {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/yore/yore"
 	"github.com/yore/yore/internal/mcp"
@@ -19,25 +20,32 @@ type caller struct {
 	token  *yore.Token  // nil for the operator
 	mcp.Options
 	Warn func(error)
+
+	exports chan struct{}         // holds a place for each that is under way
+	failure atomic.Pointer[error] // the last that was explained, which a tool does in a goroutine of its own
 }
 
 func (c *caller) isOperator() bool { return c.memory != nil && c.token == nil }
 
 // A gate is the only holder of the operator's memory, and decides who gets what of it.
 type gate struct {
-	memory *yore.Memory
-	secret string      // the operator's, if there is one
-	closed atomic.Bool // a token is needed, now and from now on
+	memory  *yore.Memory
+	secret  string      // the operator's, if there is one
+	closed  atomic.Bool // a token is needed, now and from now on
+	limiter *limiter
 }
 
 var errNoToken = refuse(http.StatusUnauthorized, `send a token as "Authorization: Bearer TOKEN"`)
 
 // admit gives c its memory. A token is looked up for every request, so that a revocation holds at once.
 func (g *gate) admit(c *caller, r *http.Request) error {
+	// A caller who hangs up must not escape the count of failures.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), requestTimeout)
+	defer cancel()
 	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	switch {
 	case !strings.EqualFold(scheme, "Bearer") || secret == "":
-		if err := g.checkOpen(r.Context()); err != nil {
+		if err := g.checkOpen(ctx); err != nil {
 			return err
 		} else if err := checkHost(r); err != nil {
 			return err
@@ -46,13 +54,28 @@ func (g *gate) admit(c *caller, r *http.Request) error {
 	case g.isOperators(secret):
 		c.memory = g.memory
 	default:
-		memory, token, err := g.memory.As(r.Context(), secret)
-		if err != nil {
-			return err
-		}
-		c.memory, c.token = memory, &token
+		return g.admitHolder(ctx, c, secret, r.RemoteAddr)
 	}
 	return nil
+}
+
+func (g *gate) admitHolder(ctx context.Context, c *caller, secret, address string) (err error) {
+	if c.token, err = g.limiter.allow(secret, address, time.Now()); err != nil {
+		return err
+	}
+	memory, token, err := g.memory.As(ctx, secret)
+	if err == nil {
+		c.memory, c.token = memory, &token
+		g.limiter.passed(secret, c.token, time.Now())
+	} else if errors.Is(err, yore.ErrUnauthorized) {
+		g.limiter.failed(secret, address, time.Now())
+	}
+	return err
+}
+
+func (g *gate) probe(ctx context.Context) error {
+	_, err := g.memory.IsTeam(ctx)
+	return err
 }
 
 // checkOpen refuses unless it is certain that no token is needed.
@@ -74,10 +97,11 @@ func (g *gate) isOperators(secret string) bool {
 // takesTokens reports whether callers may come through a proxy, by names that we cannot know.
 func (g *gate) takesTokens() bool { return g.secret != "" || g.memory.IsDatabase() }
 
-// explain returns what c may know of an error. A fault's own words may hold the database's address or its SQL.
+// explain notes an error, and returns what c may know of it. A fault's words may hold the database's address or SQL.
 func (c *caller) explain(err error) error {
+	c.failure.Store(&err)
 	status := statusOf(err)
-	if _, ours := errors.AsType[refusal](err); ours || c.isOperator() || status < http.StatusInternalServerError {
+	if _, ours := errors.AsType[refusal](err); ours || c.isOperator() || status < statusHungUp {
 		return err
 	}
 	return refuse(status, "%s", faults[codeOf(err)])

@@ -11,6 +11,9 @@ import (
 	"github.com/yore/yore/extract/redact"
 )
 
+// statusHungUp is for the log and the metrics, where a caller who left is no fault of the server's.
+const statusHungUp = 499
+
 // codes names each status that an error can have.
 var codes = map[int]string{
 	http.StatusBadRequest:            "invalid",
@@ -19,6 +22,8 @@ var codes = map[int]string{
 	http.StatusNotFound:              "not_found",
 	http.StatusMethodNotAllowed:      "method_not_allowed",
 	http.StatusRequestEntityTooLarge: "too_large",
+	http.StatusTooManyRequests:       "rate_limited",
+	statusHungUp:                     "hung_up",
 	http.StatusInternalServerError:   "internal",
 	http.StatusServiceUnavailable:    "busy",
 	http.StatusGatewayTimeout:        "timeout",
@@ -27,10 +32,11 @@ var codes = map[int]string{
 // unreachable is the other code of a 503.
 const unreachable = "unreachable"
 
-// faults has the words for each code of a 5xx, for those who may not see the cause.
+// faults has the words for each code of a fault, for those who may not see the cause.
 var faults = map[string]string{
 	"internal":  "the server failed: tell whoever runs it",
 	"busy":      "the store is busy: try again",
+	"hung_up":   "the request was cancelled",
 	"timeout":   "the request took too long: ask for less",
 	unreachable: "the server cannot reach its database, and a write may or may not be in: try again",
 }
@@ -60,8 +66,12 @@ func invalidf(format string, args ...any) error {
 func statusOf(err error) int {
 	if r, ok := errors.AsType[refusal](err); ok {
 		return r.status
+	} else if _, ok := errors.AsType[excess](err); ok {
+		return http.StatusTooManyRequests
 	}
 	switch {
+	case errors.Is(err, context.Canceled):
+		return statusHungUp
 	case errors.Is(err, yore.ErrNotFound):
 		return http.StatusNotFound
 	case errors.Is(err, yore.ErrInvalid):
@@ -92,6 +102,9 @@ func (c *caller) writeError(w http.ResponseWriter, err error) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", "1")
+	}
+	if e, ok := errors.AsType[excess](err); ok {
+		w.Header().Set("Retry-After", fmt.Sprint(e.seconds))
 	}
 	var body failure
 	body.Error.Code, body.Error.Message = codeOf(err), fmt.Sprintf("%.1000s", redact.Error(c.explain(err)))

@@ -70,7 +70,7 @@ func TestEveryRouteToMemoryNeedsTheToken(t *testing.T) {
 	for _, r := range s.allRoutes() {
 		got := httptest.NewRecorder()
 		handler.ServeHTTP(got, httptest.NewRequest(r.method, "http://localhost"+r.path, nil))
-		if (got.Code == http.StatusUnauthorized) != strings.HasPrefix(r.path, "/v1/") {
+		if (got.Code == http.StatusUnauthorized) != (strings.HasPrefix(r.path, "/v1/") || r.path == "/metrics") {
 			t.Errorf("%s without the token: status %d", r.path, got.Code)
 		}
 	}

@@ -117,7 +117,7 @@ type showArgs struct {
 
 func (c *caller) show(ctx context.Context, view yore.View, a showArgs) (yore.Excerpt, error) {
 	extent := yore.Extent{Full: a.Full}
-	if !a.Full {
+	if !a.Full || a.Context != nil {
 		extent.Context = *cmp.Or(a.Context, new(yore.DefaultContext))
 	}
 	return c.memory.Expand(ctx, view, a.ID, extent)
@@ -197,6 +197,12 @@ type exportArgs struct {
 
 // export gathers all before it sends any, so that a slow client holds up no one, and a fault gets its status.
 func (c *caller) export(ctx context.Context, view yore.View, a exportArgs) (_ download, err error) {
+	select {
+	case c.exports <- struct{}{}:
+		defer func() { <-c.exports }()
+	case <-ctx.Done():
+		return download{}, ctx.Err()
+	}
 	out := &spill.Buffer{}
 	format, mediaType := cmp.Or(a.Format, "json"), textType
 	if format == "json" {

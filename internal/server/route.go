@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -25,6 +26,7 @@ type route struct {
 	access                access
 	in, out               *jsonschema.Schema
 	serve                 handler
+	timeout               time.Duration // requestTimeout by default
 }
 
 // An operation is a method of [caller].
@@ -44,6 +46,7 @@ type download struct {
 
 func (d download) send(w http.ResponseWriter) {
 	defer d.content.Close()
+	allowWriting(w, requestTimeout+time.Duration(d.content.Size()>>20)*time.Second) // a client must take 1 MiB a second
 	w.Header().Set("Content-Disposition", "attachment")
 	w.Header().Set("Content-Type", d.mediaType)
 	w.Header().Set("Content-Length", strconv.FormatInt(d.content.Size(), 10))
@@ -60,6 +63,11 @@ func post[In, Out any](path, summary string, do operation[In, Out]) route {
 
 func (r route) public() route {
 	r.access = public
+	return r
+}
+
+func (r route) lengthy() route {
+	r.timeout = lengthyTimeout
 	return r
 }
 
@@ -81,11 +89,15 @@ func newRoute[In, Out any](method, path, summary string, read reader, do operati
 		if err != nil {
 			return err
 		}
-		if d, ok := any(answer).(download); ok {
-			d.send(w)
-			return nil
+		switch answer := any(answer).(type) {
+		case download:
+			answer.send(w)
+		case file:
+			write(w, http.StatusOK, answer)
+		default:
+			return writeJSON(w, http.StatusOK, answer)
 		}
-		return writeJSON(w, http.StatusOK, answer)
+		return nil
 	}
 	return route{method: method, path: path, summary: summary, in: in, out: schemaOf(reflect.TypeFor[Out]()), serve: serve}
 }

@@ -37,6 +37,7 @@ func infer(t, spelt reflect.Type) *jsonschema.Schema {
 		reflect.TypeFor[yore.Date](): {Type: "string", Description: "a year, a month, a day or a time"},
 		reflect.TypeFor[episodes]():  {OneOf: oneOrMany},
 		reflect.TypeFor[download]():  {Type: "string"},
+		reflect.TypeFor[file]():      {Type: "string"},
 	}
 	for _, c := range components {
 		if c.typ != spelt {

@@ -5,12 +5,14 @@
 package server
 
 import (
-	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/yore/yore"
@@ -18,11 +20,10 @@ import (
 )
 
 const (
-	maxBodyBytes   = 32 << 20
 	maxHeaderBytes = 64 << 10
 	headerTimeout  = 10 * time.Second
-	requestTimeout = time.Minute // to send a request, again to work on it, and again to take the answer
 	shutdownGrace  = 10 * time.Second
+	maxExports     = 2 // at once, since each holds a connection to the database for as long as it takes
 )
 
 // Options set up a server. The zero value serves this machine alone.
@@ -31,19 +32,32 @@ type Options struct {
 	mcp.Options
 	// Token, if set, is the operator's. Every request for memory must then have it, or one of the database's.
 	Token string
-	// Warn, if set, hears of faults that fail no request.
-	Warn func(error)
+	// Rate is how many requests a second each of the database's tokens may send. 0 is no limit.
+	Rate float64
+	// Monitor, if set, hears of every request and fault.
+	Monitor *Monitor
+	// Metrics, if set, is where anyone may read them.
+	Metrics net.Listener
+	// TLS, if set, has the server's certificate.
+	TLS *tls.Config
+	// Drain is how long to go on answering once told to stop, while /readyz sends a load balancer elsewhere.
+	Drain time.Duration
 }
 
 type server struct {
 	Options
-	gate *gate
+	gate      *gate
+	readiness *readiness
+	exports   chan struct{}
 }
 
 func newServer(memory *yore.Memory, opts Options, exposed bool) *server {
-	s := &server{Options: opts, gate: &gate{memory: memory, secret: opts.Token}}
-	s.gate.closed.Store(exposed || opts.Token != "")
-	return s
+	if opts.Monitor == nil {
+		opts.Monitor = NewMonitor(nil, nil)
+	}
+	g := &gate{memory: memory, secret: opts.Token, limiter: newLimiter(opts.Rate)}
+	g.closed.Store(exposed || opts.Token != "")
+	return &server{opts, g, &readiness{probe: g.probe}, make(chan struct{}, maxExports)}
 }
 
 // Listen opens addr, a HOST:PORT. Unless a token guards the memory, it refuses an address that other machines could reach.
@@ -53,7 +67,7 @@ func Listen(ctx context.Context, addr string, guarded bool) (net.Listener, error
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
 	if err != nil {
-		return nil, fmt.Errorf("%w: choose another address with --addr", err)
+		return nil, fmt.Errorf("%w: choose another address", err)
 	}
 	if err := checkAddress(listener.Addr().String(), guarded); err != nil { // localhost may be mapped to anything
 		return nil, errors.Join(err, listener.Close())
@@ -61,80 +75,51 @@ func Listen(ctx context.Context, addr string, guarded bool) (net.Listener, error
 	return listener, nil
 }
 
-// Serve answers requests until ctx ends, and then gives those in progress some time to finish.
+// Serve answers requests until ctx ends, and then gives those in progress some time to finish. For a database it also
+// does the background work.
 func Serve(ctx context.Context, listener net.Listener, memory *yore.Memory, opts Options) error {
 	s := newServer(memory, opts, !isLoopback(listener.Addr().String()))
-	srv := &http.Server{
-		Handler: s.handler(), MaxHeaderBytes: maxHeaderBytes,
-		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, WriteTimeout: 2 * requestTimeout,
+	var tending sync.WaitGroup
+	defer tending.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if memory.IsDatabase() {
+		tending.Go(func() { memory.Tend(ctx, yore.Observer{Warn: s.Monitor.Warn}) })
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- srv.Serve(listener) }()
+	failed := make(chan error, 2)
+	srv := s.start(listener, s.handler(), s.TLS, failed)
+	defer func() { _ = srv.Close() }()
+	if s.Metrics != nil {
+		metrics := s.start(s.Metrics, s.Monitor.alone(), nil, failed)
+		defer func() { _ = metrics.Close() }()
+	}
+	s.Monitor.record(slog.LevelInfo, "started",
+		slog.String("address", listener.Addr().String()), slog.String("version", s.Version))
 	select {
 	case err := <-failed:
 		return err
 	case <-ctx.Done():
 	}
+	s.readiness.stopping.Store(true)
+	s.Monitor.record(slog.LevelInfo, "stopping")
+	time.Sleep(s.Drain)
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer cancel()
-	if srv.Shutdown(grace) != nil {
-		return srv.Close()
-	}
+	_ = srv.Shutdown(grace) // what has not finished by then is cut off
 	return nil
 }
 
-func (s *server) handler() http.Handler {
-	mux := http.NewServeMux()
-	for _, r := range s.allRoutes() {
-		mux.Handle(r.path, s.admit(r.access, only(r.method, r.serve)))
+func (s *server) start(listener net.Listener, h http.Handler, secure *tls.Config, failed chan<- error) *http.Server {
+	srv := &http.Server{
+		Handler: h, TLSConfig: secure, ErrorLog: s.Monitor.errorLog(), MaxHeaderBytes: maxHeaderBytes,
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, WriteTimeout: 2 * requestTimeout,
 	}
-	mux.Handle("/mcp", s.admit(private, only(http.MethodPost, serveTools(s.Options.Options))))
-	mux.Handle("/{$}", s.admit(public, only(http.MethodGet, serveViewer)))
-	mux.Handle("/", s.admit(public, func(_ *caller, _ http.ResponseWriter, r *http.Request) error {
-		return refuse(http.StatusNotFound, "there is no route %.100q: /openapi.json lists them", r.URL.Path)
-	}))
-	return mux
-}
-
-// A handler leaves the writing of its error to the caller.
-type handler func(*caller, http.ResponseWriter, *http.Request) error
-
-// admit runs next for the requests that pass the guards, within the limits of size and time.
-func (s *server) admit(level access, next handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header.Set("Cache-Control", "no-store")
-		header.Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox")
-		header.Set("Cross-Origin-Resource-Policy", "same-origin")
-		header.Set("Referrer-Policy", "same-origin")
-		header.Set("X-Content-Type-Options", "nosniff")
-
-		ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
-		defer cancel()
-		r = r.WithContext(ctx)
-		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
-		c := &caller{Options: s.Options.Options, Warn: s.Warn}
-		err := cmp.Or(checkSite(r, level), checkSize(r))
-		if err == nil && level == private {
-			err = s.gate.admit(c, r)
-		} else if err == nil && !s.gate.takesTokens() {
-			err = checkHost(r)
+	go func() {
+		if secure != nil {
+			failed <- srv.ServeTLS(listener, "", "")
+		} else {
+			failed <- srv.Serve(listener)
 		}
-		if err == nil {
-			err = next(c, w, r)
-		}
-		if err != nil {
-			c.writeError(w, err)
-		}
-	})
-}
-
-func only(method string, next handler) handler {
-	return func(c *caller, w http.ResponseWriter, r *http.Request) error {
-		if r.Method == method || r.Method == http.MethodHead && method == http.MethodGet {
-			return next(c, w, r)
-		}
-		w.Header().Set("Allow", method)
-		return refuse(http.StatusMethodNotAllowed, "%s takes %s only", r.URL.Path, method)
-	}
+	}()
+	return srv
 }

@@ -33,6 +33,7 @@ const sample = `[
 type client struct {
 	*testing.T
 	url    string
+	token  string
 	doc    any
 	called map[string]bool
 	stop   func() error
@@ -77,6 +78,11 @@ func (c *client) send(target, body string) (*http.Response, string) {
 	}
 	req, err := http.NewRequestWithContext(c.Context(), method, c.url+target, strings.NewReader(body))
 	c.must(err)
+	req.Header.Set("Accept", "application/json, text/event-stream") // as MCP demands
+	req.Header.Set("Content-Type", jsonType)
+	if c.token != "" {
+		req.Header.Set("Authorization", "Bearer "+c.token)
+	}
 	resp, err := http.DefaultClient.Do(req)
 	c.must(err)
 	text, err := io.ReadAll(resp.Body)
@@ -159,6 +165,8 @@ func TestEveryRouteKeepsToItsDescription(t *testing.T) {
 	const runsOn = "/v1/facts?entity=billing&predicate=runs_on"
 	id := at(c.call(200, runsOn, ""), "facts", 0, "id").(string)
 	c.expect("ok", "/healthz", "", "status")
+	c.expect("ok", "/readyz", "", "status")
+	c.called["/metrics"] = true // which is no JSON, and has a test of its own
 	c.expect("3.1.0", "/openapi.json", "", "openapi")
 	c.expect("Java 8", runsOn+"&as_of=2024", "", "facts", 0, "object")
 	c.expect(nil, runsOn+"&known_at=2020", "", "facts", 0)

@@ -2,13 +2,18 @@ package server
 
 import (
 	"context"
+	"net/http"
 	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/yore/yore"
 )
 
-type health struct {
-	Status  string `json:"status"`
-	Version string `json:"version"`
-}
+const (
+	probeTimeout = 2 * time.Second
+	probeLife    = 250 * time.Millisecond // anyone may ask, and that must not load the database
+)
 
 // allRoutes adds the routes about the server itself.
 func (s *server) allRoutes() []route {
@@ -16,6 +21,8 @@ func (s *server) allRoutes() []route {
 	description := sync.OnceValue(func() object { return describe(all) })
 	all = append(routes(),
 		get("/healthz", "Say that the server is up", (*caller).health).public(),
+		get("/readyz", "Say that the database answers, and the server is not stopping", s.readiness.check).public(),
+		get("/metrics", "Give the operator the server's metrics, for Prometheus", s.Monitor.serve),
 		get("/openapi.json", "Describe this API", func(*caller, context.Context, struct{}) (object, error) {
 			return description(), nil
 		}).public(),
@@ -23,6 +30,52 @@ func (s *server) allRoutes() []route {
 	return all
 }
 
+type health struct {
+	Status  string `json:"status"`
+	Version string `json:"version"`
+}
+
 func (c *caller) health(context.Context, struct{}) (health, error) {
 	return health{"ok", c.Version}, nil
+}
+
+type readiness struct {
+	probe    func(context.Context) error
+	stopping atomic.Bool
+
+	mu     sync.Mutex
+	probed time.Time
+	down   bool
+}
+
+func (r *readiness) check(c *caller, ctx context.Context, none struct{}) (health, error) {
+	if r.stopping.Load() {
+		return health{}, refuse(http.StatusServiceUnavailable, "the server is stopping")
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if time.Since(r.probed) > probeLife {
+		limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), probeTimeout) // others share the answer
+		defer cancel()
+		r.down = r.probe(limited) != nil
+		r.probed = time.Now()
+	}
+	if r.down {
+		return health{}, yore.ErrUnreachable
+	}
+	return c.health(ctx, none)
+}
+
+func (m *Monitor) serve(c *caller, _ context.Context, _ struct{}) (file, error) {
+	if !c.isOperator() {
+		return file{}, refuse(http.StatusForbidden, "metrics are the operator's: send the server's YORE_TOKEN")
+	}
+	return m.exposition(), nil
+}
+
+// alone serves the metrics and nothing else, to anyone.
+func (m *Monitor) alone() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, _ *http.Request) { write(w, http.StatusOK, m.exposition()) })
+	return mux
 }

@@ -18,6 +18,10 @@ func (c *caller) remember(ctx context.Context, body episodes) (yore.Receipt, err
 	if err != nil {
 		return yore.Receipt{}, err
 	}
+	return c.save(ctx, given)
+}
+
+func (c *caller) save(ctx context.Context, given []yore.Episode) (yore.Receipt, error) {
 	if len(c.Scopes) > 0 {
 		for i := range given {
 			given[i].Scope = cmp.Or(given[i].Scope, c.Scopes[0])
@@ -25,7 +29,7 @@ func (c *caller) remember(ctx context.Context, body episodes) (yore.Receipt, err
 	}
 	receipt, err := c.memory.JotAll(ctx, given, yore.WriteOptions{Observer: yore.Observer{Warn: c.Warn}})
 	if receipt.Episodes > 0 && c.StartWorker != nil {
-		if err := c.StartWorker(); err != nil && c.Warn != nil {
+		if err := c.StartWorker(); err != nil {
 			c.Warn(fmt.Errorf("the background worker did not start, so run yore extract: %w", err))
 		}
 	}
@@ -71,13 +75,17 @@ func (c *caller) correct(ctx context.Context, view yore.View, a correctArgs) (yo
 }
 
 type aliasArgs struct {
-	Alias  string `json:"alias"`
-	DryRun bool   `json:"dry_run,omitempty" jsonschema:"show the effect, and change nothing"`
+	Alias string `json:"alias"`
+	rulingArgs
+}
+
+type rulingArgs struct {
+	DryRun bool `json:"dry_run,omitempty" jsonschema:"show the effect, and change nothing"`
 	scopeArgs
 }
 
 // ruling leaves the scope open unless the view has just one. It is then the narrowest that knows the name.
-func (a aliasArgs) ruling(view yore.View) (yore.RulingOptions, error) {
+func (a rulingArgs) ruling(view yore.View) (yore.RulingOptions, error) {
 	opts := yore.RulingOptions{DryRun: a.DryRun}
 	if len(view.Scopes) > 1 {
 		return opts, invalidf("a write goes to one scope: name one of %q in scopes", view.Scopes)

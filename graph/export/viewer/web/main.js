@@ -71,7 +71,7 @@ function failurePanel(error) {
     announce("change");
   };
   const content = error.status === 401
-    ? [el("h2", {}, "This server needs its token"), prompt("Token", "Open", signIn, "password")]
+    ? [el("h2", {}, "This server needs a token"), prompt("Token", "Open", signIn, "password")]
     : [el("h2", {}, "That did not work"), muted(error.message)];
   return { content };
 }

@@ -12,5 +12,8 @@ type Profile = query.Profile
 // About returns what holds of an entity, what changed and what is disputed, with its community, lessons and passages.
 // It needs no model and no consolidation. The page on an unknown entity is empty.
 func (m *Memory) About(ctx context.Context, view View, entity string) (Profile, error) {
+	if m.server != nil {
+		return get[Profile](ctx, m, "about", view, args{"entity": entity})
+	}
 	return query.About(ctx, m.graph, m.resolve(view), entity)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/remote"
 )
 
 // The default and the most acts in one [Trail].
@@ -34,6 +35,10 @@ type Trail struct {
 // Audit lists who wrote, corrected, moved or purged what, oldest first. A purge stays in the trail, and takes out the
 // acts that it erased.
 func (m *Memory) Audit(ctx context.Context, req AuditRequest) (Trail, error) {
+	if m.server != nil {
+		return remote.Get[Trail](ctx, m.server, "audit",
+			args{"scope": req.Scopes, "author": req.Author, "type": req.Type, "after": req.After, "limit": req.Limit})
+	}
 	if req.Limit < 0 || req.Limit > MaxAuditLimit {
 		return Trail{}, fmt.Errorf("%w: limit is %d; give 1 to %d", ErrInvalid, req.Limit, MaxAuditLimit)
 	}

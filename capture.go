@@ -46,69 +46,79 @@ type bookmark struct {
 
 // Capture saves the exchanges that a session has gained, and leaves their reading to [Memory.Work]. They go through
 // the inbox, redacted, and wait there if the store is not free before ctx ends: that is no error, and they count as
-// Queued and as Pending.
+// Queued and as Pending. For a server they always wait, and the worker delivers them.
 //
 // Call it even when m is not [Memory.Listening]: it then saves nothing, and notes what to leave out later.
 func (m *Memory) Capture(ctx context.Context, c Capture) (Receipt, error) {
+	receipt, _, err := m.capture(ctx, c)
+	return receipt, err
+}
+
+func (m *Memory) capture(ctx context.Context, c Capture) (_ Receipt, ids []string, _ error) {
 	if m.sidecar() == sidecar.Nowhere {
-		return Receipt{}, errNoState
+		return Receipt{}, nil, errNoState
 	}
 	name := c.bookmarkName()
 	lock, err := m.sidecar().Lock(ctx, name)
 	if err != nil {
-		return Receipt{}, err
+		return Receipt{}, nil, err
 	}
 	defer lock.Release()
 	w := m.newWrite(Observer{})
 	// Giving up on a long transcript would only mean starting it again at every call.
-	queued, err := w.queueSession(context.WithoutCancel(ctx), c, name)
-	if err != nil || queued == 0 {
-		return w.receipt, err
+	ids, err = w.queueSession(context.WithoutCancel(ctx), c, name)
+	if err != nil || len(ids) == 0 {
+		return w.receipt, nil, err
 	}
-	if err = w.drain(ctx); err == nil {
-		return w.receipt, nil
+	if m.server == nil {
+		if err = w.drain(ctx); err == nil {
+			return w.receipt, ids, nil
+		}
 	}
-	w.receipt.Queued = max(queued-w.receipt.Episodes-w.receipt.Unchanged-w.receipt.Blocked, 0)
+	w.receipt.Queued = max(len(ids)-w.receipt.Episodes-w.receipt.Unchanged-w.receipt.Blocked, 0)
 	w.receipt.Pending += w.receipt.Queued
 	if ctx.Err() != nil || errors.Is(err, ErrBusy) {
 		err = nil
 	}
-	return w.receipt, err
+	return w.receipt, ids, err
 }
 
 // queueSession puts a session's new exchanges in the inbox, and only then moves its bookmark.
-func (w *write) queueSession(ctx context.Context, c Capture, name string) (queued int, err error) {
+func (w *write) queueSession(ctx context.Context, c Capture, name string) (ids []string, err error) {
 	var mark bookmark
 	if err := w.sidecar().Read(name, &mark); err != nil {
-		return 0, err
+		return nil, err
 	}
 	items, err := mark.advance(ctx, c)
 	if err != nil || len(items) == 0 {
-		return 0, err
+		return nil, err
 	}
 	place, err := w.placeOf(c.Dir)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	silences, err := w.silencesAt(place)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	mark.withholdUnheard(items, silences)
 	var episodes []Episode
 	for _, item := range items {
 		switch episode := item.Episode; {
 		case slices.Contains(mark.Withheld, episode.ID):
-		case item.Err != nil || w.admit(&episode, place.Scope) != nil:
+		case item.Err != nil || w.admit(&episode, w.captureScope(place.Scope)) != nil:
 			w.receipt.Skipped++
 		case !isEmpty(episode):
-			episodes = append(episodes, episode)
+			if episode.At.IsZero() && w.server != nil { // it may wait for days
+				episode.At, episode.Dating = time.Now(), graph.DateOfClock
+			}
+			episodes, ids = append(episodes, episode), append(ids, episode.ID)
 		}
 	}
 	if err := w.enqueue(episodes); err != nil {
-		return 0, err
+		return nil, err
 	}
-	return len(episodes), w.sidecar().Write(name, mark)
+	return ids, w.sidecar().Write(name, mark)
 }
 
 // advance returns the exchanges from b on, and moves b to the last of them.

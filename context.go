@@ -25,6 +25,9 @@ type ContextOptions struct {
 // Context returns the briefing for the start of a session: what is pinned, due or bound to the files in play, and then
 // preferences, lessons, key facts, recent changes and open disputes.
 func (m *Memory) Context(ctx context.Context, view View, opts ContextOptions) (Reminder, error) {
+	if m.server != nil {
+		return get[Reminder](ctx, m, "context", view, args{"budget": opts.Budget, "file": opts.Files})
+	}
 	if opts.Budget < 0 || opts.Budget > MaxContextBudget {
 		return Reminder{}, fmt.Errorf("%w: budget is %d; give 1 to %d", ErrInvalid, opts.Budget, MaxContextBudget)
 	}

@@ -31,6 +31,9 @@ const (
 
 // Doctor examines the set-up, and says which scopes view reads. It changes nothing.
 func (m *Memory) Doctor(ctx context.Context, view View) []Finding {
+	if m.server != nil {
+		return m.examineServer(ctx, view)
+	}
 	stats, err := m.totals(ctx)
 	findings := []Finding{
 		m.examineStore(stats, err),

@@ -13,7 +13,7 @@ const rememberEmbeds = 200
 // embed gives vectors to the passages of some scopes that lack them, unless there are more than most. Text is
 // committed by then, so any failure short of an interruption is a warning.
 func (w *write) embed(ctx context.Context, scopes []Scope, most int) error {
-	if len(scopes) == 0 {
+	if len(scopes) == 0 || w.server != nil {
 		return nil
 	}
 	err := w.embedMissing(ctx, scopes, most)

@@ -21,6 +21,9 @@ type ExtractOptions struct {
 // Extract embeds the passages that lack a vector, and reads facts out of the episodes that are pending. One that the
 // extractor fails on stays pending: that is no error, but goes to the observer's Warn and counts as Failed.
 func (m *Memory) Extract(ctx context.Context, opts ExtractOptions) (Receipt, error) {
+	if m.server != nil {
+		return Receipt{}, needsStore("extract, which a server does by itself,", m.name)
+	}
 	w := m.newWrite(opts.Observer)
 	w.takeInbox(ctx)
 	scopes, err := m.orEveryScope(ctx, opts.Scopes)

@@ -3,9 +3,11 @@ package yore
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/remote"
 	"github.com/yore/yore/temporal"
 )
 
@@ -24,7 +26,7 @@ const (
 // above its near-equals and fades more slowly. Where the count cannot be kept, as in a read-only folder, it only shows.
 func (m *Memory) Expand(ctx context.Context, view View, id string, extent Extent) (Excerpt, error) {
 	excerpt, err := m.Show(ctx, view, id, extent)
-	if err != nil {
+	if err != nil || m.server != nil {
 		return excerpt, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, useWait)
@@ -91,5 +93,9 @@ func (m *Memory) sessionCutoff(view View) temporal.Instant {
 // ExpiredScopes lists those of some scopes that are sessions whose time has run out. Nothing in them is erased: a view
 // with All sees them, a new episode revives one, and [Memory.MoveScope] keeps one for good.
 func (m *Memory) ExpiredScopes(ctx context.Context, scopes []Scope) ([]Scope, error) {
+	if m.server != nil {
+		list, err := remote.Get[scopeList](ctx, m.server, "scopes/names", nil)
+		return slices.DeleteFunc(list.Expired, func(s Scope) bool { return !slices.Contains(scopes, s) }), err
+	}
 	return m.graph.Expired(ctx, m.resolve(View{Scopes: scopes}))
 }

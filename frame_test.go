@@ -51,7 +51,7 @@ func TestAFaultIsKeptWithoutWhatItQuotes(t *testing.T) {
 func TestIdleSessionsArePruned(t *testing.T) {
 	m := Open(filepath.Join(t.TempDir(), "yore.db"), Options{})
 	idle, busy := Session{"codex", "idle"}, Session{"codex", "busy"}
-	state, then := sessionState{Shown: []string{"x"}}, time.Now().Add(-sessionLife-time.Hour)
+	state, then := SessionState{Shown: []string{"x"}}, time.Now().Add(-sessionLife-time.Hour)
 	err := errors.Join(
 		m.saveSession(idle, state), m.saveSession(busy, state),
 		os.Chtimes(m.sidecar().Path(idle.name()+".json"), then, then), m.pruneSessions(),

@@ -14,7 +14,7 @@ import (
 // directory are placed by dir. It leaves out what is from an ignored folder, or began while capture was off.
 func (m *Memory) FromHost(path, dir string) Input {
 	input := FromPath(path)
-	return Input{size: input.size, items: func(ctx context.Context) iter.Seq[source.Item] {
+	return Input{size: input.size, captured: true, items: func(ctx context.Context) iter.Seq[source.Item] {
 		return func(yield func(source.Item) bool) {
 			known := map[string]silences{}
 			for item := range input.items(ctx) {

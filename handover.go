@@ -16,6 +16,12 @@ const (
 	maxStopBytes = 2 << 20
 )
 
+// A handover is a capture, and for a server whose it is: the worker may have another token.
+type handover struct {
+	Capture
+	Sender string `json:",omitempty"`
+}
+
 // outlastsHook reports whether c's transcript has gained too much for a hook. What is amiss is for Capture to report.
 func (m *Memory) outlastsHook(c Capture) bool {
 	info, err := os.Stat(c.Transcript)
@@ -42,7 +48,7 @@ func (m *Memory) handOver(c Capture) (err error) {
 	}
 	c.LastReply, c.Messages = "", nil
 	name := fmt.Sprintf("%s/%020d-%d", handovers, time.Now().UnixNano(), os.Getpid())
-	if err := m.sidecar().Write(name, c); err != nil {
+	if err := m.sidecar().Write(name, handover{c, m.sender}); err != nil {
 		return err
 	}
 	return m.wakeWorker()
@@ -52,10 +58,10 @@ func (m *Memory) handOver(c Capture) (err error) {
 func (m *Memory) takeHandovers(ctx context.Context) error {
 	names, faults := m.sidecar().List(handovers)
 	for _, name := range names {
-		var c Capture
+		var c handover
 		if err := m.sidecar().Read(name, &c); err != nil {
 			faults = errors.Join(faults, err)
-		} else if _, err := m.captureTurn(ctx, c); ctx.Err() != nil {
+		} else if _, err := m.onBehalfOf(c.Sender).captureTurn(ctx, c.Capture); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
 			faults = errors.Join(faults, m.NoteFault(c.Host, err))
@@ -63,4 +69,10 @@ func (m *Memory) takeHandovers(ctx context.Context) error {
 		faults = errors.Join(faults, m.sidecar().Remove(name))
 	}
 	return faults
+}
+
+func (m *Memory) onBehalfOf(sender string) *Memory {
+	other := *m
+	other.sender = sender
+	return &other
 }

@@ -28,6 +28,9 @@ func (m *Memory) enqueue(episodes []Episode) error {
 		}
 		// Names sort by time, so that the revisions of an exchange reach the store in order.
 		name := fmt.Sprintf("%s/%020d-%d-%06d", inbox, now, os.Getpid(), part)
+		if m.server != nil {
+			name += "-" + m.sender
+		}
 		if err := m.sidecar().Write(name, episodes[:n]); err != nil {
 			return err
 		}
@@ -48,6 +51,9 @@ func (w *write) drain(ctx context.Context) error {
 	}
 	defer lock.Release()
 	names, unread := folder.List(inbox)
+	if w.server != nil {
+		return errors.Join(unread, w.deliver(ctx, names))
+	}
 	for _, name := range names {
 		var episodes []Episode
 		if err := folder.Read(name, &episodes); err != nil {
@@ -66,6 +72,9 @@ func (w *write) drain(ctx context.Context) error {
 
 // takeInbox drains the inbox on behalf of another write, which neither counts its episodes nor fails with it.
 func (w *write) takeInbox(ctx context.Context) {
+	if w.server != nil && w.isOffline() && w.Working() {
+		return // the worker may be waiting for an answer, with the inbox locked
+	}
 	if err := w.newWrite(Observer{}).drain(ctx); err != nil && ctx.Err() == nil {
 		w.observer.Warn(fmt.Errorf("captured text still waits in the inbox: %w", err))
 	}

@@ -17,6 +17,8 @@ import (
 type Input struct {
 	items func(context.Context) iter.Seq[source.Item]
 	size  int64 // in bytes; 0 if unknown
+
+	captured bool // all of it is what a coding agent kept
 }
 
 // FromPath is the file at path, or the files in the folder there.
@@ -40,7 +42,7 @@ func FromReader(r io.Reader, name string) Input {
 // Ingest saves the episodes of inputs, and then reads facts out of their text. Episodes that the store already has
 // change nothing. A bad line or file is not an error: it goes to the observer's Warn and counts as Skipped, and the
 // rest is kept. An exported log is taken as it is, and no extractor reads it. Unless opts has a scope, a
-// transcript goes to the [ScopeOf] its working directory.
+// transcript goes to the [ScopeOf] its working directory, or at a server to the private scope beside that.
 func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input) (Receipt, error) {
 	var total int64
 	for _, input := range inputs {
@@ -54,7 +56,7 @@ func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input)
 	}
 	w.takeInbox(ctx)
 	log := logImport{write: w, purge: opts.ApplyPurges}
-	routes := &router{fallback: cmp.Or(opts.Unplaced, m.opts.Scope), scopes: map[string]Scope{}}
+	routes := &router{fallback: cmp.Or(opts.Unplaced, m.opts.Scope), keep: m.captureScope, scopes: map[string]Scope{}}
 	batches := batcher[arrival]{weigh: arrival.weight, linger: lingerTime}
 	err := batches.run(ctx, m.admitted(ctx, inputs, opts.Scope, routes), func(items []arrival) error {
 		if err := log.add(ctx, items); err != nil {
@@ -96,6 +98,9 @@ func (m *Memory) admitted(ctx context.Context, inputs []Input, only Scope, route
 			for item := range input.items(ctx) {
 				item.Offset += base
 				next := arrival{Item: &item}
+				if input.captured && only == "" {
+					item.Episode.Scope = m.captureScope(cmp.Or(item.Episode.Scope, m.opts.Scope))
+				}
 				if item.Record != nil {
 					item.Err = locate(within(item.Record.Scope, only), item)
 				} else if item.Err == nil {

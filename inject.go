@@ -40,17 +40,30 @@ func (m *Memory) Brief(ctx context.Context, view View, session Session, resumed 
 	}
 	var forgetErr error
 	if !resumed {
-		state, forgetErr = sessionState{}, m.sidecar().Remove(session.name())
+		state, forgetErr = SessionState{}, m.sidecar().Remove(session.name())
 	}
-	briefing, err := m.Context(ctx, view, ContextOptions{})
+	briefing, err := m.whileUserWaits(ctx, briefingWait, func(ctx context.Context) (Reminder, error) {
+		return m.Context(ctx, view, ContextOptions{})
+	})
 	return briefing, errors.Join(err, forgetErr, m.noteInjection(session, state, briefing), m.pruneSessions())
 }
 
 // Remind returns what a prompt calls for and is new to the session, which most often is nothing: reminders, notes on
 // the files in play, and what is clearly relevant. The reminder is good to use even if there is an error.
 func (m *Memory) Remind(ctx context.Context, view View, session Session, prompt string) (Reminder, error) {
-	view.All = false
 	state := m.sessionState(session)
+	reminder, err := m.whileUserWaits(ctx, promptWait, func(ctx context.Context) (Reminder, error) {
+		return m.ReminderFor(ctx, view, state, prompt)
+	})
+	return reminder, errors.Join(err, m.noteInjection(session, state, reminder))
+}
+
+// ReminderFor is [Memory.Remind] for a caller that keeps the session's state itself.
+func (m *Memory) ReminderFor(ctx context.Context, view View, state SessionState, prompt string) (Reminder, error) {
+	if view.All = false; m.server != nil {
+		return postInView[Reminder](ctx, m, "remind", view,
+			args{"prompt": query.Ends(m.redaction().Text(prompt)), "shown": state.Shown, "said": state.Said})
+	}
 	occasion := query.Occasion{Prompt: prompt, Files: append(query.FilesIn(prompt), m.touched(ctx, view, state)...)}
 	due, bound, triggerErr := query.Triggered(ctx, m.graph, m.resolve(view), occasion)
 	due, bound = slices.DeleteFunc(due, state.shown), slices.DeleteFunc(bound, state.shown)
@@ -63,7 +76,7 @@ func (m *Memory) Remind(ctx context.Context, view View, session Session, prompt 
 		last.heading = "Relevant to the prompt"
 	}
 	reminder := frame(promptBudget, remindersSection(due), boundSection(bound), last)
-	return reminder, errors.Join(triggerErr, err, m.noteInjection(session, state, reminder))
+	return reminder, errors.Join(triggerErr, err)
 }
 
 // states reports whether r is a note, or a fact that was read from it.
@@ -73,7 +86,7 @@ func states(note, r Result) bool {
 }
 
 // relevant returns what clearly bears on a prompt, and the session does not know.
-func (m *Memory) relevant(ctx context.Context, view View, state sessionState, prompt string) ([]Result, error) {
+func (m *Memory) relevant(ctx context.Context, view View, state SessionState, prompt string) ([]Result, error) {
 	request := Request{Query: query.Topic(prompt), Limit: promptShortlist}
 	if request.Query == "" {
 		return nil, nil
@@ -91,7 +104,7 @@ func (m *Memory) relevant(ctx context.Context, view View, state sessionState, pr
 }
 
 // touched returns the files that the tool calls of a session's last exchanges named, the latest first.
-func (m *Memory) touched(ctx context.Context, view View, state sessionState) (files []string) {
+func (m *Memory) touched(ctx context.Context, view View, state SessionState) (files []string) {
 	for _, id := range slices.Backward(state.Said[max(len(state.Said)-exchangesInPlay, 0):]) {
 		episode, _ := m.graph.Episode(ctx, m.resolve(view), id) // it may still be in the inbox, or purged
 		for _, turn := range slices.Backward(episode.Turns) {
@@ -111,7 +124,7 @@ func (o Options) promptModels() query.Models {
 	return query.Models{}
 }
 
-func (m *Memory) noteInjection(session Session, state sessionState, reminder Reminder) error {
+func (m *Memory) noteInjection(session Session, state SessionState, reminder Reminder) error {
 	if len(reminder.Items) == 0 {
 		return nil
 	}

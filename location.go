@@ -10,6 +10,7 @@ import (
 	"github.com/yore/yore/graph/bolt"
 	"github.com/yore/yore/graph/postgres"
 	"github.com/yore/yore/internal/config"
+	"github.com/yore/yore/internal/remote"
 	"github.com/yore/yore/internal/sidecar"
 )
 
@@ -20,23 +21,29 @@ type location struct {
 	store     graph.Store
 	name      string // with no secret in it
 	statePath string // what this machine's own files about the store begin with; empty if it keeps none
+
+	server *remote.Client // nil unless it is a server
+	sender string         // a hash of the token for it
 }
 
 func locationOf(at string, opts Options) location {
 	scheme, _, isURL := strings.Cut(at, "://")
 	if !isURL {
-		return location{bolt.New(at), at, at}
+		return location{store: bolt.New(at), name: at, statePath: at}
 	}
-	found := location{name: withoutSecrets(at)}
+	found := location{name: strings.TrimRight(withoutSecrets(at), "/")}
 	if !opts.Stateless {
 		found.statePath, _ = config.DataPath("remote/" + sidecar.Key(found.name))
 	}
 	switch scheme {
 	case "postgres", "postgresql":
 		found.store = postgres.New(at)
+	case "https", "http":
+		found.server, found.sender = remote.New(at, opts.Token, opts.AllowHTTP), sidecar.Key(opts.Token)
+		found.store = graph.Absent(needsStore("this", found.name))
 	default:
-		found.store = graph.Absent(fmt.Errorf("%w: a store cannot be at a %.20s URL: give a path, or a postgres URL",
-			ErrInvalid, scheme))
+		found.store = graph.Absent(fmt.Errorf("%w: a store cannot be at a %.20s URL: "+
+			"give a path, a postgres URL, or a server's https URL", ErrInvalid, scheme))
 	}
 	return found
 }
@@ -71,6 +78,8 @@ func (m *Memory) sidecar() sidecar.Folder { return sidecar.Dir(m.statePath) }
 func (m *Memory) inFile(action string) (*bolt.Store, error) {
 	if file, ok := m.store.(*bolt.Store); ok {
 		return file, nil
+	} else if m.server != nil {
+		return nil, needsStore(action, m.name)
 	}
 	return nil, fmt.Errorf("%w: %s is for a store in a file: for %s use the database's own tools, or yore export --format log",
 		ErrInvalid, action, m.name)

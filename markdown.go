@@ -2,8 +2,10 @@ package yore
 
 import (
 	"context"
+	"iter"
 
 	"github.com/yore/yore/graph/export/markdown"
+	"github.com/yore/yore/internal/remote"
 )
 
 // MarkdownFormat is the export format that [Memory.ExportMarkdown] can also write as a folder.
@@ -24,6 +26,15 @@ func (m *Memory) ExportMarkdown(ctx context.Context, view View, dir string) (Mar
 }
 
 func (m *Memory) site(ctx context.Context, view View) (*markdown.Site, error) {
-	asked := m.resolve(view)
-	return markdown.New(asked, m.graph.SortedFacts(ctx, asked.WithAll(), Filter{}), m.graph.Notes(ctx, asked))
+	withHistory := view
+	withHistory.All = true
+	return markdown.New(m.resolve(view), m.EachFact(ctx, withHistory, Filter{}), m.Notes(ctx, view))
+}
+
+// Notes yields the episodes in view that someone wrote as text: no transcripts, and nothing derived.
+func (m *Memory) Notes(ctx context.Context, view View) iter.Seq2[Episode, error] {
+	if m.server != nil {
+		return remote.Each[Episode](ctx, m.server, "notes", "notes", m.viewArgs(view))
+	}
+	return m.graph.Notes(ctx, m.resolve(view))
 }

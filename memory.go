@@ -24,6 +24,13 @@ type Options struct {
 	// Stateless keeps nothing on this machine for a database, as befits a server: no counts of use, and no captures.
 	Stateless bool
 
+	// Token is sent to a server. AllowHTTP lets it and the text go unencrypted to another machine.
+	Token     string
+	AllowHTTP bool
+
+	// ShareCaptures puts transcripts in their project's scope at a server, and not in the private one beside it.
+	ShareCaptures bool
+
 	// Author is recorded with every write, and shown by [Memory.Why].
 	Author string
 
@@ -62,8 +69,8 @@ type Memory struct {
 	graph *graph.Graph
 }
 
-// Open returns the memory at a location: the path of a file, or a postgres:// URL. It touches nothing: the first write
-// creates the file or the tables, and until then reads are empty.
+// Open returns the memory at a location: the path of a file, a postgres:// URL, or a server's https:// URL. It touches
+// nothing: the first write creates the file or the tables, and until then reads are empty.
 func Open(at string, opts Options) *Memory { return open(locationOf(at, opts), opts) }
 
 func open(at location, opts Options) *Memory {
@@ -76,8 +83,13 @@ func open(at location, opts Options) *Memory {
 	return m
 }
 
-// Close ends the connections to a database. For a file it may be left out.
-func (m *Memory) Close() error { return m.graph.Close() }
+// Close ends the connections to a database or a server. For a file it may be left out.
+func (m *Memory) Close() error {
+	if m.server != nil {
+		m.server.Close()
+	}
+	return m.graph.Close()
+}
 
 // ScopeOf returns the scope of work done in dir: its project's inside a git repository, else User. Clones, worktrees
 // and subfolders of one repository have the same scope.

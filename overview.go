@@ -25,6 +25,9 @@ type Overview struct {
 // Overview returns up to limit past, present and upcoming facts around an entity or, given none, around those of which
 // most was said lately. A limit of 0 is [DefaultOverviewFacts].
 func (m *Memory) Overview(ctx context.Context, view View, around string, limit int) (Overview, error) {
+	if m.server != nil {
+		return get[Overview](ctx, m, "graph", view, args{"around": around, "limit": limit})
+	}
 	if limit < 0 || limit > MaxOverviewFacts {
 		return Overview{}, fmt.Errorf("%w: limit is %d; give 1 to %d", ErrInvalid, limit, MaxOverviewFacts)
 	}

@@ -52,6 +52,9 @@ func (m *Memory) Pin(ctx context.Context, name string, block Episode, opts Write
 
 // Pins returns the pinned blocks in view, those of the narrowest scope first.
 func (m *Memory) Pins(ctx context.Context, view View) ([]Pin, error) {
+	if m.server != nil {
+		return getAll[Pin](ctx, m, "pins", view, nil)
+	}
 	results, err := query.Pins(ctx, m.graph, m.resolve(view))
 	pins := make([]Pin, len(results))
 	for i, r := range results {
@@ -81,10 +84,10 @@ func (m *Memory) Unpin(ctx context.Context, scopes []Scope, name string) (Pin, e
 	if err != nil {
 		return Pin{}, err
 	}
-	view := m.resolve(View{Scopes: []Scope{pin.Scope}})
-	episode, err := m.graph.Episode(ctx, view, pinPrefix+pin.Name)
+	view := View{Scopes: []Scope{pin.Scope}}
+	episode, err := m.Episode(ctx, view, pinPrefix+pin.Name)
 	if errors.Is(err, ErrNotFound) {
-		episode, err = m.graph.Episode(ctx, view, pin.Name) // it came pinned, under an id of its own
+		episode, err = m.Episode(ctx, view, pin.Name) // it came pinned, under an id of its own
 	}
 	if err != nil {
 		return Pin{}, err

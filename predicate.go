@@ -26,6 +26,9 @@ type Predicate struct {
 
 // Predicates lists by name the built-in vocabulary with the declarations of a scope, by default the memory's own.
 func (m *Memory) Predicates(ctx context.Context, scope Scope) ([]Predicate, error) {
+	if m.server != nil {
+		return getAll[Predicate](ctx, m, "predicates", View{Scopes: []Scope{cmp.Or(scope, m.opts.Scope)}}, nil)
+	}
 	entries, err := m.graph.Predicates(ctx, cmp.Or(scope, m.opts.Scope), temporal.Forever)
 	predicates := make([]Predicate, len(entries))
 	for i, entry := range entries {
@@ -54,6 +57,9 @@ func (m *Memory) Predicate(ctx context.Context, scope Scope, word string) (Predi
 
 // Fold makes a predicate another way to write into, for past claims too. An empty into undoes that.
 func (m *Memory) Fold(ctx context.Context, predicate, into string, opts RulingOptions) (Correction, error) {
+	if m.server != nil {
+		return m.rule(ctx, "predicates/fold", opts, args{"predicate": predicate, "into": into})
+	}
 	return m.graph.Fold(ctx, cmp.Or(opts.Scope, m.opts.Scope), predicate, into, opts.DryRun)
 }
 

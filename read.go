@@ -13,11 +13,15 @@ import (
 	"github.com/yore/yore/graph/cayley"
 	"github.com/yore/yore/graph/export"
 	"github.com/yore/yore/graph/vocab"
+	"github.com/yore/yore/internal/remote"
 	"github.com/yore/yore/query"
 )
 
 // Recall returns the facts and passages that bear on a question, best first, and nothing if none does.
 func (m *Memory) Recall(ctx context.Context, view View, req Request) ([]Result, error) {
+	if m.server != nil && len(req.Without) == 0 {
+		return m.recallRemotely(ctx, view, req)
+	}
 	return query.Recall(ctx, m.graph, m.resolve(view), req, m.opts.recallModels())
 }
 
@@ -26,6 +30,9 @@ func Channels() []Channel { return query.Channels() }
 
 // Facts lists the facts in view by subject, predicate and start. The filter's entity may stand on either side.
 func (m *Memory) Facts(ctx context.Context, view View, filter Filter) ([]Fact, error) {
+	if m.server != nil {
+		return m.getFacts(ctx, "facts", view, filterArgs(filter))
+	}
 	var facts []Fact
 	for fact, err := range m.graph.Facts(ctx, m.resolve(view), filter) {
 		if err != nil {
@@ -38,6 +45,9 @@ func (m *Memory) Facts(ctx context.Context, view View, filter Filter) ([]Fact, e
 
 // EachFact yields what [Memory.Facts] returns, in bounded memory. It does not hold the store while it yields.
 func (m *Memory) EachFact(ctx context.Context, view View, filter Filter) iter.Seq2[Fact, error] {
+	if m.server != nil {
+		return remote.Each[Fact](ctx, m.server, "facts", "facts", m.viewArgs(view).With(filterArgs(filter)))
+	}
 	return m.graph.SortedFacts(ctx, m.resolve(view), filter)
 }
 
@@ -75,11 +85,17 @@ func lineage(facts []Fact, predicate string) []Fact {
 
 // Neighbors returns the facts within depth edges of entity, in either direction.
 func (m *Memory) Neighbors(ctx context.Context, view View, entity string, depth int) ([]Fact, error) {
+	if m.server != nil {
+		return m.getFacts(ctx, "neighbors", view, args{"entity": entity, "depth": depth})
+	}
 	return query.Neighbors(ctx, m.graph, m.resolve(view), entity, depth)
 }
 
 // Path returns a shortest chain of facts between two entities, in order, or nothing if there is none.
 func (m *Memory) Path(ctx context.Context, view View, from, to string) ([]Fact, error) {
+	if m.server != nil {
+		return m.getFacts(ctx, "path", view, args{"from": from, "to": to})
+	}
 	return query.Path(ctx, m.graph, m.resolve(view), from, to)
 }
 
@@ -88,7 +104,7 @@ type GizmoLimits = cayley.Limits
 
 // Gizmo runs a script in Cayley's query language on the facts in view, and returns what it emits.
 func (m *Memory) Gizmo(ctx context.Context, view View, script string, limits GizmoLimits) ([]json.RawMessage, error) {
-	return cayley.Gizmo(ctx, m.graph.Facts(ctx, m.resolve(view), Filter{}), script, limits)
+	return cayley.Gizmo(ctx, m.allFacts(ctx, view), script, limits)
 }
 
 // ExportFormats lists the formats that [Memory.Export] writes.
@@ -102,6 +118,9 @@ var errTooLargeForHTML = fmt.Errorf(
 //
 // The format "log" holds the records instead, of every scope unless view names some. [Memory.Ingest] reads it.
 func (m *Memory) Export(ctx context.Context, view View, w io.Writer, format string) error {
+	if m.server != nil {
+		return m.exportRemotely(ctx, view, w, format)
+	}
 	switch format {
 	case logFormat:
 		return m.exportLog(ctx, view, w)
@@ -148,10 +167,17 @@ func (m *Memory) ExportAround(ctx context.Context, view View, w io.Writer, forma
 
 // Stats counts the episodes, facts and entities in view.
 func (m *Memory) Stats(ctx context.Context, view View) (Stats, error) {
+	if m.server != nil {
+		return get[Stats](ctx, m, "stats", view, nil)
+	}
 	return m.graph.Stats(ctx, m.resolve(view))
 }
 
 // Scopes lists every scope in the store.
 func (m *Memory) Scopes(ctx context.Context) ([]Scope, error) {
+	if m.server != nil {
+		list, err := remote.Get[scopeList](ctx, m.server, "scopes/names", nil)
+		return list.Scopes, err
+	}
 	return m.graph.Scopes(ctx)
 }

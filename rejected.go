@@ -17,6 +17,10 @@ func (m *Memory) Rejected(ctx context.Context, view View, episode string, limit 
 	if limit < 1 {
 		limit = DefaultRejectedLimit
 	}
+	if m.server != nil {
+		found, err := get[struct{ Rejected []Rejected }](ctx, m, "rejected", view, args{"episode": episode, "limit": limit})
+		return found.Rejected, err
+	}
 	view.All = true
 	return m.graph.Rejected(ctx, m.resolve(view), episode, limit)
 }

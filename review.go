@@ -1,6 +1,7 @@
 package yore
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/yore/yore/graph"
@@ -24,16 +25,26 @@ type Acceptance struct {
 
 // Review returns the limit most pressing disputes, unclear ends, held claims and likely duplicates in view.
 func (m *Memory) Review(ctx context.Context, view View, limit int) (ReviewQueue, error) {
+	if m.server != nil {
+		return m.reviewRemotely(ctx, view, cmp.Or(limit, DefaultReviewLimit))
+	}
 	return m.graph.Review(ctx, m.resolve(view), limit)
 }
 
 // Accept does what an item of the review queue proposes. No scopes means the default ones.
 func (m *Memory) Accept(ctx context.Context, scopes []Scope, id string) (Acceptance, error) {
+	if m.server != nil {
+		return post[Acceptance](ctx, m, "review/accept", scopes, args{"id": id})
+	}
 	item, correction, err := m.graph.Accept(ctx, m.ScopesIn(View{Scopes: scopes}), id)
 	return Acceptance{item, correction}, err
 }
 
 // Dismiss takes an item and its alternatives out of the review queue, and changes no fact.
 func (m *Memory) Dismiss(ctx context.Context, scopes []Scope, id string) (ReviewItem, error) {
+	if m.server != nil {
+		dismissed, err := post[Acceptance](ctx, m, "review/dismiss", scopes, args{"id": id})
+		return dismissed.Item, err
+	}
 	return m.graph.Dismiss(ctx, m.ScopesIn(View{Scopes: scopes}), id)
 }

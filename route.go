@@ -10,7 +10,8 @@ import (
 
 // A router finds the scope of each transcript by its working directory.
 type router struct {
-	fallback Scope // for a directory that cannot be placed
+	fallback Scope             // for a directory that cannot be placed
+	keep     func(Scope) Scope // where the transcripts of a scope are kept
 	scopes   map[string]Scope
 	unplaced []string
 }
@@ -26,7 +27,7 @@ func (r *router) scope(dir string) (Scope, error) {
 	if scope == "" {
 		r.unplaced = append(r.unplaced, dir)
 	}
-	r.scopes[dir] = cmp.Or(scope, r.fallback)
+	r.scopes[dir] = r.keep(cmp.Or(scope, r.fallback))
 	return r.scopes[dir], nil
 }
 
@@ -53,5 +54,5 @@ func (r *router) explain(notice func(string)) {
 		where = fmt.Sprintf("%.200q and %d more, which are", r.unplaced[0], others)
 	}
 	notice(fmt.Sprintf("Transcripts from %s not on this machine, went to the scope %s. Give a scope to choose another.",
-		where, r.fallback))
+		where, r.keep(r.fallback)))
 }

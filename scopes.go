@@ -8,6 +8,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/project"
+	"github.com/yore/yore/internal/remote"
 )
 
 // A Move says what [Memory.MoveScope] did, or would do.
@@ -24,6 +25,9 @@ type ScopeSummary struct {
 // SummariseScopes counts what is in each scope that the store has or that view reads. It leaves out the expired
 // sessions that view does not name, unless it has All.
 func (m *Memory) SummariseScopes(ctx context.Context, view View) ([]ScopeSummary, error) {
+	if m.server != nil {
+		return getAll[ScopeSummary](ctx, m, "scopes", view, nil)
+	}
 	stored, err := m.Scopes(ctx)
 	if err != nil {
 		return nil, err
@@ -90,6 +94,9 @@ type MoveOptions struct {
 func (m *Memory) MoveScope(ctx context.Context, from, to Scope, opts MoveOptions) (Move, error) {
 	w := m.newWrite(opts.Observer)
 	w.takeInbox(ctx)
+	if m.server != nil {
+		return remote.Post[Move](ctx, m.server, "scopes/move", args{"from": from, "to": to, "dry_run": opts.DryRun})
+	}
 	move, err := m.graph.Move(ctx, from, to, opts.DryRun)
 	if err != nil || opts.DryRun {
 		return move, err

@@ -23,35 +23,35 @@ type Session struct{ Host, ID string }
 
 func (s Session) name() string { return path.Join(sessionGroup, sidecar.Key(s.Host, s.ID)) }
 
-// sessionState is what a session has in its context, since it started or was last compacted.
-type sessionState struct {
-	Shown []string `json:"shown,omitempty"` // see shownKey
+// A SessionState is what a session has in its context, since it started or was last compacted.
+type SessionState struct {
+	Shown []string `json:"shown,omitempty"` // a hash of the scope and id of each result
 	Said  []string `json:"said,omitempty"`  // the ids of its own episodes
 }
 
 func shownKey(scope Scope, id string) string { return sidecar.Key(string(scope), id) }
 
-func (s sessionState) shown(r Result) bool { return slices.Contains(s.Shown, shownKey(r.Scope, r.ID)) }
+func (s SessionState) shown(r Result) bool { return slices.Contains(s.Shown, shownKey(r.Scope, r.ID)) }
 
-func (s sessionState) said(r Result) bool {
+func (s SessionState) said(r Result) bool {
 	return slices.ContainsFunc(r.Sources, func(source Source) bool { return slices.Contains(s.Said, source.Episode) })
 }
 
 // sessionState starts afresh if the state is damaged, which costs only a repeat.
-func (m *Memory) sessionState(session Session) sessionState {
-	var state sessionState
+func (m *Memory) sessionState(session Session) SessionState {
+	var state SessionState
 	if err := m.sidecar().Read(session.name(), &state); err != nil {
-		return sessionState{}
+		return SessionState{}
 	}
 	return state
 }
 
-func (m *Memory) saveSession(session Session, state sessionState) error {
+func (m *Memory) saveSession(session Session, state SessionState) error {
 	if session.ID == "" {
 		return nil
 	}
 	last := func(list []string) []string { return list[max(len(list)-maxKnown, 0):] }
-	return m.sidecar().Jot(session.name(), sessionState{last(state.Shown), last(state.Said)})
+	return m.sidecar().Jot(session.name(), SessionState{last(state.Shown), last(state.Said)})
 }
 
 // Stop captures a session at the end of a turn, and notes what it said, so that it is not reminded of that. It reports
@@ -62,32 +62,23 @@ func (m *Memory) Stop(ctx context.Context, c Capture) (needsWorker bool, _ error
 		return err == nil && !m.Working(), err
 	}
 	gained, err := m.captureTurn(ctx, c)
-	return gained && !m.Working(), err
+	return gained && !m.Working() || m.AwaitsWorker(), err
 }
 
 func (m *Memory) captureTurn(ctx context.Context, c Capture) (gained bool, _ error) {
-	receipt, err := m.Capture(ctx, c)
-	n := receipt.Episodes + receipt.Queued
-	if n == 0 {
+	receipt, ids, err := m.capture(ctx, c)
+	if receipt.Episodes+receipt.Queued == 0 {
 		return false, err
 	}
-	return true, errors.Join(err, m.note(c.Host, captured, ""), m.noteSaid(ctx, c, min(n, maxKnown)))
+	return true, errors.Join(err, m.note(c.Host, captured, ""), m.noteSaid(Session{c.Host, c.Session}, ids))
 }
 
-// noteSaid adds the last n exchanges of a session to its state.
-func (m *Memory) noteSaid(ctx context.Context, c Capture, n int) error {
-	var mark bookmark
-	if err := m.sidecar().Read(c.bookmarkName(), &mark); err != nil {
-		return err
-	}
-	session := Session{c.Host, c.Session}
+func (m *Memory) noteSaid(session Session, ids []string) error {
 	state := m.sessionState(session)
-	for id := mark.Last; id != "" && !slices.Contains(state.Said, id); n-- {
-		if state.Said = append(state.Said, id); n == 1 {
-			break
+	for _, id := range ids[max(len(ids)-maxKnown, 0):] {
+		if !slices.Contains(state.Said, id) {
+			state.Said = append(state.Said, id)
 		}
-		episode, _ := m.graph.Episode(ctx, m.resolve(View{}), id) // one that is still in the inbox ends the chain
-		id = episode.After
 	}
 	return m.saveSession(session, state)
 }

@@ -18,6 +18,8 @@ type (
 func (m *Memory) database() (*postgres.Store, error) {
 	if database, ok := m.store.(*postgres.Store); ok {
 		return database, nil
+	} else if m.server != nil {
+		return nil, needsStore("managing tokens", m.name)
 	}
 	return nil, fmt.Errorf("%w: tokens are kept in a team's database, and %s is none: give its postgres:// URL with --db",
 		ErrInvalid, m.name)

@@ -48,6 +48,8 @@ func (l *logImport) add(ctx context.Context, items []arrival) error {
 		case item.Err != nil:
 		case item.Record == nil:
 			ready = len(l.held) // the log is over, and goes in before what follows it
+		case l.write.server != nil:
+			return needsStore("an exported log", l.write.name)
 		default:
 			if n := len(l.held); n > 0 && (item.Record.Known == 0 || item.Record.Known != l.held[n-1].Known) {
 				ready = n
@@ -61,6 +63,9 @@ func (l *logImport) add(ctx context.Context, items []arrival) error {
 // commit saves the first n records that are held.
 func (l *logImport) commit(ctx context.Context, n int) error {
 	w := l.write
+	if n == 0 {
+		return nil
+	}
 	result, err := w.graph.Import(ctx, l.held[:n], l.purge)
 	if result.Erased > 0 {
 		w.observer.Notice("A purge in the log erased what it names from this store.")

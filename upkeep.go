@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/remote"
 )
 
 type (
@@ -21,10 +22,7 @@ type (
 //
 // Episodes and an entity are looked for in the default scopes unless the selection names some. All needs them named.
 func (m *Memory) Purge(ctx context.Context, selection Selection) (Purge, error) {
-	if err := m.emptyInbox(ctx); err != nil {
-		return Purge{}, err
-	}
-	purge, err := m.graph.Purge(ctx, m.scoped(selection), false)
+	purge, err := m.purge(ctx, selection, false)
 	if err != nil {
 		return Purge{}, err
 	}
@@ -38,17 +36,21 @@ func (m *Memory) afterErasing(ctx context.Context, erased []graph.Purged) error 
 
 // PreviewPurge lists what [Memory.Purge] would erase.
 func (m *Memory) PreviewPurge(ctx context.Context, selection Selection) (Purge, error) {
+	return m.purge(ctx, selection, true)
+}
+
+func (m *Memory) purge(ctx context.Context, s Selection, dryRun bool) (Purge, error) {
 	if err := m.emptyInbox(ctx); err != nil {
 		return Purge{}, err
 	}
-	return m.graph.Purge(ctx, m.scoped(selection), true)
-}
-
-func (m *Memory) scoped(selection Selection) Selection {
-	if len(selection.Scopes) > 0 || !selection.All {
-		selection.Scopes = m.ScopesIn(View{Scopes: selection.Scopes})
+	if len(s.Scopes) > 0 || !s.All {
+		s.Scopes = m.ScopesIn(View{Scopes: s.Scopes})
 	}
-	return selection
+	if m.server != nil {
+		return remote.Post[Purge](ctx, m.server, "purge",
+			args{"scopes": s.Scopes, "episodes": s.Episodes, "entity": s.Entity, "all": s.All, "yes": !dryRun})
+	}
+	return m.graph.Purge(ctx, s, dryRun)
 }
 
 // WithProgress returns a context under which the calls that go through the whole store, such as [Memory.Check],

@@ -52,6 +52,9 @@ func (m *Memory) ScopesIn(view View) []Scope {
 	named := view.Scopes
 	if len(named) == 0 {
 		named = append([]Scope{m.opts.Scope, User, Org}, m.opts.AlsoRead...)
+		if m.server != nil {
+			named = slices.Insert(named, 1, m.opts.Scope.Private())
+		}
 	}
 	var scopes []Scope
 	for _, scope := range named {

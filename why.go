@@ -18,6 +18,9 @@ type (
 
 // Why explains the fact with the given id, even one that has ended or was retracted.
 func (m *Memory) Why(ctx context.Context, view View, id string) (Explanation, error) {
+	if m.server != nil {
+		return get[Explanation](ctx, m, "why", view, args{"id": id})
+	}
 	return m.graph.Why(ctx, m.resolve(view), id)
 }
 
@@ -25,6 +28,9 @@ func (m *Memory) Why(ctx context.Context, view View, id string) (Explanation, er
 func (m *Memory) Diff(ctx context.Context, view View, filter Filter, from Date) (Difference, error) {
 	if from.IsZero() {
 		return Difference{}, fmt.Errorf("%w: a diff needs a time to start from", ErrInvalid)
+	}
+	if m.server != nil {
+		return get[Difference](ctx, m, "diff", view, filterArgs(filter).With(args{"from": from}))
 	}
 	v := m.resolve(view)
 	diff, err := m.graph.Diff(ctx, v, filter, from.Last(), v.AsOf)

@@ -35,7 +35,8 @@ var chores = []chore{
 
 // Work drains the inbox, embeds and reads what is pending, and returns once nothing new has been captured meanwhile.
 // If another worker is at it, Work leaves it to that one. After a model fails, it is left alone for a minute, then
-// two, and so on up to an hour; [Memory.Extract] does not wait.
+// two, and so on up to an hour; [Memory.Extract] does not wait. For a server it only delivers the inbox, and keeps
+// trying for some minutes.
 func (m *Memory) Work(ctx context.Context, observer Observer) error {
 	for {
 		limited, cancel := context.WithTimeout(ctx, leaseWait)
@@ -66,6 +67,9 @@ func (m *Memory) Working() bool { return m.sidecar().Locked(leaseName) }
 func (m *Memory) wakeWorker() error { return m.sidecar().Write(wakeName, true) }
 
 func (m *Memory) workOnce(ctx context.Context, observer Observer) error {
+	if m.server != nil {
+		return m.deliverPatiently(ctx)
+	}
 	m.newWrite(observer).takeInbox(ctx)
 	backoffs := map[string]backoff{}
 	_ = m.sidecar().Read(backoffName, &backoffs) // if it is damaged, the worst is an early attempt
@@ -75,6 +79,9 @@ func (m *Memory) workOnce(ctx context.Context, observer Observer) error {
 // Tend is [Memory.Work] for a server, and runs until ctx ends. It also sees to what other processes write, and shares
 // the work with other servers of the same database. Its failures go to the observer's Warn.
 func (m *Memory) Tend(ctx context.Context, observer Observer) {
+	if m.server != nil {
+		return // that one tends its own store
+	}
 	var (
 		seen     string
 		seenAt   time.Time

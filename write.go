@@ -96,7 +96,9 @@ func (m *Memory) JotAll(ctx context.Context, episodes []Episode, opts WriteOptio
 	if !saved {
 		return Receipt{}, err
 	}
-	if m.opts.Extractor == Rules {
+	if m.server != nil {
+		return w.receipt, nil
+	} else if m.opts.Extractor == Rules {
 		err = w.readSaved(ctx)
 	}
 	return w.receipt, cmp.Or(err, m.wakeWorker())
@@ -167,6 +169,7 @@ type write struct {
 	saved    backlog // this call's episodes that await extraction
 	scopes   []Scope // that it saved episodes in
 
+	adopts     bool // it delivers the captures of other tokens too
 	clockNoted bool
 }
 
@@ -230,7 +233,12 @@ func (w *write) savePrepared(ctx context.Context, prepared []graph.Prepared) ([]
 	if len(prepared) == 0 {
 		return nil, nil
 	}
-	outcome, err := w.graph.AddPrepared(ctx, prepared)
+	commit := w.graph.AddPrepared
+	if w.server != nil {
+		commit = w.send
+	}
+	waiting := w.saved.len()
+	outcome, err := commit(ctx, prepared)
 	if err != nil {
 		return nil, err
 	}
@@ -250,7 +258,7 @@ func (w *write) savePrepared(ctx context.Context, prepared []graph.Prepared) ([]
 	for _, unread := range outcome.Unread {
 		w.saved.add(unread)
 	}
-	w.receipt.Pending = w.saved.len()
+	w.receipt.Pending += w.saved.len() - waiting
 	return outcome.IDs, nil
 }
 

@@ -99,26 +99,34 @@ func (n *Names) sentence(predicate string) string {
 
 // FactJSON is the form of a fact that the command line, the API and the exports promise.
 type FactJSON struct {
-	ID           string     `json:"id"`
-	Scope        Scope      `json:"scope"`
-	Subject      string     `json:"subject"`
-	Predicate    string     `json:"predicate"`
-	Object       string     `json:"object"`
-	Context      string     `json:"context,omitempty"`
-	Role         string     `json:"role,omitempty"`
-	SubjectType  string     `json:"subject_type,omitempty"`
-	ObjectType   string     `json:"object_type,omitempty"`
-	Status       Status     `json:"status"`
-	ValidFrom    *time.Time `json:"valid_from"`
-	ValidUntil   *time.Time `json:"valid_until"`
-	RecordedAt   *time.Time `json:"recorded_at"`
-	ExpiredAt    *time.Time `json:"expired_at"`
-	SupersededBy *string    `json:"superseded_by"`
-	Replaced     string     `json:"replaced,omitempty"`
-	Rule         string     `json:"rule,omitempty"`
-	Confidence   float64    `json:"confidence"`
-	Importance   float64    `json:"importance"`
-	Sources      []Source   `json:"sources"`
+	ID           string       `json:"id"`
+	Scope        Scope        `json:"scope"`
+	Subject      string       `json:"subject"`
+	Predicate    string       `json:"predicate"`
+	Object       string       `json:"object"`
+	Context      string       `json:"context,omitempty"`
+	Role         string       `json:"role,omitempty"`
+	SubjectType  string       `json:"subject_type,omitempty"`
+	ObjectType   string       `json:"object_type,omitempty"`
+	Status       Status       `json:"status"`
+	ValidFrom    *time.Time   `json:"valid_from"`
+	ValidUntil   *time.Time   `json:"valid_until"`
+	RecordedAt   *time.Time   `json:"recorded_at"`
+	ExpiredAt    *time.Time   `json:"expired_at"`
+	SupersededBy *string      `json:"superseded_by"`
+	Replaced     string       `json:"replaced,omitempty"`
+	Rule         string       `json:"rule,omitempty"`
+	Confidence   float64      `json:"confidence"`
+	Importance   float64      `json:"importance"`
+	SubjectKey   string       `json:"subject_key"` // equal for all spellings of one entity
+	ObjectKey    string       `json:"object_key"`
+	Sources      []SourceJSON `json:"sources"`
+}
+
+// SourceJSON is a source of a [FactJSON].
+type SourceJSON struct {
+	Source
+	SaidAt time.Time `json:"said_at"`
 }
 
 // MarshalJSON writes f as a [FactJSON].
@@ -127,11 +135,52 @@ func (f Fact) MarshalJSON() ([]byte, error) {
 	if f.SupersededBy != "" {
 		successor = &f.SupersededBy
 	}
+	sources := make([]SourceJSON, len(f.Sources))
+	for i, source := range f.Sources {
+		sources[i] = SourceJSON{source, source.Said.Time()}
+	}
 	return json.Marshal(FactJSON{
 		f.ID, f.Scope, f.Subject, f.Predicate, f.Object, f.Context, f.Role, f.SubjectType, f.ObjectType, f.Status,
 		bound(f.Valid.From), bound(f.Valid.Until), bound(f.Known.From), bound(f.Known.Until),
-		successor, f.Replaced, f.Rule.String(), f.Confidence, f.Importance, append([]Source{}, f.Sources...),
+		successor, f.Replaced, f.Rule.String(), f.Confidence, f.Importance, formatID(f.SubjectKey), formatID(f.ObjectKey),
+		sources,
 	})
+}
+
+// UnmarshalJSON reads a [FactJSON]. What that does not hold, such as Ref, is left zero.
+func (f *Fact) UnmarshalJSON(data []byte) error {
+	var j FactJSON
+	if err := json.Unmarshal(data, &j); err != nil {
+		return err
+	}
+	*f = Fact{
+		ID: j.ID, Scope: j.Scope, Subject: j.Subject, Predicate: j.Predicate, Object: j.Object,
+		Context: j.Context, Role: j.Role, SubjectType: j.SubjectType, ObjectType: j.ObjectType, Status: j.Status,
+		Valid: between(j.ValidFrom, j.ValidUntil), Known: between(j.RecordedAt, j.ExpiredAt),
+		Rule: temporal.RuleNamed(j.Rule), Confidence: j.Confidence, Importance: j.Importance, Replaced: j.Replaced,
+	}
+	if j.SupersededBy != nil {
+		f.SupersededBy = *j.SupersededBy
+	}
+	f.SubjectKey, _ = parseID(j.SubjectKey)
+	f.ObjectKey, _ = parseID(j.ObjectKey)
+	for _, source := range j.Sources {
+		source.Said = temporal.At(source.SaidAt)
+		f.Sources = append(f.Sources, source.Source)
+	}
+	return nil
+}
+
+// between is the inverse of bound.
+func between(from, until *time.Time) temporal.Interval {
+	v := temporal.Interval{From: temporal.Dawn, Until: temporal.Forever}
+	if from != nil {
+		v.From = temporal.At(*from)
+	}
+	if until != nil {
+		v.Until = temporal.At(*until)
+	}
+	return v
 }
 
 // bound returns nil for the open end of an interval.

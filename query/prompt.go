@@ -30,7 +30,7 @@ func lazyTerms(words string) func() []string {
 func Topic(prompt string) string {
 	var kept []string
 	particular := false
-	for word := range strings.FieldsSeq(ends(prompt)) {
+	for word := range strings.FieldsSeq(Ends(prompt)) {
 		terms := text.Terms(word)
 		if len(terms) > 0 && allAmong(terms, mannerTerms()) {
 			continue
@@ -43,8 +43,8 @@ func Topic(prompt string) string {
 	return strings.Join(kept, " ")
 }
 
-// ends leaves out the middle of a long prompt.
-func ends(prompt string) string {
+// Ends leaves out the middle of a long prompt.
+func Ends(prompt string) string {
 	if len(prompt) <= maxPromptBytes {
 		return prompt
 	}

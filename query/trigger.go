@@ -63,7 +63,7 @@ func (o Occasion) cued(cue string) bool {
 	if cue = strings.TrimSpace(cue); cue == "" {
 		return false
 	}
-	prompt := ends(o.Prompt)
+	prompt := Ends(o.Prompt)
 	if terms := text.Terms(cue); len(terms) > 0 {
 		return allAmong(terms, text.Terms(prompt))
 	}
@@ -101,7 +101,7 @@ func FilesIn(s string) (files []string) {
 	apart := func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune("\"'`,;:=()<>|@#?!“”‘’", r)
 	}
-	for word := range strings.FieldsFuncSeq(ends(s), apart) {
+	for word := range strings.FieldsFuncSeq(Ends(s), apart) {
 		word = strings.TrimRight(word, ".")
 		likeMakefile := strings.HasSuffix(word, "file") && unicode.IsUpper(rune(word[0]))
 		if strings.ContainsAny(word, `./\`) || likeMakefile {

@@ -1,5 +1,7 @@
 package temporal
 
+import "slices"
+
 // A Key stands for a name. The timeline only compares keys; zero means none.
 type Key uint64
 
@@ -54,12 +56,15 @@ const (
 	Doubted               // it awaits confirmation
 )
 
-// String returns the name of r as JSON and the manual spell it.
-func (r Rule) String() string {
-	return [...]string{
-		"", "until", "expiry", "ended", "exclusive", "version", "role", "tie", "since", "authority", "doubt",
-	}[r]
+var ruleNames = []string{
+	"", "until", "expiry", "ended", "exclusive", "version", "role", "tie", "since", "authority", "doubt",
 }
+
+// String returns the name of r as JSON and the manual spell it.
+func (r Rule) String() string { return ruleNames[r] }
+
+// RuleNamed is the inverse of [Rule.String]. An unknown name is no rule.
+func RuleNamed(name string) Rule { return Rule(max(slices.Index(ruleNames, name), 0)) }
 
 // Nobody is the By of a span that no other claim ended.
 const Nobody = -1

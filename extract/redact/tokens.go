@@ -7,7 +7,7 @@ const tokenPrefixes = `sk- sk_live_ sk_test_ rk_live_ rk_test_ whsec_ ghp_ gho_ 
 	gldt- glptt- xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xoxc- xapp- AIza ya29. GOCSPX- npm_ pypi- hf_ gsk_ xai- pplx- r8_
 	SG. dop_v1_ doo_v1_ dckr_pat_ shpat_ shpss_ shpca_ sq0atp- sq0csp- lin_api_ ntn_ dapi hvs. hvb. glsa_ glc_ sntrys_
 	sntryu_ sbp_ sb_secret_ tskey- pscale_tkn_ pscale_pw_ nvapi- lsv2_ pcsk_ tvly- figd_ PMAK- ATATT dp.pt. dp.st.
-	rubygems_ xkeysib- AGE-SECRET-KEY- eyJ`
+	rubygems_ xkeysib- AGE-SECRET-KEY- yore_ eyJ`
 
 const (
 	minTokenBytes = 16   // after the prefix

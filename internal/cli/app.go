@@ -47,6 +47,9 @@ func (a *app) openIn(dir string) (*yore.Memory, error) {
 	if err != nil {
 		return nil, err
 	}
+	if opts.Token, err = settings.TokenFor(store); err != nil {
+		return nil, err
+	}
 	opts.Warn = a.warnOnce()
 	if a.flag("no-rerank") == "true" {
 		opts.Reranker = yore.NoModel
@@ -71,7 +74,7 @@ func (a *app) settings() (_ *config.Config, store string, _ error) {
 func options(settings *config.Config) (yore.Options, error) {
 	var (
 		opts yore.Options
-		errs [8]error
+		errs [10]error
 	)
 	if account, err := user.Current(); err == nil {
 		opts.Author = account.Username
@@ -88,6 +91,8 @@ func options(settings *config.Config) (yore.Options, error) {
 	opts.Reranker, errs[5] = config.Parse(settings, config.Reranker, yore.ParseReranker)
 	opts.SessionLife, errs[6] = config.Parse(settings, config.SessionLife, yore.ParseSessionLife)
 	opts.NoDream, errs[7] = config.Parse(settings, config.NoDream, strconv.ParseBool)
+	opts.AllowHTTP, errs[8] = config.Parse(settings, config.AllowHTTP, strconv.ParseBool)
+	opts.ShareCaptures, errs[9] = config.Parse(settings, config.ShareCaptures, strconv.ParseBool)
 	opts.ModelHub, _ = settings.Get(config.ModelHub)
 	opts.ModelDir = settings.ModelDir()
 	also, err := yore.ParseView(settings.List(config.AlsoRead), "", "")

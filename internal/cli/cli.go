@@ -31,7 +31,9 @@ func (a *app) groups() []group {
 		}},
 		{"Explain:", []*cobra.Command{a.why(), a.diff(), a.rejected(), a.injected(), a.audit()}},
 		{"Correct:", []*cobra.Command{a.retract(), a.restore(), a.correct(), a.merge(), a.split(), a.predicate()}},
-		{"Control:", []*cobra.Command{a.pause(), a.resume(), a.ignore(), a.scopesCommand(), a.work(), a.hook()}},
+		{"Control:", []*cobra.Command{
+			a.pause(), a.resume(), a.ignore(), a.scopesCommand(), a.deliver(), a.work(), a.hook(),
+		}},
 		{"Set up:", []*cobra.Command{a.setup(), a.mcp(), a.serve(), a.token()}},
 		{"Look after:", []*cobra.Command{
 			a.export(), a.stats(), a.check(), a.rebuild(), a.backup(), a.salvage(), a.purge(), a.review(), a.doctor(),

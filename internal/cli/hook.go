@@ -14,6 +14,7 @@ import (
 	"github.com/yore/yore"
 	"github.com/yore/yore/internal/config"
 	"github.com/yore/yore/internal/hook"
+	"github.com/yore/yore/internal/remote"
 	"github.com/yore/yore/internal/spawn"
 )
 
@@ -54,13 +55,18 @@ func (a *app) openForHook(dir string) (*yore.Memory, yore.View, error) {
 	return memory, view, err
 }
 
-// startWorker names the store in the environment, since a URL may hold a password, and anyone can list arguments.
+// startWorker names the store in the environment, since a URL may hold a password, and anyone can list arguments. A
+// server's holds none, and stays a flag if it was one, which counts for the token file.
 func (a *app) startWorker() error {
 	_, store, err := a.settings()
 	if err != nil {
 		return err
 	}
-	return spawn.Detached([]string{config.DB.Env + "=" + store}, "work")
+	args := []string{"work"}
+	if remote.IsURL(a.flag(config.DB.Flag)) {
+		args = append(args, "--"+config.DB.Flag, store)
+	}
+	return spawn.Detached([]string{config.DB.Env + "=" + store}, args...)
 }
 
 // noteFault leaves a fault for doctor. It needs no setting but the store's place, since another may be the fault.

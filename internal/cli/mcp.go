@@ -49,7 +49,7 @@ func (a *app) toolOptions(memory *yore.Memory, view yore.View, dir string) mcp.O
 	return mcp.Options{
 		Version: version(), Scopes: view.Scopes, Dir: dir,
 		StartWorker: func() error {
-			if memory.Working() {
+			if memory.Working() || memory.IsRemote() {
 				return nil
 			}
 			return a.startWorker()

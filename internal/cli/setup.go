@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/yore/yore"
 	"github.com/yore/yore/internal/config"
+	"github.com/yore/yore/internal/remote"
 	"github.com/yore/yore/internal/setup"
 )
 
@@ -101,7 +103,18 @@ func (a *app) changeHost(host setup.Host, r *setupRun) error {
 	if r.Applied && !r.remove && len(r.Changes) > 0 {
 		a.hint(host.Next)
 	}
+	if !r.remove {
+		a.hintTokenFile()
+	}
 	return nil
+}
+
+// hintTokenFile speaks up if a host's hooks would depend on YORE_TOKEN, which they may not see.
+func (a *app) hintTokenFile() {
+	if settings, store, err := a.settings(); err == nil && remote.IsURL(store) && !settings.HasTokenFile(store) {
+		a.hint(fmt.Sprintf("An agent may not pass YORE_TOKEN on. Save your token in a file that only you can read, "+
+			"and set db = %q and token_file = \"ITS PATH\" in %s.", store, settings.File))
+	}
 }
 
 func (r *setupRun) outcome(host setup.Host) string {

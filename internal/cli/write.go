@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yore/yore"
+	"github.com/yore/yore/internal/remote"
 )
 
 // A write is what a command that adds episodes works with.
@@ -68,7 +69,9 @@ func (a *app) printReceipt(verb string, r yore.Receipt, err error) error {
 		a.hint(count(r.Elsewhere, "episode") + " went to scopes that a read here does not see. " +
 			"List them with yore stats, and read one with --scope.")
 	}
-	if r.Pending > 0 {
+	if _, store, _ := a.settings(); r.Pending > 0 && remote.IsURL(store) {
+		a.hint("Pending text is searchable already. The server reads facts out of it in the background.")
+	} else if r.Pending > 0 {
 		a.hint("Pending text is searchable already. To read facts out of it, run yore extract.")
 	}
 	return err

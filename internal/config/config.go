@@ -26,6 +26,9 @@ type Setting struct {
 // The settings. A new one also goes into All.
 var (
 	DB             = Setting{Key: "db", Flag: "db", Env: "YORE_DB", Path: true}
+	TokenFile      = Setting{Key: "token_file", Path: true}
+	AllowHTTP      = Setting{Key: "allow_http", Env: "YORE_ALLOW_HTTP"}
+	ShareCaptures  = Setting{Key: "share_captures"} // no variable, by which a repository could share for the user
 	Extractor      = Setting{Key: "extractor", Flag: "extractor", Env: "YORE_EXTRACTOR"}
 	Model          = Setting{Key: "model", Flag: "model", Env: "YORE_MODEL"}
 	ModelTimeout   = Setting{Key: "model_timeout", Env: "YORE_MODEL_TIMEOUT"}
@@ -47,7 +50,7 @@ var (
 func All() []Setting {
 	return []Setting{
 		DB, Extractor, Model, ModelTimeout, OllamaHost, OpenAIURL, ModelCommand, AllowRemote, RedactPersonal,
-		Embedder, Reranker, Models, ModelHub, AlsoRead, SessionLife, NoDream,
+		Embedder, Reranker, Models, ModelHub, AlsoRead, SessionLife, NoDream, TokenFile, AllowHTTP, ShareCaptures,
 	}
 }
 
@@ -134,7 +137,7 @@ func (c *Config) List(s Setting) []string { return c.lists[s.Key] }
 // OpenAIKey returns the key of an OpenAI-compatible API. It is no Setting, so that nothing lists or stores it.
 func OpenAIKey() string { return os.Getenv("OPENAI_API_KEY") }
 
-// Token returns the secret that yore serve asks of its clients. Like the key, it is no Setting.
+// Token returns the secret that yore serve asks of its clients, or that a client sends. It is no Setting either.
 func Token() string { return os.Getenv("YORE_TOKEN") }
 
 // Get returns the value of s and where it was set, or two empty strings.

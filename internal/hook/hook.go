@@ -95,7 +95,7 @@ func (h Hook) answer(ctx context.Context, stdin io.Reader) (string, error) {
 	return out, err
 }
 
-func (h Hook) handle(ctx context.Context, e event) (yore.Reminder, error) {
+func (h Hook) handle(ctx context.Context, e event) (_ yore.Reminder, err error) {
 	e.Dir = cmp.Or(e.Dir, ".")
 	memory, view, err := h.Open(e.Dir)
 	if err != nil {
@@ -106,6 +106,9 @@ func (h Hook) handle(ctx context.Context, e event) (yore.Reminder, error) {
 	}
 	if listening, err := memory.Listening(e.Dir); !listening {
 		return yore.Reminder{}, err
+	}
+	if memory.AwaitsWorker() {
+		defer func() { err = errors.Join(err, h.StartWorker()) }()
 	}
 	session := yore.Session{Host: h.Host, ID: e.Session}
 	if e.Name == sessionStart {

@@ -2,11 +2,14 @@ package setup
 
 import (
 	"errors"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/yore/yore/internal/remote"
 )
 
 // Command returns how a host is to run this program: its absolute path, and the store unless that is "".
@@ -25,8 +28,23 @@ func Command(store string) ([]string, error) {
 	if store == "" {
 		return []string{self}, nil
 	}
-	store, err = filepath.Abs(store)
+	if strings.Contains(store, "://") {
+		err = checkNoSecret(store)
+	} else {
+		store, err = filepath.Abs(store)
+	}
 	return []string{self, "--db", store}, err
+}
+
+// checkNoSecret keeps passwords out of a host's settings, which are often shared, and out of lists of processes.
+func checkNoSecret(address string) error {
+	if u, err := url.Parse(address); err == nil && !strings.Contains(strings.ToLower(u.RawQuery), "password") {
+		if _, has := u.User.Password(); !has && (!remote.IsURL(address) || u.User == nil && u.RawQuery == "") {
+			return nil
+		}
+	}
+	return errors.New("the store's URL may hold a secret, which does not belong in an agent's settings: " +
+		"put it in yore's settings file as db, and run setup without --db and YORE_DB")
 }
 
 func sameFile(a, b string) bool {

@@ -51,7 +51,8 @@ func (t *tx) Records(seqs []uint64) ([]graph.Record, error) {
 }
 
 func (t *tx) Append(records []graph.Record) error {
-	return putAll(t.table(logTable), records, (*codec.Codec).Record, func(r *graph.Record) key { return key{}.uint64(r.Seq) })
+	return putAll(t.table(logTable), records, (*codec.Codec).Record,
+		func(r *graph.Record) key { return key{}.uint64(r.Seq) })
 }
 
 func putAll[T any](to *table, items []T, layout func(*codec.Codec, *T), keyOf func(*T) key) error {
@@ -81,7 +82,8 @@ func (t *tx) PutPending(rows []graph.PendingRow, done []uint64) error {
 		keys[i] = key{}.uint64(seq)
 	}
 	return cmp.Or(
-		putAll(t.table(pendingTable), rows, (*codec.Codec).Pending, func(p *graph.PendingRow) key { return key{}.uint64(p.Seq) }),
+		putAll(t.table(pendingTable), rows, (*codec.Codec).Pending,
+			func(p *graph.PendingRow) key { return key{}.uint64(p.Seq) }),
 		t.table(pendingTable).delete(keys...),
 	)
 }

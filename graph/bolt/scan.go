@@ -60,7 +60,8 @@ func (w wreck) scan(ctx context.Context, record func(find), head func(int64, gra
 		})
 		eachIndex(window, headKey, func(i int) {
 			value := window[i+len(headKey) : min(i+mostHeadBytes, len(window))]
-			if h, size, _ := parseRow(metaTable, value, (*codec.Codec).Head, func(*graph.Head) key { return headKey }); size > 0 {
+			h, size, _ := parseRow(metaTable, value, (*codec.Codec).Head, func(*graph.Head) key { return headKey })
+			if size > 0 {
 				head(start+int64(i), h)
 			}
 		})
@@ -85,7 +86,9 @@ func parseRecord(data []byte) (r graph.Record, size int, short bool) {
 }
 
 // parseRow reads the value at the start of data. Its size is 0 unless it is intact, and if short, more data may help.
-func parseRow[T any](table int, data []byte, layout func(*codec.Codec, *T), keyOf func(*T) key) (v T, size int, short bool) {
+func parseRow[T any](
+	table int, data []byte, layout func(*codec.Codec, *T), keyOf func(*T) key,
+) (v T, size int, short bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			if _, short = cause.(damage); !short {

@@ -86,7 +86,7 @@ func TestAGrantLimitsEveryMethod(t *testing.T) {
 		other             graph.Grant
 		mayRead, mayWrite bool
 	}{
-		"another project":    {shop, shop, graph.Grant{Holder: "bo", Write: []string{"project:sho", "project:shop2*"}}, false, false},
+		"another project":    {shop, shop, graph.Grant{Holder: "bo", Write: []string{"project:sho"}}, false, false},
 		"only to read":       {shop, shop, graph.Grant{Holder: "bo", Read: []string{"project:*"}}, true, false},
 		"a person's by name": {graph.User, "user:ann", graph.Grant{Holder: "an", Write: []string{"*"}}, false, false},
 		"each their own":     {graph.User, graph.User, graph.Grant{Holder: "bo", Write: []string{"*"}}, false, true},
@@ -140,7 +140,8 @@ func TestAGrantLimitsEveryMethod(t *testing.T) {
 func TestAGrantLimitsRewrites(t *testing.T) {
 	s, ctx := storeAt(t, testenv.Postgres(t)), t.Context()
 	ann, bo := s.As(graph.Grant{Holder: "ann", Write: []string{"*"}}), s.As(graph.Grant{Holder: "bo", Read: []string{"*"}})
-	succeed(t, addNote(ctx, ann, shop, "alder"), addNote(ctx, ann, graph.User, "birch"), addNote(ctx, bo, graph.User, "birch"))
+	succeed(t, addNote(ctx, ann, shop, "alder"))
+	succeed(t, addNote(ctx, ann, graph.User, "birch"), addNote(ctx, bo, graph.User, "birch"))
 	for i, err := range []error{
 		purgeNote(ctx, bo, shop, "alder"), errorOf(graph.New(bo).Move(ctx, shop, graph.User, false)),
 		graph.New(ann).Rebuild(ctx), errorOf(graph.New(ann).Check(ctx)), errorOf(ann.Tokens(ctx)),

@@ -119,12 +119,17 @@ func (s *Store) replace(
 
 // install moves a draft's rows to the real tables. Readers see the old ones until it commits.
 func (t *tx) install(names []string) error {
-	const chosen = "yore.scopes where $1::text[] is null or name = any ($1)"
-	for _, table := range scopedTables {
-		t.queued.Queue("delete from yore."+table+" where scope in (select id from "+chosen+")", names)
+	// Only with their numbers spelled out does the planner know when the scopes are a small part of each table.
+	var replaced string
+	if err := t.query([]any{&replaced}, func() {}, `with gone as (
+		delete from yore.scopes where $1::text[] is null or name = any ($1) returning id
+	) select coalesce(string_agg(id::text, ', '), '0') from gone`, names); err != nil {
+		return err
 	}
-	t.installPoints("select id from "+chosen, names)
-	t.queued.Queue("delete from "+chosen, names)
+	for _, table := range scopedTables {
+		t.queued.Queue("delete from yore." + table + " where scope in (" + replaced + ")")
+	}
+	t.installPoints(replaced)
 	t.queued.Queue("delete from yore.head")
 	for _, table := range append([]string{"head", "scopes"}, scopedTables...) {
 		t.queued.Queue("insert into yore." + table + " select * from pg_temp." + table)

@@ -9,18 +9,22 @@ import (
 	"github.com/yore/yore/temporal"
 )
 
+const unlimited = math.MaxInt / 4 // with room for sums
+
 // edgesSQL is one hop of a walk. Each limit stops the scans below it, and an entity's predicates are found by seeking
 // from one to the next, so a hub costs no more than the limits allow. Rows come in the order of the loops.
 func edgesSQL(view graph.View, query graph.EdgeQuery) string {
 	predicates := `with recursive seek (name) as (
 		(select predicate from facts where OWN and predicate >= $3 order by predicate limit 1) union all
-		select next.* from seek, lateral (select predicate from facts where OWN and predicate > name order by predicate limit 1) next
+		select next.* from seek,
+		lateral (select predicate from facts where OWN and predicate > name order by predicate limit 1) next
 	) select name from seek`
 	if query.Predicate != "" {
 		predicates = "select $3::bytea as name"
 	}
 	until := "(in_view(beliefs, $5, $6, $7))[2]"
 	if view.KnownAt == temporal.Forever {
+		// The column spares the function. $5 is named, since every argument must be.
 		until = "case when $5::bigint is not null and ($7 or until > $6) then until end"
 	}
 	side := `select edge.* from (` + predicates + `) predicates, lateral (
@@ -40,8 +44,10 @@ func edgesSQL(view graph.View, query graph.EdgeQuery) string {
 }
 
 var (
-	outgoing = strings.NewReplacer("OUTGOING", "true", "OTHER", "object", "OWN", "subject = entity and -scope = -$1::integer")
-	incoming = strings.NewReplacer("OUTGOING", "false", "OTHER", "subject", "OWN", "object = entity and -scope = -$1::integer")
+	outgoing = strings.NewReplacer("OUTGOING", "true", "OTHER", "object",
+		"OWN", "subject = entity and -scope = -$1::integer")
+	incoming = strings.NewReplacer("OUTGOING", "false", "OTHER", "subject",
+		"OWN", "object = entity and -scope = -$1::integer")
 )
 
 func (t *tx) Edges(scope graph.Scope, view graph.View, query graph.EdgeQuery) ([]graph.Edge, error) {
@@ -56,7 +62,7 @@ func (t *tx) Edges(scope graph.Scope, view graph.View, query graph.EdgeQuery) ([
 	if query.Other != 0 {
 		wantedOther = new(keyColumn(query.Other))
 	}
-	found := edgeList{perPredicate: cmp.Or(query.PerPredicate, math.MaxInt-1), perEntity: cmp.Or(query.PerEntity, math.MaxInt-1)}
+	found := edgeList{perPredicate: cmp.Or(query.PerPredicate, unlimited), perEntity: cmp.Or(query.PerEntity, unlimited)}
 	var (
 		e                  = graph.Edge{Fact: graph.Ref{Scope: scope}}
 		place              int
@@ -64,9 +70,9 @@ func (t *tx) Edges(scope graph.Scope, view graph.View, query graph.EdgeQuery) ([
 		other, from, until int64
 	)
 	// One edge beyond each limit shows whether it left any out. An entity's limit counts those extra edges too.
-	rowsPerEntity := min(found.perEntity, math.MaxInt/4)
-	rowsPerEntity += rowsPerEntity/found.perPredicate + 1
-	err := t.queryIn(scope, len(query.Entities), []any{&place, &e.Outgoing, &predicate, &e.Fact.Num, &other, &from, &until}, func() {
+	rowsPerEntity := found.perEntity + found.perEntity/found.perPredicate + 1
+	fields := []any{&place, &e.Outgoing, &predicate, &e.Fact.Num, &other, &from, &until}
+	err := t.queryIn(scope, len(query.Entities), fields, func() {
 		e.Entity, e.Other, e.Predicate = query.Entities[place-1], keyFrom(other), string(predicate)
 		e.Valid = temporal.Interval{From: temporal.Instant(from), Until: temporal.Instant(until)}
 		found.add(place, e)

@@ -76,7 +76,8 @@ func TestAHopReadsLittleOfAHub(t *testing.T) {
 				query.Entities = []graph.Key{1}
 				succeed(t, errorOf(w.Edges(shop, graph.Latest, query)))
 			}
-			succeed(t, errorOf(w.Facts(shop, []uint32{7})), errorOf(w.FindFacts(shop, []graph.FactKey{{Link: graph.Link{Subject: 1}}})))
+			succeed(t, errorOf(w.Facts(shop, []uint32{7})))
+			succeed(t, errorOf(w.FindFacts(shop, []graph.FactKey{{Link: graph.Link{Subject: 1}}})))
 		}
 		succeed(t, putRandomFacts(w, 2, 1))
 		for range 8 { // so that the plans are cached while the table is small

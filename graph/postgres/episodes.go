@@ -5,7 +5,7 @@ import (
 	"github.com/yore/yore/graph/internal/codec"
 )
 
-// Rows are looked up by "lateral (… limit 1)", which the planner cannot turn into a scan of the scope, as it can a join.
+// Rows are looked up by "lateral (… limit 1)", since the planner may turn a join into a scan of the scope.
 
 func (t *tx) Episodes(scope graph.Scope, ids []string) ([]graph.EpisodeRow, error) {
 	rows := column(ids, func(id *string) graph.EpisodeRow { return graph.EpisodeRow{ID: *id} })

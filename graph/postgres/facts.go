@@ -36,9 +36,11 @@ func factKeyColumns(facts []graph.FactKey) []any {
 }
 
 func (t *tx) PutFacts(scope graph.Scope, rows []graph.FactRow) error {
-	return t.execIn(scope, len(rows), `insert into facts (scope, id, subject, predicate, start, object, num, until, beliefs, detail)
+	return t.execIn(scope, len(rows), `insert into facts
+		(scope, id, subject, predicate, start, object, num, until, beliefs, detail)
 		select $1, id, subject, predicate, start, object, num, until, beliefs::bigint[], detail from unnest(
-			$2::bigint[], $3::bigint[], $4::bytea[], $5::bigint[], $6::bigint[], $7::bigint[], $8::bigint[], $9::text[], $10::bytea[]
+			$2::bigint[], $3::bigint[], $4::bytea[], $5::bigint[], $6::bigint[],
+			$7::bigint[], $8::bigint[], $9::text[], $10::bytea[]
 		) given (id, subject, predicate, start, object, num, until, beliefs, detail) on conflict (scope, num)
 		do update set until = excluded.until, beliefs = excluded.beliefs, detail = excluded.detail`,
 		append(factKeyColumns(column(rows, func(f *graph.FactRow) graph.FactKey { return f.FactKey })),

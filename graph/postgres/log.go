@@ -10,7 +10,8 @@ import (
 // logBatchBytes bounds what one call of Log returns, to 8 MiB and one record.
 const logBatchBytes = "8388608"
 
-const recordColumns = "seq, (select name from scopes where id = scope), version, type, known, clock, store, author, body"
+const recordColumns = `seq, (select name from scopes where id = scope),
+	version, type, known, clock, store, author, body`
 
 func (t *tx) Log(after uint64, limit int) ([]graph.Record, error) {
 	if t.grant != nil {
@@ -24,7 +25,8 @@ func (t *tx) LogOf(scopes []graph.Scope, after uint64, limit int) ([]graph.Recor
 	if err != nil {
 		return nil, err
 	}
-	return t.recordBatch("select * from log where seq = any (array("+nextIn("seq", "log")+"))", after, limit, ids(readable))
+	return t.recordBatch("select * from log where seq = any (array("+nextIn("seq", "log")+"))",
+		after, limit, ids(readable))
 }
 
 // nextIn selects up to $2 rows after $1 from the scopes $3, reading no more than that of each. With
@@ -72,7 +74,8 @@ func (t *tx) Append(records []graph.Record) error {
 		return err
 	}
 	return t.exec(`insert into log (seq, scope, version, type, known, clock, store, author, body) select * from unnest(
-		$1::bigint[], $2::integer[], $3::integer[], $4::bytea[], $5::bigint[], $6::bigint[], $7::bytea[], $8::bytea[], $9::bytea[])`,
+		$1::bigint[], $2::integer[], $3::integer[], $4::bytea[], $5::bigint[],
+		$6::bigint[], $7::bytea[], $8::bytea[], $9::bytea[])`,
 		column(records, func(r *record) int64 { return int64(r.Seq) }), scopes,
 		column(records, func(r *record) int { return r.Version }),
 		column(records, func(r *record) []byte { return []byte(r.Type) }),

@@ -12,7 +12,8 @@ import (
 const (
 	slotArrays = "$2::bigint[], $3::integer[], $4::bytea[], $5::bigint[]"
 	slotNames  = "entity, side, predicate, context"
-	inSlot     = "scope = $1 and p.entity = q.entity and p.side = q.side and p.predicate = q.predicate and p.context = q.context"
+	inSlot     = `scope = $1 and p.entity = q.entity and p.side = q.side
+		and p.predicate = q.predicate and p.context = q.context`
 )
 
 func slotColumns[T any](rows []T, slot func(*T) *graph.Slot, more ...any) []any {

@@ -32,7 +32,8 @@ func numbered[T any](
 
 func (t *tx) PutPassages(scope graph.Scope, rows []graph.PassageRow) error {
 	return t.execIn(scope, len(rows), `insert into passages (scope, num, beliefs, detail)
-		select $1, num, beliefs::bigint[], detail from unnest($2::bigint[], $3::text[], $4::bytea[]) given (num, beliefs, detail)
+		select $1, num, beliefs::bigint[], detail
+		from unnest($2::bigint[], $3::text[], $4::bytea[]) given (num, beliefs, detail)
 		on conflict (scope, num) do update set beliefs = excluded.beliefs, detail = excluded.detail`,
 		column(rows, func(p *graph.PassageRow) int64 { return int64(p.Num) }),
 		column(rows, func(p *graph.PassageRow) string { return beliefsColumn(p.Beliefs) }),

@@ -69,7 +69,8 @@ func (r *reservations) release(ctx context.Context, conn *pgx.Conn, keys []graph
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), reserveTimeout)
 	defer cancel()
-	if _, err := conn.Exec(ctx, "select pg_advisory_unlock(key) from unnest($1::bigint[]) key", bigints(keys)); err != nil {
+	_, err := conn.Exec(ctx, "select pg_advisory_unlock(key) from unnest($1::bigint[]) key", bigints(keys))
+	if err != nil {
 		_ = conn.Close(ctx) // which frees them too
 	}
 }

@@ -62,8 +62,8 @@ func New(url string) *Store {
 func newPool(url string) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil { // whose words may quote the password
-		return nil, fmt.Errorf("%w: the database's URL is not of the form postgres://USER:PASSWORD@HOST:PORT/NAME?OPTION=VALUE, "+
-			"or names a file that cannot be read", graph.ErrInvalid)
+		return nil, fmt.Errorf("%w: the database's URL is not of the form "+
+			"postgres://USER:PASSWORD@HOST:PORT/NAME?OPTION=VALUE, or names a file that cannot be read", graph.ErrInvalid)
 	}
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout

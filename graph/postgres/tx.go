@@ -14,6 +14,7 @@ import (
 
 const (
 	rollbackTimeout = 5 * time.Second
+	beginWriting    = "begin isolation level read committed"
 	maxQueued       = 64 // statements
 )
 
@@ -26,8 +27,8 @@ type mode struct {
 var (
 	reading = mode{[]string{"begin isolation level repeatable read, read only"}, false}
 	// Under the lock, each statement sees every earlier commit.
-	writing  = mode{[]string{"begin isolation level read committed", "select pg_advisory_xact_lock(" + writeLock + ")"}, true}
-	drafting = mode{[]string{"begin isolation level read committed"}, true}
+	writing  = mode{[]string{beginWriting, "select pg_advisory_xact_lock(" + writeLock + ")"}, true}
+	drafting = mode{[]string{beginWriting}, true}
 )
 
 // A tx is a [graph.Writer] on one transaction. Its writes are queued, and travel with the next read or the commit.

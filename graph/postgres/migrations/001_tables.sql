@@ -1,5 +1,5 @@
 -- Times are microseconds since 1970, and keys are 64-bit hashes less 2^63, both as bigint. Text that users chose is
--- bytea, which takes any byte and sorts by bytes. A column named detail holds a row as graph/internal/codec lays it out.
+-- bytea, which takes any byte and sorts by bytes. The column detail holds a row as graph/internal/codec lays it out.
 
 create table head (
     single     boolean primary key default true check (single),
@@ -64,7 +64,8 @@ begin
     known_at := least(known_at, 9223372036854775806); -- what is still believed is known until one later
     for i in reverse cardinality(beliefs) - 3 .. 1 by 4 loop
         if beliefs[i] <= known_at and known_at < beliefs[i + 1] then
-            return case when any_time or beliefs[i + 2] <= as_of and as_of < beliefs[i + 3] then beliefs[i + 2 : i + 3] end;
+            return case when any_time or beliefs[i + 2] <= as_of and as_of < beliefs[i + 3]
+                then beliefs[i + 2 : i + 3] end;
         end if;
     end loop;
     return null;

@@ -63,7 +63,8 @@ func (t *tx) keywordIndex(scope scopeID, kind graph.Kind) (*keywordIndex, error)
 	}
 	t.indexes[name] = x
 	return x, t.query([]any{&x.docs, &x.length, &x.segments, &x.bases, &x.sizes}, func() {},
-		"select docs, length, segments, bases, sizes from keyword_indexes where scope = $1 and kind = $2", scope, x.kind)
+		"select docs, length, segments, bases, sizes from keyword_indexes where scope = $1 and kind = $2",
+		scope, x.kind)
 }
 
 func (t *tx) Index(scope graph.Scope, kind graph.Kind, documents []graph.Document) error {

@@ -11,9 +11,12 @@ import (
 	"github.com/yore/yore/temporal"
 )
 
-// candidatePostings bounds the work of a search. Candidates come from so many postings of the rarest terms, the latest
-// first. Commoner terms add to their scores, but bring no candidates of their own.
-const candidatePostings = 8192
+// These bound the work of a search. Candidates come from so many postings of the rarest terms, the latest first.
+// Commoner terms add to their scores, but bring no candidates of their own.
+const (
+	candidatePostings = 4096 // or more, for many hits
+	postingsPerHit    = 50
+)
 
 // A postingList is where one term's postings in one segment are.
 type postingList struct {
@@ -85,7 +88,7 @@ func (t *tx) Match(
 	}
 	// Most documents are in view, so rank a few more than are wanted, and rank again with more only if need be.
 	for depth := 2 * min(limit, total); ; depth *= 8 {
-		plan := planMatch(terms, lists, max(candidatePostings, 2*depth))
+		plan := planMatch(terms, lists, max(candidatePostings, postingsPerHit*min(limit, total), 2*depth))
 		hits, err := t.rank(x, plan, view, len(terms), depth, limit)
 		if err != nil || len(hits) == limit || depth >= total {
 			for i := range hits {
@@ -146,10 +149,10 @@ func upTo(list string) string { return list + "[width_bucket(doc << 16 | 65535, 
 func rankSQL(kind graph.Kind, probes int32) string {
 	var columns, added strings.Builder
 	for i := int32(1); i <= probes; i++ {
-		fmt.Fprintf(&columns,
-			", max(postings) filter (where probe = %d) as l%[1]d, max(weight) filter (where probe = %[1]d) as w%[1]d", i)
-		found := upTo(fmt.Sprint("l", i))
-		fmt.Fprintf(&added, " + case when %s >> 16 = doc then %s else 0 end", found, earned(fmt.Sprint("w", i), found))
+		fmt.Fprintf(&columns, ", max(postings) filter (where probe = %d) as l%[1]d", i)
+		fmt.Fprintf(&columns, ", max(weight) filter (where probe = %d) as w%[1]d", i)
+		found, weight := upTo(fmt.Sprint("l", i)), fmt.Sprint("w", i)
+		fmt.Fprintf(&added, " + case when %s >> 16 = doc then %s else 0 end", found, earned(weight, found))
 	}
 	table := map[graph.Kind]string{graph.KindPassage: "passages", graph.KindFact: "facts"}[kind]
 	return `with lists as materialized (
@@ -157,13 +160,14 @@ func rankSQL(kind graph.Kind, probes int32) string {
 			select postings[start + 1 : stop] from keyword_blocks
 			where scope = $1 and kind = $2 and segment = l.segment and last = block
 		) as postings
-		from unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::integer[], $7::integer[], $8::integer[], $9::float8[],
-			$10::integer[]) l (segment, base, block, start, stop, term, weight, probe)
+		from unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::integer[], $7::integer[], $8::integer[],
+			$9::float8[], $10::integer[]) l (segment, base, block, start, stop, term, weight, probe)
 	), ranked as (
 		select segment, doc, base + doc as num, (score` + added.String() + `)::real as score
 		from (select segment, base` + columns.String() + ` from lists group by 1, 2) s, lateral (
 			select p >> 16 as doc, sum(` + earned("weight", "p") + `) as score
-			from (select weight, unnest(postings) as p from lists where segment = s.segment and probe = 0) taken group by 1
+			from (select weight, unnest(postings) as p from lists where segment = s.segment and probe = 0) taken
+			group by 1
 		) candidates order by 4 desc, 3 desc limit $14
 	), hits as materialized (
 		select * from ranked where (

@@ -53,7 +53,8 @@ func TestMatchBeyondTheBudget(t *testing.T) {
 		7:                      {5, 7, 4, 3}, // all that the first candidates leave out
 	} {
 		succeed(t, s.View(t.Context(), func(r graph.Reader) error {
-			hits, err := r.Match(graph.Org, graph.View{AsOf: asOf, KnownAt: temporal.Forever}, graph.KindPassage, terms, 4)
+			view := graph.View{AsOf: asOf, KnownAt: temporal.Forever}
+			hits, err := r.Match(graph.Org, view, graph.KindPassage, terms, 4)
 			if got := column(hits, func(h *graph.Hit) uint32 { return h.Ref.Num }); !slices.Equal(got, want) {
 				t.Errorf("as of %d: got %v, want %v", asOf, got, want)
 			}

@@ -69,9 +69,10 @@ func (t *tx) AppendVectors(scope graph.Scope, space graph.Space, rows []graph.Ve
 			return err
 		}
 	}
-	if err := t.exec(
-		"insert into vectors select $1, $2, * from unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::real[])", id, hash,
-		column(rows, func(r *row) int64 { return int64(r.Num) }), column(rows, func(r *row) int64 { return int64(r.Text) }),
+	if err := t.exec(`insert into vectors
+		select $1, $2, * from unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::real[])`, id, hash,
+		column(rows, func(r *row) int64 { return int64(r.Num) }),
+		column(rows, func(r *row) int64 { return int64(r.Text) }),
 		points, column(rows, func(r *row) float32 { return r.Scale })); err != nil {
 		return err
 	}
@@ -85,14 +86,16 @@ func (t *tx) AppendVectors(scope graph.Scope, space graph.Space, rows []graph.Ve
 }
 
 // draftPoints makes a draft's table of points, without the HNSW indexes of the real one.
-const draftPoints = `create temporary table points (like yore.points including storage, primary key (scope, space, point))
-	with (toast_tuple_target = 8160);`
+const draftPoints = `create temporary table points (
+	like yore.points including storage, primary key (scope, space, point)
+) with (toast_tuple_target = 8160);`
 
 // installPoints leaves alone the points that a draft has too, since an HNSW index is slow to take them again.
 // The query scopes selects the numbers of the scopes that are replaced.
 func (t *tx) installPoints(scopes string, args ...any) {
 	const same = " where (scope, space, point) = (p.scope, p.space, p.point) offset 0)"
-	t.queued.Queue("delete from yore.points p where scope in ("+scopes+") and not exists (select from pg_temp.points"+same,
-		args...)
-	t.queued.Queue("insert into yore.points select * from pg_temp.points p where not exists (select from yore.points" + same)
+	t.queued.Queue(`delete from yore.points p where scope in (`+scopes+`)
+		and not exists (select from pg_temp.points`+same, args...)
+	t.queued.Queue(`insert into yore.points select * from pg_temp.points p
+		where not exists (select from yore.points` + same)
 }

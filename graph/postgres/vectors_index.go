@@ -59,7 +59,8 @@ func (t *tx) indexLargeSpaces() error {
 		due = append(due, fmt.Sprintf("create index %s on yore.points using hnsw (%s %s.halfvec_cosine_ops) where %s",
 			name, halved("coordinates", schema, dimensions), schema, id.indexed()))
 	}, `select scope, space, dimensions, `+hnswName+`, schema from yore.vector_spaces, `+pgvectorSchema+` e (schema)
-		where embedded > $1 and dimensions <= $2 and to_regclass('yore.' || `+hnswName+`) is null order by embedded desc`,
+		where embedded > $1 and dimensions <= $2 and to_regclass('yore.' || `+hnswName+`) is null
+		order by embedded desc`,
 		exactVectors, indexedDimensions); err != nil || len(due) == 0 {
 		return err
 	}

@@ -24,7 +24,8 @@ const (
 	inViewFirst = `select num, scale, coordinates from (
 		select num as number from passages where scope = $1 and in_view(beliefs, $5, $6, $7) is not null
 	) shown, lateral (
-		select num, scale, ` + coordinatesOfPoint + ` from vectors v where scope = $1 and space = $2 and num = number limit 1
+		select num, scale, ` + coordinatesOfPoint + ` from vectors v
+		where scope = $1 and space = $2 and num = number limit 1
 	) v order by %s, num desc limit $4`
 )
 
@@ -41,8 +42,9 @@ func (t *tx) Nearest(
 	)
 	within := spaceID{id, hash64(string(space))}
 	if err := t.query([]any{&schema, &indexed}, func() {},
-		`select schema, to_regclass('yore.' || `+hnswName+`) is not null from vector_spaces, `+pgvectorSchema+` e (schema)
-		where scope = $1 and space = $2 and dimensions = $3`, id, within.space, len(query.Values)); err != nil || schema == "" {
+		`select schema, to_regclass('yore.' || `+hnswName+`) is not null
+		from vector_spaces, `+pgvectorSchema+` e (schema) where scope = $1 and space = $2 and dimensions = $3`,
+		id, within.space, len(query.Values)); err != nil || schema == "" {
 		return nil, err
 	}
 	search := func(sql string) (found []graph.Similar, _ error) {
@@ -53,7 +55,8 @@ func (t *tx) Nearest(
 		)
 		err := t.query([]any{&num, &scale, &coordinates}, func() {
 			similarity := float32(query.Similarity(vectorAt(coordinates, scale)))
-			found = append(found, graph.Similar{Ref: graph.Ref{Scope: scope, Num: num}, Similarity: float64(similarity)})
+			ref := graph.Ref{Scope: scope, Num: num}
+			found = append(found, graph.Similar{Ref: ref, Similarity: float64(similarity)})
 		}, sql, id, within.space, coordinatesOf(query), limit,
 			int64(min(view.KnownAt, temporal.Forever-1)), int64(view.AsOf), view.All)
 		slices.SortFunc(found, func(a, b graph.Similar) int {
@@ -63,7 +66,8 @@ func (t *tx) Nearest(
 	}
 	exact := fmt.Sprintf("coordinates::%s.vector operator(%[1]s.<=>) (select $3::real[]::%[1]s.vector)", schema)
 	if !indexed {
-		return search(fmt.Sprintf(closestFirst, "select point from points where scope = $1 and space = $2 order by "+exact))
+		const every = "select point from points where scope = $1 and space = $2 order by "
+		return search(fmt.Sprintf(closestFirst, every+exact))
 	}
 	t.queued.Queue(hnswSettings)
 	found, err := search(fmt.Sprintf(closestFirst, fmt.Sprintf(

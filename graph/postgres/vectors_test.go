@@ -3,6 +3,7 @@ package postgres
 import (
 	"cmp"
 	"crypto/rand"
+	"fmt"
 	mathrand "math/rand/v2"
 	"net/url"
 	"slices"
@@ -87,6 +88,21 @@ func TestALargeSpaceIsIndexedAndHidesNoOther(t *testing.T) {
 	wantNumbers(t, "early", nearest(t, s, graph.Org, early, query, 9), trulyNearest(rows[:3], query, 3))
 }
 
+func TestAnIndexOfAVanishedSpaceMakesRoom(t *testing.T) {
+	address := testenv.Postgres(t)
+	s, rows := searchStore(t, address), vectorRows(exactVectors+1, 16)
+	appendVectors(t, s, graph.Org, rows[:1])
+	var script strings.Builder
+	for i := range mostIndexes {
+		fmt.Fprintf(&script, "create index points_hnsw_0_%d on yore.points (point) where false;", i)
+	}
+	testenv.SQL(t, address, script.String())
+	appendVectors(t, s, graph.Org, rows[1:])
+	wantNumbers(t, "new indexes", selectNumbers(t, s, countIndexes), []uint32{1})
+	wantNumbers(t, "all indexes",
+		selectNumbers(t, s, "select count(*) from pg_indexes where indexname like 'points_hnsw_%'"), []uint32{mostIndexes})
+}
+
 func TestReplacingKeepsThePointsThatStay(t *testing.T) {
 	s, rows := searchStore(t, testenv.Postgres(t)), vectorRows(exactVectors+2, 16)
 	appendVectors(t, s, graph.User, rows[:1])
@@ -99,7 +115,8 @@ func TestReplacingKeepsThePointsThatStay(t *testing.T) {
 		func(fresh graph.Store) error { appendVectors(t, fresh, graph.Org, kept); return nil },
 		func(graph.Reader, graph.Store) error { return nil }))
 	wantNumbers(t, "points, by the commit that wrote them",
-		selectNumbers(t, s, "select count(*) from points group by xmin::text order by 1"), []uint32{1, exactVectors + 1})
+		selectNumbers(t, s, "select count(*) from points group by xmin::text order by 1"),
+		[]uint32{1, exactVectors + 1})
 	wantNumbers(t, "points written by the replacement",
 		selectNumbers(t, s, "select count(*) from points where xmin = (select xmin from head)"), []uint32{0})
 	query := rows[0].Vector

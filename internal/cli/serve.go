@@ -62,6 +62,7 @@ func (a *app) serveHTTP(cmd *cobra.Command, opts server.Options) (err error) {
 	if opts.Metrics != nil {
 		a.out.print(urlOf(opts.Metrics.Addr(), false) + "/metrics\n")
 	}
+	_ = a.out.Flush() // a failure is kept, and reported on exit
 	if !logging {
 		a.hint("The viewer is there, and /openapi.json describes the API. Ctrl-C stops the server.")
 	}

@@ -21,7 +21,7 @@ type caller struct {
 	mcp.Options
 	Warn func(error)
 
-	exports chan struct{}         // holds a place for each that is under way
+	*common
 	failure atomic.Pointer[error] // the last that was explained, which a tool does in a goroutine of its own
 }
 

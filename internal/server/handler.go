@@ -45,7 +45,7 @@ func (s *server) handle(route route) http.HandlerFunc {
 		s.Monitor.inFlight.Add(1)
 		defer s.Monitor.inFlight.Add(-1)
 		began, answer := time.Now(), &recorder{w, http.StatusOK}
-		c := &caller{Options: s.Options.Options, Warn: s.Monitor.Warn, exports: s.exports}
+		c := &caller{Options: s.Options.Options, Warn: s.Monitor.Warn, common: s.common}
 		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
 		err := s.admit(c, route, r)
 		if err == nil {

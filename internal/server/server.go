@@ -46,9 +46,15 @@ type Options struct {
 
 type server struct {
 	Options
-	gate      *gate
+	gate   *gate
+	common *common
+}
+
+// common is what all callers share. No memory is in it.
+type common struct {
+	monitor   *Monitor
 	readiness *readiness
-	exports   chan struct{}
+	exports   chan struct{} // holds a place for each that is under way
 }
 
 func newServer(memory *yore.Memory, opts Options, exposed bool) *server {
@@ -57,7 +63,7 @@ func newServer(memory *yore.Memory, opts Options, exposed bool) *server {
 	}
 	g := &gate{memory: memory, secret: opts.Token, limiter: newLimiter(opts.Rate)}
 	g.closed.Store(exposed || opts.Token != "")
-	return &server{opts, g, &readiness{probe: g.probe}, make(chan struct{}, maxExports)}
+	return &server{opts, g, &common{opts.Monitor, &readiness{probe: g.probe}, make(chan struct{}, maxExports)}}
 }
 
 // Listen opens addr, a HOST:PORT. Unless a token guards the memory, it refuses an address that other machines could reach.
@@ -100,7 +106,7 @@ func Serve(ctx context.Context, listener net.Listener, memory *yore.Memory, opts
 		return err
 	case <-ctx.Done():
 	}
-	s.readiness.stopping.Store(true)
+	s.common.readiness.stopping.Store(true)
 	s.Monitor.record(slog.LevelInfo, "stopping")
 	time.Sleep(s.Drain)
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)

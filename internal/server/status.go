@@ -21,8 +21,8 @@ func (s *server) allRoutes() []route {
 	description := sync.OnceValue(func() object { return describe(all) })
 	all = append(routes(),
 		get("/healthz", "Say that the server is up", (*caller).health).public(),
-		get("/readyz", "Say that the database answers, and the server is not stopping", s.readiness.check).public(),
-		get("/metrics", "Give the operator the server's metrics, for Prometheus", s.Monitor.serve),
+		get("/readyz", "Say that the database answers, and the server is not stopping", (*caller).ready).public(),
+		get("/metrics", "Give the operator the server's metrics, for Prometheus", (*caller).metrics),
 		get("/openapi.json", "Describe this API", func(*caller, context.Context, struct{}) (object, error) {
 			return description(), nil
 		}).public(),
@@ -39,6 +39,10 @@ func (c *caller) health(context.Context, struct{}) (health, error) {
 	return health{"ok", c.Version}, nil
 }
 
+func (c *caller) ready(ctx context.Context, _ struct{}) (health, error) {
+	return health{"ok", c.Version}, c.readiness.check(ctx)
+}
+
 type readiness struct {
 	probe    func(context.Context) error
 	stopping atomic.Bool
@@ -48,9 +52,9 @@ type readiness struct {
 	down   bool
 }
 
-func (r *readiness) check(c *caller, ctx context.Context, none struct{}) (health, error) {
+func (r *readiness) check(ctx context.Context) error {
 	if r.stopping.Load() {
-		return health{}, refuse(http.StatusServiceUnavailable, "the server is stopping")
+		return refuse(http.StatusServiceUnavailable, "the server is stopping")
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -61,16 +65,16 @@ func (r *readiness) check(c *caller, ctx context.Context, none struct{}) (health
 		r.probed = time.Now()
 	}
 	if r.down {
-		return health{}, yore.ErrUnreachable
+		return yore.ErrUnreachable
 	}
-	return c.health(ctx, none)
+	return nil
 }
 
-func (m *Monitor) serve(c *caller, _ context.Context, _ struct{}) (file, error) {
+func (c *caller) metrics(context.Context, struct{}) (file, error) {
 	if !c.isOperator() {
 		return file{}, refuse(http.StatusForbidden, "metrics are the operator's: send the server's YORE_TOKEN")
 	}
-	return m.exposition(), nil
+	return c.monitor.exposition(), nil
 }
 
 // alone serves the metrics and nothing else, to anyone.

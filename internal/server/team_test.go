@@ -83,7 +83,8 @@ func (m team) cutOff(mayReturn bool) {
 }
 
 func toolCall(name string, args any) string {
-	return encode(object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": object{"name": name, "arguments": args}})
+	params := object{"name": name, "arguments": args}
+	return encode(object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
 }
 
 func encode(value any) string {
@@ -238,6 +239,26 @@ func TestAServerOutlivesItsConnections(t *testing.T) {
 	unsure.call(401, "/v1/facts", "")
 }
 
+func TestWithNoDatabaseNobodyIsAdmitted(t *testing.T) {
+	deaf, err := Listen(t.Context(), "127.0.0.1:0", false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = deaf.Close() })
+	go func() {
+		for conn, err := deaf.Accept(); err == nil; conn, err = deaf.Accept() {
+			_ = conn.Close()
+		}
+	}()
+	m := join(t, "postgres://yore@"+deaf.Addr().String()+"/yore", yore.Options{}, Options{})
+	for _, token := range []string{"", "any"} {
+		failure := at(m.with(token).call(503, "/v1/whoami", ""), "error")
+		if at(failure, "code") != unreachable || strings.Contains(fmt.Sprint(failure), "127.0.0.1") {
+			t.Errorf("the token %q got %v", token, failure)
+		}
+	}
+}
+
 func TestOnlyTheOperatorSeesTheCauseOfAFault(t *testing.T) {
 	m := startTeam(t)
 	ana := m.person("ana")
@@ -281,7 +302,8 @@ func TestLogsAndMetricsHoldNothingRemembered(t *testing.T) {
 		seen = append(seen, fmt.Sprintln(at(entry, "route"), at(entry, "status"), at(entry, "holder"), at(entry, "code")))
 	}
 	for _, want := range []string{
-		"/v1/episodes 200 ana <nil>", "/v1/why 404 ana not_found", "/mcp 200 ana not_found", "/v1/facts 401 <nil> unauthorized",
+		"/v1/episodes 200 ana <nil>", "/v1/why 404 ana not_found", "/mcp 200 ana not_found",
+		"/v1/facts 401 <nil> unauthorized",
 	} {
 		if !slices.Contains(seen, want+"\n") {
 			t.Errorf("the log lacks %q:\n%s", want, log)

@@ -30,7 +30,7 @@ const (
 
 	deliverFor = 10 * time.Minute // after which the worker leaves it to the next hook
 	firstRetry = time.Second
-	lastRetry  = offlineFor / 2 // so that hooks stay off the network while the worker keeps failing
+	lastRetry  = 15 * time.Second
 )
 
 var errNoServer = fmt.Errorf("%w: captures are delivered to a server: give its URL with --db", ErrInvalid)
@@ -112,7 +112,9 @@ func (w *write) deliver(ctx context.Context, parcels []string) error {
 	if errors.Is(err, ErrUnauthorized) || errors.Is(err, ErrInvalid) {
 		run.refusal = err
 	}
-	w.noteAnswer(err)
+	if err != nil || w.receipt != (Receipt{}) { // else the server may not have been asked
+		w.noteAnswer(err)
+	}
 	if run.refusal != nil {
 		reason := oneLine(withoutQuotes(redact.Error(run.refusal).Error()), maxFaultBytes)
 		return errors.Join(err, run.unread, w.sidecar().Jot(refusalName, reason))

@@ -70,9 +70,6 @@ func isLoopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
 }
 
-// Err says why no call can work, whatever the server does.
-func (c *Client) Err() error { return c.unusable }
-
 // Close ends the idle connections.
 func (c *Client) Close() { c.http.CloseIdleConnections() }
 

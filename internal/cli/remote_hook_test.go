@@ -1,0 +1,233 @@
+package cli
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/yore/yore/internal/testenv"
+)
+
+// A link is the network between a machine and its server.
+type link struct {
+	url          string
+	down, silent atomic.Bool
+	reminders    atomic.Int32
+	mu           sync.Mutex
+	bodies       strings.Builder
+}
+
+func newLink(t *testing.T, server string) *link {
+	l := &link{}
+	target, _ := url.Parse(server)
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(strings.NewReader(string(body)))
+		l.mu.Lock()
+		l.bodies.Write(body)
+		l.mu.Unlock()
+		if r.URL.Path == "/v1/remind" {
+			l.reminders.Add(1)
+		}
+		lost := l.silent.Load() || l.down.Load()
+		for l.silent.Load() && r.Context().Err() == nil {
+			time.Sleep(10 * time.Millisecond)
+		}
+		if lost {
+			panic(http.ErrAbortHandler)
+		}
+		proxy.ServeHTTP(w, r)
+	}))
+	t.Cleanup(func() { l.silent.Store(false); listener.Close() })
+	l.url = listener.URL
+	return l
+}
+
+// inProject moves m into a repository whose scope is project:shop.
+func (m machine) inProject() machine {
+	m.file("shop/.git/HEAD", "ref: refs/heads/main\n")
+	m.dir = filepath.Dir(m.file("shop/.yore.toml", `project = "shop"`))
+	return m
+}
+
+func (m machine) hook(name, session string, fields map[string]any) string {
+	m.t.Helper()
+	fields["hook_event_name"], fields["session_id"], fields["cwd"] = name, session, m.dir
+	event, _ := json.Marshal(fields)
+	out, status := m.try(string(event), "hook", "opencode")
+	if status != 0 {
+		m.t.Fatalf("the hook ended with status %d: %s", status, out)
+	}
+	return out
+}
+
+func (m machine) prompt(session, text string) string {
+	return m.hook("UserPromptSubmit", session, map[string]any{"prompt": text})
+}
+
+func (m machine) say(session, text string) {
+	m.t.Helper()
+	messages := []map[string]string{{"role": "user", "content": text}, {"role": "assistant", "content": "Noted."}}
+	if out := m.hook("Stop", session, map[string]any{"messages": messages}); out != "" {
+		m.t.Fatalf("the stop printed %s", out)
+	}
+}
+
+// await runs a command until it prints some text.
+func (m machine) await(text string, args ...string) {
+	m.t.Helper()
+	for start := time.Now(); ; time.Sleep(50 * time.Millisecond) {
+		if out, _ := m.try("", args...); strings.Contains(out, text) {
+			return
+		} else if time.Since(start) > time.Minute {
+			m.t.Fatalf("yore %q never printed %q:\n%s", args, text, out)
+		}
+	}
+}
+
+func TestHooksOutlastTheServer(t *testing.T) {
+	t.Parallel()
+	direct := newMachine(t).serve()
+	l := newLink(t, direct)
+	m := newMachine(t, "YORE_DB="+l.url).inProject()
+	const question = "why does the nightly export hang?"
+	const secret = "yore_abcdefghijklmnopqrstuvwxyz234567abcdefghijklmnopqrst"
+
+	l.silent.Store(true)
+	m.say("a", "The nightly export hangs on a stale lockfile. I ran it with "+secret+" today.")
+	if out := m.prompt("b", question); !strings.Contains(out, "no answer in time") {
+		t.Errorf("the first prompt printed %q", out)
+	}
+	out := m.prompt("b", question) + m.hook("SessionStart", "c", map[string]any{})
+	if out != "" || l.reminders.Load() != 1 {
+		t.Errorf("later hooks printed %q, after %d requests for a reminder", out, l.reminders.Load())
+	}
+
+	l.down.Store(true)
+	l.silent.Store(false)
+	m.say("d", "The ledger runs on Java 21.")
+	m.expect(1, `(?s)server .*cannot be reached.*inbox .*: 2`, "doctor")
+	m.expect(1, "cannot be reached", "facts")
+
+	l.down.Store(false)
+	m.await("no capture waits", "doctor") // the worker alone sees to it
+	m.expect(0, `user/shop +2 episodes`, "scopes")
+	m.await("stale lockfile", "recall", question)
+	m.prompt("g", "is "+secret+" the key of the ledger?")
+	if out := m.prompt("e", question); !strings.Contains(out, "stale lockfile") {
+		t.Errorf("once the server is back, a prompt gets %q", out)
+	}
+	if out := m.prompt("e", question) + m.prompt("a", question); out != "" {
+		t.Errorf("a session is reminded of what it was shown, or said: %s", out)
+	}
+	if out := m.hook("SessionStart", "f", map[string]any{}); !strings.Contains(out, "Java 21") {
+		t.Errorf("the briefing is %q", out)
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if strings.Contains(l.bodies.String(), secret) {
+		t.Error("a secret left the machine")
+	}
+}
+
+func TestCapturesArePrivate(t *testing.T) {
+	t.Parallel()
+	operator := newMachine(t, "YORE_DB="+testenv.Postgres(t))
+	adas, bobs := operator.token("ada", "--write", "project:*"), operator.token("bob", "--write", "project:*")
+	db := "YORE_DB=" + operator.serve()
+	ada, bob := newMachine(t, db, adas).inProject(), newMachine(t, db, bobs)
+	bob.file("config.toml", "share_captures = true")
+	bob = bob.inProject()
+
+	ada.say("a", "The ledger runs on Java 21.")
+	line, _ := json.Marshal(map[string]any{
+		"type": "user", "uuid": "u1", "sessionId": "s", "cwd": ada.dir, "timestamp": "2025-01-01T10:00:00Z",
+		"message": map[string]string{"role": "user", "content": "The gateway uses Envoy."},
+	})
+	ada.expect(0, "Saved 1 episode", "ingest", ada.file("session.jsonl", string(line)+"\n"))
+	ada.expect(0, "Saved", "remember", "Priya owns billing.")
+	bob.say("b", "Search uses Redis.")
+	ada.await("Redis", "facts")
+	ada.await("Java 21", "facts")
+	ada.expect(0, "Envoy", "facts")
+
+	for _, args := range [][]string{
+		{"facts"}, {"recall", "ledger gateway"}, {"export", "--format", "log"},
+		{"facts", "--scope", "user/shop"}, {"facts", "--scope", "user:ada/shop"},
+	} {
+		if out := bob.expect(0, "", args...); strings.Contains(out, "Java") || strings.Contains(out, "Envoy") {
+			t.Errorf("yore %q shows another's capture:\n%s", args, out)
+		}
+	}
+	ada.expect(0, "Moved 2 episodes", "scopes", "move", "user/shop", "project:shop")
+	bob.expect(0, `(?s)Envoy.*Java 21.*Priya`, "facts")
+}
+
+func TestWaitingCapturesKeepTheirOwner(t *testing.T) {
+	t.Parallel()
+	operator := newMachine(t, "YORE_DB="+testenv.Postgres(t))
+	first, bobs := operator.token("ada"), operator.token("bob", "--write", "*")
+	outside := newMachine(t, "YORE_DB="+operator.serve(), first)
+	outside.file("config.toml", "share_captures = true")
+	ada := outside.inProject()
+
+	ada.say("a", "The ledger runs on Java 21.") // she may not write to the project
+	outside.say("b", "Search uses Redis.")
+	ada.await("Redis", "facts")
+	ada.await("may not write to project:shop: name", "doctor", "--json")
+
+	operator.expect(0, "revoked", "token", "revoke", "ada")
+	outside.say("c", "The gateway uses Envoy.")
+	ada.expect(1, "unknown or revoked", "deliver")
+	ada.expect(1, "refused: .*revoked", "doctor", "--json")
+
+	bob := ada.with(bobs) // on her machine
+	bob.expect(1, "Delivered 0 episodes, with 2 still waiting", "deliver")
+	bob.expect(0, "empty", "facts")
+
+	renewed := ada.with(operator.token("ada", "--write", "project:shop"))
+	renewed.expect(0, "Delivered", "deliver")
+	renewed.expect(0, `(?s)Envoy.*Java 21.*Redis`, "facts")
+
+	ada.with("YORE_TOKEN=").say("d", "The cache uses Valkey.")
+	renewed.expect(1, "--adopt", "deliver")
+	renewed.expect(0, "Delivered 1 episode", "deliver", "--adopt")
+}
+
+func TestToolsAtAServer(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t, "YORE_DB="+newMachine(t).serve()).inProject()
+	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
+	session, err := client.Connect(t.Context(), &sdk.CommandTransport{Command: m.command("mcp")}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	for _, step := range []struct{ tool, args, want string }{
+		{"remember", `{"text": "The ledger runs on Java 21.", "pin": "java"}`, "Saved [pin:java] in project:shop"},
+		{"recall", `{"query": "ledger"}`, "ledger runs on Java 21 (since"},
+		{"expand", `{"id": "[pin:java]"}`, "The ledger runs on Java 21."},
+		{"retract", `{"id": "pin:java"}`, "Retracted"},
+		{"facts", `{"entity": "ledger"}`, "No such fact"},
+		{"restore", `{"id": "pin:java"}`, "Restored"},
+		{"history", `{"entity": "ledger"}`, "Java 21"},
+	} {
+		call := &sdk.CallToolParams{Name: step.tool, Arguments: json.RawMessage(step.args)}
+		result, err := session.CallTool(t.Context(), call)
+		if text, _ := json.Marshal(result); err != nil || !strings.Contains(string(text), step.want) {
+			t.Errorf("%s gives %s, %v; want %q", step.tool, text, err, step.want)
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/yore/yore/graph"
+)
+
+func serve(t *testing.T, handler http.HandlerFunc) *Client {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return New(server.URL+"/", "secret", false)
+}
+
+func TestStatusesMapBack(t *testing.T) {
+	for status, want := range map[int]error{
+		400: graph.ErrInvalid, 401: graph.ErrUnauthorized, 403: graph.ErrForbidden, 404: graph.ErrNotFound,
+		429: graph.ErrBusy, 502: graph.ErrUnreachable, 503: graph.ErrUnreachable,
+	} {
+		c := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Retry-After", "3600")
+			http.Error(w, `{"error": {"message": "no"}}`, status)
+		})
+		if _, err := Get[any](t.Context(), c, "stats", nil); !errors.Is(err, want) {
+			t.Errorf("status %d gives %v, want %v", status, err, want)
+		}
+	}
+}
+
+func TestAnotherSitesPageIsNoMissingFact(t *testing.T) {
+	_, err := Get[any](t.Context(), serve(t, http.NotFound), "why", nil)
+	if err == nil || errors.Is(err, graph.ErrNotFound) {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestNoRedirectIsFollowed(t *testing.T) {
+	c := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/elsewhere" {
+			t.Error("the redirect was followed")
+		}
+		http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
+	})
+	if _, err := Get[any](t.Context(), c, "stats", nil); err == nil || !strings.Contains(err.Error(), "redirects") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestSilenceAndACutAnswerAreUnreachable(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	silent := serve(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	_, err := Get[any](ctx, silent, "facts", Args{"entity": "Priya"})
+	if !errors.Is(err, graph.ErrUnreachable) || strings.Contains(err.Error(), "Priya") {
+		t.Errorf("silence gives %v", err)
+	}
+	cut := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "9") })
+	if err := cut.Download(t.Context(), "export", nil, new(strings.Builder)); !errors.Is(err, graph.ErrUnreachable) {
+		t.Errorf("a cut answer gives %v", err)
+	}
+}
+
+func TestPagesUnderARateLimit(t *testing.T) {
+	var asked []string
+	c := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch asked = append(asked, r.URL.RawQuery); len(asked) {
+		case 1:
+			fmt.Fprint(w, `{"items": [1, 2], "next": "c"}`)
+		case 2:
+			w.Header().Set("Retry-After", "1")
+			w.WriteHeader(http.StatusTooManyRequests)
+		default:
+			fmt.Fprint(w, `{"items": [3]}`)
+		}
+	})
+	items, err := All[int](t.Context(), c, "list", "items", Args{"scope": []string{"a", "b"}, "all": false})
+	if err != nil || !slices.Equal(items, []int{1, 2, 3}) || asked[2] != "cursor=c&limit=10000&scope=a&scope=b" {
+		t.Errorf("got %v, %v, after %q", items, err, asked)
+	}
+}
+
+func TestCheck(t *testing.T) {
+	for base, usable := range map[string]bool{
+		"https://yore.invalid": true, "http://localhost:1": true, "http://[::1]:1": true,
+		"http://yore.invalid": false, "https://ada:pw@yore.invalid": false, "https://yore.invalid?t=1": false,
+		"https://": false,
+	} {
+		if err := check(base, "", false); (err == nil) != usable {
+			t.Errorf("%s gives %v", base, err)
+		}
+	}
+	if err := check("http://yore.invalid", "", true); err != nil {
+		t.Error(err)
+	}
+}

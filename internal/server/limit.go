@@ -24,7 +24,7 @@ const (
 	addressGroups             = 256   // addresses share these, so that no number of them can use up memory
 )
 
-// A limiter spaces out the requests of each token, and the failed ones of each address. It is asked before the database.
+// A limiter spaces out the requests of each token, and the failed ones of each address. It needs no database.
 type limiter struct {
 	perSecond float64 // for each token; 0 is no limit
 

@@ -66,7 +66,7 @@ func newServer(memory *yore.Memory, opts Options, exposed bool) *server {
 	return &server{opts, g, &common{opts.Monitor, &readiness{probe: g.probe}, make(chan struct{}, maxExports)}}
 }
 
-// Listen opens addr, a HOST:PORT. Unless a token guards the memory, it refuses an address that other machines could reach.
+// Listen opens addr, a HOST:PORT. Only if a token guards it may it be one that other machines can reach.
 func Listen(ctx context.Context, addr string, guarded bool) (net.Listener, error) {
 	if err := checkAddress(addr, guarded); err != nil {
 		return nil, err

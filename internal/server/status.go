@@ -80,6 +80,8 @@ func (c *caller) metrics(context.Context, struct{}) (file, error) {
 // alone serves the metrics and nothing else, to anyone.
 func (m *Monitor) alone() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, _ *http.Request) { write(w, http.StatusOK, m.exposition()) })
+	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, _ *http.Request) {
+		write(w, http.StatusOK, m.exposition())
+	})
 	return mux
 }

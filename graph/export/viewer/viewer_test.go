@@ -11,6 +11,7 @@ import (
 
 	"github.com/yore/yore"
 	"github.com/yore/yore/internal/server"
+	"github.com/yore/yore/internal/testenv"
 )
 
 const markup = `</script><!--<script><img src=x onerror="document.title=1">{{data}}`
@@ -124,6 +125,28 @@ func searchAndCompare(b browser) {
 	b.sees("h3", "Began · 1")
 	b.sees("h3", "Ended · 1")
 	b.until(`document.documentElement.dataset.theme === "dark"`)
+}
+
+func TestAPersonSeesTheirOwnMemory(t *testing.T) {
+	memory := yore.Open(testenv.Postgres(t), yore.Options{Stateless: true, Extractor: yore.Rules, Embedder: yore.NoModel})
+	t.Cleanup(func() { check(t, memory.Close()) })
+	var token string
+	for holder, text := range map[string]string{"ana": "Priya owns billing.", "bo": "Noor owns search."} {
+		_, secret, err := memory.IssueToken(t.Context(), yore.Grant{Holder: holder})
+		check(t, err)
+		own, _, err := memory.As(t.Context(), secret)
+		check(t, err)
+		_, err = own.Remember(t.Context(), yore.Episode{Text: text}, yore.WriteOptions{})
+		if check(t, err); holder == "ana" {
+			token = secret
+		}
+	}
+	b := openBrowser(t, served(t, memory))
+	b.submit("[type=password]", token)
+	b.sees("#count", "1 fact drawn, 1 true")
+	b.click(".fact", "Priya owns")
+	b.click("#retract", "")
+	b.sees("#count", "0 true")
 }
 
 func TestCorrecting(t *testing.T) {

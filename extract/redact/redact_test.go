@@ -14,6 +14,7 @@ import (
 const random = "q7Zk2Lm9Xw4Rt8Vb1Nc6Hd3Js5Fg0PyAe7Uo"
 
 var secretCases = []string{
+	"try «yore_" + strings.Repeat("k3qzm7vbx2nrd", 4) + "» with yore_client and YORE_TOKEN_FILE_FOR_TESTS.",
 	"key «AKIA" + "J4ZQ7WLM2XB5NR3C», «ghp_" + random + "» and «sk-ant-api03-" + random + "».",
 	`a\n«xoxb-1234-` + random + `» «eyJhbGciOiJub25lIn0.eyJzdWIiOiIxIn0.` + random + "».",
 	"a «-----BEGIN RSA PRIVATE" + " KEY-----\n" + random + "\n-----END RSA PRIVATE KEY-----» b",

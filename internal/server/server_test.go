@@ -207,6 +207,20 @@ func TestEveryRouteKeepsToItsDescription(t *testing.T) {
 	c.expect(true, "/v1/purge", `{"episodes": ["one"], "yes": true}`, "erased")
 	c.call(404, "/v1/show?id=one", "")
 
+	c.expect(1.0, "/v1/ingest", `{"episodes": [{"id": "tabs", "scope": "org", "text": "Indent with tabs.",
+		"at": "2024-01-01T00:00:00Z", "dating": "file", "pinned": true, "remind": {"cue": "indent"}}]}`, "episodes")
+	c.expect("file", "/v1/episode?id=tabs", "", "dating")
+	c.expect("tabs", "/v1/notes?scope=org", "", "notes", 0, "id")
+	c.expect("tabs", "/v1/pins", "", "pins", 0, "name")
+	c.expect("org", "/v1/remind", `{"prompt": "indent this"}`, "items", 0, "scope")
+	c.expect(nil, "/v1/rejected?episode=tabs", "", "rejected", 0)
+	c.expect("org", "/v1/scopes/names", "", "scopes", 0)
+	c.expect("user", "/v1/scopes/knowing?name=billing", "", "scope")
+	c.expect(1.0, "/v1/scopes/move", `{"from": "org", "to": "agent:x"}`, "episodes")
+	c.expect("user", "/v1/predicates/fold", `{"predicate": "leans_on", "into": "depends_on"}`, "scope")
+	c.expect("user", "/v1/predicates/declare", `{"predicate": "aaa", "single": true}`, "scope")
+	c.expect(true, "/v1/predicates?limit=1", "", "predicates", 0, "declared")
+
 	for path := range at(c.doc, "paths").(object) {
 		if !c.called[path] {
 			t.Errorf("%s was not tried", path)

@@ -73,10 +73,13 @@ class Source(TypedDict):
     episode: str
     turn: NotRequired[str]
     quote: NotRequired[str]
+    said_at: NotRequired[str]
 
 
 class Fact(_Triple):
     id: str
+    subject_key: str
+    object_key: str
     scope: str
     status: Literal["current", "disputed", "deprecated", "upcoming"]
     role: NotRequired[str]

@@ -70,9 +70,14 @@ export interface Source {
   episode: string;
   turn?: string;
   quote?: string;
+  /** On the source of a fact. */
+  said_at?: string;
 }
 
 export interface Fact extends Statement {
+  /** Equal for all spellings of one entity. */
+  subject_key: string;
+  object_key: string;
   id: string;
   scope: string;
   status: "current" | "disputed" | "deprecated" | "upcoming";

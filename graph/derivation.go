@@ -1,7 +1,7 @@
 package graph
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -31,26 +31,56 @@ type Derivation struct {
 	Cause     Cause
 }
 
+// derivedTag leads to the revisions of derived episodes.
+var derivedTag = keyOf("derived")
+
 // derivedEntries returns every revision of every derived episode, and the verdicts on them, in the order of the log.
 func (g *Graph) derivedEntries(ctx context.Context) (revisions, verdicts []*entry, _ error) {
-	mark := []byte(`"` + OriginDream + `"`)
-	for record, err := range g.Log(ctx, nil, temporal.Forever) {
-		if err != nil {
-			return nil, nil, err
+	var entries []*entry
+	err := g.view(ctx, func(r Reader) error {
+		scopes, err := r.Scopes()
+		for i := 0; i < len(scopes) && err == nil; i++ {
+			var more []*entry
+			more, err = aboutDerived(r, scopes[i])
+			entries = append(entries, more...)
 		}
-		if record.Type != TypeRetract && record.Type != TypeRestore && !bytes.Contains(record.Body, mark) {
-			continue // spares decoding nearly all of the log
-		}
-		switch e, err := decode(record); {
-		case err != nil:
-			return nil, nil, err
-		case e.verdict != nil:
+		return err
+	})
+	slices.SortFunc(entries, func(a, b *entry) int { return cmp.Compare(a.Seq, b.Seq) })
+	for _, e := range slices.Compact(entries) {
+		if e.verdict != nil && e.Type != TypeConfirm {
 			verdicts = append(verdicts, e)
-		case e.episode != nil && e.episode.Derived():
+		} else if e.episode != nil && e.episode.Derived() {
 			revisions = append(revisions, e)
 		}
 	}
-	return revisions, verdicts, nil
+	return revisions, verdicts, err
+}
+
+// aboutDerived returns the records about a scope's derived episodes, with repeats.
+func aboutDerived(r Reader, scope Scope) ([]*entry, error) {
+	tagged, err := r.Tagged(scope, []Key{derivedTag})
+	if err != nil || len(tagged[0]) == 0 {
+		return nil, err
+	}
+	log := newLogCache(r)
+	revisions, err := log.load(tagged[0]...)
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]string, len(revisions))
+	for i, e := range revisions {
+		ids[i] = e.episode.ID
+	}
+	rows, err := r.Episodes(scope, slices.Compact(slices.Sorted(slices.Values(ids))))
+	if err != nil {
+		return nil, err
+	}
+	var seqs []uint64
+	for _, row := range rows {
+		seqs = append(seqs, row.Records...)
+	}
+	return log.load(seqs...)
 }
 
 // Derivations returns all that consolidation has derived, retracted or not, in the order of the log.

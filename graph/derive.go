@@ -35,7 +35,13 @@ func (d *deriver) derive(entries []*entry) (err error) {
 	if d.row, err = d.store.Scope(d.scope); err != nil {
 		return err
 	}
-	d.row.Used = true
+	if !d.row.Used {
+		head, err := d.store.Head()
+		if err != nil {
+			return err
+		}
+		d.row.Used, d.row.Born = true, head.Generation
+	}
 	d.passages, d.touched = map[uint32]*PassageRow{}, map[Key]bool{}
 	changes, err := d.changes(entries)
 	if err != nil {
@@ -211,6 +217,9 @@ func (d *deriver) tag(e *entry) {
 		for _, mark := range e.tombstone.tags() {
 			add(mark)
 		}
+	}
+	if e.episode != nil && e.episode.Derived() {
+		add(derivedTag)
 	}
 	if e.dismissal != nil {
 		add(dismissalTag(e.dismissal.Item))

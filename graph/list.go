@@ -17,37 +17,6 @@ type Filter struct {
 	Predicate string
 }
 
-// A scan is a long read. It lets go of the store between batches, and yet sees one state, because it keeps to the
-// knowledge time at which it began.
-type scan struct {
-	graph *Graph
-	view  View
-	head  *Head
-}
-
-var errReplaced = kindError{ErrBusy, "the store was rebuilt or purged meanwhile: run the command again"}
-
-func (sc *scan) read(ctx context.Context, read func(*Slice) error) error {
-	return sc.graph.view(ctx, func(r Reader) error {
-		head, err := r.Head()
-		if err != nil {
-			return err
-		}
-		if sc.head == nil {
-			sc.head = &head
-		} else if head.Generation != sc.head.Generation {
-			return errReplaced
-		} else if head.Known != sc.head.Known {
-			sc.view.KnownAt = min(sc.view.KnownAt, sc.head.Known)
-		}
-		s, err := newSlice(r, newLogCache(r), sc.view)
-		if err != nil {
-			return err
-		}
-		return read(s)
-	})
-}
-
 // Facts yields the facts in view, with their sources, in no useful order. It does not hold the store while it yields.
 func (g *Graph) Facts(ctx context.Context, view View, filter Filter) iter.Seq2[Fact, error] {
 	return g.facts(ctx, view, filter, cited)

@@ -47,7 +47,7 @@ func (g *Graph) rewrite(
 		return err
 	}
 	if shared, ok := g.store.(Shared); ok && len(scopes) > 0 {
-		r.only = slices.Compact(slices.Sorted(slices.Values(scopes)))
+		r.only, r.seen = slices.Compact(slices.Sorted(slices.Values(scopes))), births{}
 		return shared.ReplaceScopes(ctx, r.only, fill, finish)
 	}
 	return g.store.Replace(ctx, fill, finish)

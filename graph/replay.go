@@ -14,6 +14,7 @@ const replayBatch = 4096
 type replay struct {
 	keep func(*entry) (*entry, error)
 	only []Scope // if set, no others are copied, and records keep their numbers, since the rest of the log stays
+	seen births  // of those
 
 	through       uint64 // the number of the last record read
 	read, dropped uint64
@@ -43,8 +44,12 @@ func (r *replay) next(old Reader) ([]Record, error) {
 	if err != nil && (r.only != nil || !errors.Is(err, errOldRules)) {
 		return nil, err
 	}
-	if r.read > 0 && head.Generation != r.head.Generation {
-		return nil, errReplaced // or what was copied before a purge would come back
+	// Were another rewrite overlooked, what was copied before a purge would come back.
+	if r.only == nil && r.read > 0 && head.Generation != r.head.Generation {
+		return nil, errReplaced
+	}
+	if err := r.seen.check(old, r.only); err != nil {
+		return nil, err
 	}
 	records, err := r.wholeCommits(old)
 	if err != nil {

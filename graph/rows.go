@@ -9,6 +9,7 @@ import (
 // A ScopeRow is what must be known before anything else in a scope is read or written.
 type ScopeRow struct {
 	Used            bool             // it has a record
+	Born            int              // the head's Generation when it was first derived, so it changes on a rewrite
 	Passages, Facts uint32           // the last numbers given out
 	Noted           uint32           // how many times a fact was given a [Note]
 	Spoken          temporal.Instant // when it last took in an episode that is not derived

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/yore/yore/graph"
@@ -119,4 +120,37 @@ func TestARebuildDoesNotUndoAPurge(t *testing.T) {
 	}
 	wantNotes(t, s, shop, "alder")
 	wantErased(t, url, "secret")
+}
+
+func TestAPurgeInterruptsOnlyTheWorkOnItsScope(t *testing.T) {
+	url, ctx := testenv.Postgres(t), t.Context()
+	s := storeAt(t, url)
+	for _, word := range []string{"alder", "birch", "cedar", "maple"} {
+		succeed(t, addNote(ctx, s, shop, word), addNote(ctx, s, kitchen, word))
+	}
+	purgeBeside := func(word string, scope graph.Scope, other string) error {
+		return purgeNote(ctx, interruptedStore{s, func() error { return purgeNote(ctx, s, scope, other) }}, shop, word)
+	}
+	succeed(t, purgeBeside("alder", kitchen, "birch"))
+	if err := purgeBeside("birch", shop, "cedar"); !errors.Is(err, graph.ErrBusy) {
+		t.Errorf("the second purge of one scope gives %v", err)
+	}
+	wantNotes(t, s, shop, "birch", "maple")
+	wantNotes(t, s, kitchen, "alder", "cedar", "maple")
+	succeed(t, errorOf(graph.New(s).Check(ctx)))
+
+	// A listing reads one scope after another, so this one has yet to read the second when its first fact comes.
+	list := func(scope graph.Scope, word string) (last error) {
+		view := graph.Latest
+		view.Scopes = []graph.Scope{kitchen, shop}
+		purge := sync.OnceFunc(func() { succeed(t, purgeNote(ctx, s, scope, word)) })
+		for _, last = range graph.New(s).Facts(ctx, view, graph.Filter{}) {
+			purge()
+		}
+		return last
+	}
+	succeed(t, addNote(ctx, s, graph.Org, "secret"), list(graph.Org, "secret"))
+	if err := list(shop, "birch"); !errors.Is(err, graph.ErrBusy) {
+		t.Errorf("a listing of a scope that is purged gives %v", err)
+	}
 }

@@ -59,6 +59,7 @@ func (c *Codec) Pending(p *graph.PendingRow) {
 // Scope lays out a whole row.
 func (c *Codec) Scope(s *graph.ScopeRow) {
 	c.Bool(&s.Used)
+	Number(c, &s.Born)
 	Number(c, &s.Passages)
 	Number(c, &s.Facts)
 	Number(c, &s.Noted)

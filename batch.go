@@ -16,6 +16,8 @@ const (
 	recordWeight   = 200
 	minBatchWeight = 32 << 10
 	maxBatchWeight = 3 << 20 // bounds memory: a claim can dirty several pages
+	// What a request takes is partly the network's time and a rate limit's, and smaller ones would only add to both.
+	minRequestWeight = 512 << 10
 
 	// A commit leaves far more garbage than it keeps, so the collector would run several times in each. Ballast that is
 	// never touched lets this much more gather between runs, and changes no setting of the process.
@@ -26,6 +28,7 @@ const (
 type batcher[T any] struct {
 	weigh  func(T) int
 	linger time.Duration
+	least  int64        // a full batch weighs this much, however long commits take
 	target atomic.Int64 // the weight of a full batch
 }
 
@@ -39,7 +42,7 @@ type batch[T any] struct {
 func (b *batcher[T]) run(ctx context.Context, items iter.Seq[T], commit func([]T) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	b.target.Store(2 * minBatchWeight)
+	b.target.Store(max(b.least, 2*minBatchWeight))
 	stream, batches := make(chan T, 16), make(chan batch[T])
 	go send(ctx, items, stream)
 	go b.collect(ctx, stream, batches)
@@ -53,7 +56,7 @@ func (b *batcher[T]) run(ctx context.Context, items iter.Seq[T], commit func([]T
 		if err := commit(next.items); err != nil {
 			return err
 		}
-		b.target.Store(retarget(b.target.Load(), next.weight, time.Since(start)))
+		b.target.Store(max(b.least, retarget(b.target.Load(), next.weight, time.Since(start))))
 	}
 	return ctx.Err()
 }

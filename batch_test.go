@@ -28,6 +28,21 @@ func TestBatchesKeepOrderAndSettleOnCommitTime(t *testing.T) {
 	})
 }
 
+func TestLatencyDoesNotShrinkBatchesBelowTheLeast(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		requests := 0
+		b := batcher[int]{weigh: func(int) int { return minRequestWeight / 100 }, linger: lingerTime, least: minRequestWeight}
+		err := b.run(t.Context(), slices.Values(make([]int, 1000)), func([]int) error {
+			time.Sleep(time.Second)
+			requests++
+			return nil
+		})
+		if err != nil || requests != 10 {
+			t.Errorf("it took %d requests, %v; want 10", requests, err)
+		}
+	})
+}
+
 func TestAStalledInputIsCommittedAndCanBeCancelled(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())

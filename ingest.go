@@ -58,6 +58,9 @@ func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input)
 	log := logImport{write: w, purge: opts.ApplyPurges}
 	routes := &router{fallback: cmp.Or(opts.Unplaced, m.opts.Scope), keep: m.captureScope, scopes: map[string]Scope{}}
 	batches := batcher[arrival]{weigh: arrival.weight, linger: lingerTime}
+	if m.server != nil {
+		batches.least = minRequestWeight
+	}
 	err := batches.run(ctx, m.admitted(ctx, inputs, opts.Scope, routes), func(items []arrival) error {
 		if err := log.add(ctx, items); err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,14 +23,17 @@ import (
 const (
 	connectTimeout = 5 * time.Second
 	answerTimeout  = 70 * time.Second // a server gives up on a request after a minute
+	lengthyTimeout = 61 * time.Minute // or after an hour, on one whose cost grows with a whole scope
 	longestWait    = 2 * time.Minute  // in all, for one request that a rate limit holds back
 )
 
+var lengthyRoutes = []string{"export", "purge", "scopes/move"}
+
 // A Client calls one server with one token. It is safe for concurrent use.
 type Client struct {
-	base, token string
-	http        *http.Client
-	unusable    error
+	base, token   string
+	http, lengthy *http.Client
+	unusable      error
 }
 
 // IsURL reports whether a store's location is a server's.
@@ -40,13 +44,20 @@ func IsURL(location string) bool {
 // New returns a client of the server at base. It touches nothing: what is wrong with base fails each call.
 func New(base, token string, allowHTTP bool) *Client {
 	base = strings.TrimRight(base, "/")
-	return &Client{base: base, token: token, unusable: check(base, token, allowHTTP), http: &http.Client{
+	return &Client{
+		base: base, token: token, unusable: check(base, token, allowHTTP),
+		http: newHTTP(answerTimeout), lengthy: newHTTP(lengthyTimeout),
+	}
+}
+
+func newHTTP(timeout time.Duration) *http.Client {
+	return &http.Client{
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: &http.Transport{
 			Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: connectTimeout}).DialContext,
-			TLSHandshakeTimeout: connectTimeout, ResponseHeaderTimeout: answerTimeout, IdleConnTimeout: time.Minute,
+			TLSHandshakeTimeout: connectTimeout, ResponseHeaderTimeout: timeout, IdleConnTimeout: time.Minute,
 		},
-	}}
+	}
 }
 
 func check(base, token string, allowHTTP bool) error {
@@ -71,7 +82,10 @@ func isLoopback(host string) bool {
 }
 
 // Close ends the idle connections.
-func (c *Client) Close() { c.http.CloseIdleConnections() }
+func (c *Client) Close() {
+	c.http.CloseIdleConnections()
+	c.lengthy.CloseIdleConnections()
+}
 
 // Get returns the answer of a route such as "stats".
 func Get[T any](ctx context.Context, c *Client, route string, args Args) (answer T, _ error) {
@@ -145,7 +159,11 @@ func (c *Client) attempt(
 	if c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.token)
 	}
-	response, err := c.http.Do(request)
+	client := c.http
+	if name, _, _ := strings.Cut(route, "?"); slices.Contains(lengthyRoutes, name) {
+		client = c.lengthy
+	}
+	response, err := client.Do(request)
 	if err != nil {
 		return 0, c.unreachable(err)
 	}

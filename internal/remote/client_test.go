@@ -1,14 +1,18 @@
 package remote
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/yore/yore/graph"
@@ -99,5 +103,40 @@ func TestCheck(t *testing.T) {
 	}
 	if err := check("http://yore.invalid", "", true); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAPurgeMayTakeAsLongAsTheServerAllows(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := New("http://localhost", "", false)
+		for _, client := range []*http.Client{c.http, c.lengthy} {
+			client.Transport.(*http.Transport).DialContext = func(context.Context, string, string) (net.Conn, error) {
+				near, far := net.Pipe()
+				go func() {
+					defer far.Close()
+					_, _ = http.ReadRequest(bufio.NewReader(far))
+					time.Sleep(time.Hour)
+					fmt.Fprint(far, "HTTP/1.0 200 OK\r\n\r\n{}")
+				}()
+				return near, nil
+			}
+		}
+		if _, err := Get[any](t.Context(), c, "stats", nil); !errors.Is(err, graph.ErrUnreachable) {
+			t.Errorf("stats gives %v", err)
+		}
+		for _, route := range []string{"export", "purge", "scopes/move"} {
+			if _, err := Get[any](t.Context(), c, route, Args{"scope": "org"}); err != nil {
+				t.Errorf("%s gives %v", route, err)
+			}
+		}
+	})
+}
+
+func TestAnUnknownCertificateNamesTheWayOut(t *testing.T) {
+	server := httptest.NewTLSServer(http.NotFoundHandler())
+	defer server.Close()
+	_, err := Get[any](t.Context(), New(server.URL, "", false), "stats", nil)
+	if !errors.Is(err, graph.ErrUnreachable) || runtime.GOOS == "linux" && !strings.Contains(err.Error(), "trusts") {
+		t.Errorf("the error is %v", err)
 	}
 }

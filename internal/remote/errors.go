@@ -3,6 +3,7 @@ package remote
 import (
 	"cmp"
 	"context"
+	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -49,10 +50,14 @@ func (c *Client) unreachable(cause error) error {
 	if wrapped, ok := errors.AsType[*url.Error](cause); ok {
 		cause = wrapped.Err // its URL holds what was asked
 	}
+	advice := "check the URL and the network"
+	if errors.As(cause, new(x509.UnknownAuthorityError)) {
+		advice = "add the authority that signed its certificate to those that this machine trusts"
+	}
 	if slow, ok := errors.AsType[net.Error](cause); ok && slow.Timeout() {
 		cause = errors.New("no answer in time")
 	}
-	return failf(graph.ErrUnreachable, "the server %s cannot be reached (%v): check the URL and the network", c.base, cause)
+	return failf(graph.ErrUnreachable, "the server %s cannot be reached (%v): %s", c.base, cause, advice)
 }
 
 func (c *Client) refusal(response *http.Response) error {

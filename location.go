@@ -51,7 +51,8 @@ func locationOf(at string, opts Options) location {
 // withoutSecrets drops a URL's password and its query, which may hold another.
 func withoutSecrets(address string) string {
 	u, err := url.Parse(address)
-	if err != nil {
+	// An @ after the host may end a password with a bare / or #, which the parser took for a port and a path.
+	if err != nil || strings.Contains(u.Path+u.Fragment, "@") {
 		scheme, _, _ := strings.Cut(address, "://")
 		return scheme + "://…"
 	}

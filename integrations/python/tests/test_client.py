@@ -84,6 +84,11 @@ class ClientTest(unittest.TestCase):
         self.assertEqual(self.failure(self.memory.stats).code, "unreachable")
         self.assertEqual({name for name in vars(Yore).keys() - vars(AsyncYore).keys() if name[0] != "_"}, {"local"})
 
+    def test_token_from_a_file(self):
+        Yore(self.memory.url, token=f"{self.memory.token}\n").stats()
+        with self.assertRaisesRegex(ValueError, "more than one line"):
+            Yore(self.memory.url, token="secret\nand more")
+
     def test_errors(self):
         error = self.failure(self.memory.recall, "Ines", as_of="whenever")
         self.assertEqual(error.status, 400)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/yore/yore/internal/config"
 	"github.com/yore/yore/internal/project"
 	"github.com/yore/yore/internal/sidecar"
 )
@@ -63,14 +64,24 @@ func (all silences) overlap(from, until time.Time) bool {
 
 func (all silences) at(t time.Time) bool { return all.overlap(t, t) }
 
-func (m *Memory) silencesAt(p place) (all silences, err error) {
-	err = m.sidecar().Read(silencesName, &all)
+// allSilences starts a server's with those of the default file, so that moving up sends nothing that was kept out.
+func (m *Memory) allSilences() (all silences, err error) {
+	if err = m.sidecar().Read(silencesName, &all); err == nil && all == nil && m.server != nil && m.statePath != "" {
+		file, _ := config.DefaultStore()
+		err = sidecar.Dir(file).Read(silencesName, &all)
+	}
+	return all, err
+}
+
+func (m *Memory) silencesAt(p place) (silences, error) {
+	all, err := m.allSilences()
 	return slices.DeleteFunc(all, func(s Silence) bool { return !s.covers(p) }), err
 }
 
 // Silences returns the pause and the ignored folders that are in force.
-func (m *Memory) Silences() (all []Silence, err error) {
-	err, now := m.sidecar().Read(silencesName, &all), time.Now()
+func (m *Memory) Silences() ([]Silence, error) {
+	all, err := m.allSilences()
+	now := time.Now()
 	return slices.DeleteFunc(all, func(s Silence) bool { return !s.overlaps(now, now) }), err
 }
 
@@ -140,7 +151,14 @@ func (m *Memory) Unignore(ctx context.Context, dir string) error {
 
 // replaceSilence ends the silences that name p, and adds others. The zero place is that of a pause.
 func (m *Memory) replaceSilence(ctx context.Context, p place, now time.Time, next ...Silence) error {
+	inherited, err := m.allSilences()
+	if err != nil {
+		return err
+	}
 	return sidecar.Update(ctx, m.sidecar(), silencesName, func(all *silences) {
+		if *all == nil {
+			*all = inherited
+		}
 		for i, s := range *all {
 			if s.names(p) && s.overlaps(now, now) {
 				(*all)[i].Until = now

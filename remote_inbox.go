@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/extract/redact"
+	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/remote"
 )
 
@@ -95,19 +96,58 @@ func (m *Memory) holderOf(sender string) (holder string) {
 	return holder
 }
 
+func senderOf(parcel string) string { return parcel[strings.LastIndex(parcel, "-")+1:] }
+
 func (m *Memory) isOwn(parcel, holder string) bool {
-	sender := parcel[strings.LastIndex(parcel, "-")+1:]
-	return sender == m.sender || holder != "" && m.holderOf(sender) == holder
+	return senderOf(parcel) == m.sender || holder != "" && m.holderOf(senderOf(parcel)) == holder
+}
+
+// mayBeOwn reports whether a parcel is not known to be another person's.
+func (m *Memory) mayBeOwn(parcel string) bool {
+	own, its := m.holderOf(m.sender), m.holderOf(senderOf(parcel))
+	return own == "" || its == "" || own == its
+}
+
+func nameOf(e Episode) graph.Purged { return graph.Purged{Scope: e.Scope, ID: e.ID} }
+
+// dropWaiting takes the chosen episodes out of the inbox, which the caller has locked, and names them.
+func (m *Memory) dropWaiting(dryRun bool, chosen func(parcel string, e Episode) bool) (dropped []graph.Purged, _ error) {
+	parcels, err := m.sidecar().List(inbox)
+	for _, name := range parcels {
+		var episodes, kept []Episode
+		if m.mayBeOwn(name) {
+			err = errors.Join(err, m.sidecar().Read(name, &episodes))
+		}
+		for _, e := range episodes {
+			if !chosen(name, e) {
+				kept = append(kept, e)
+			} else if !slices.Contains(dropped, nameOf(e)) {
+				dropped = append(dropped, nameOf(e))
+			}
+		}
+		switch {
+		case dryRun || len(kept) == len(episodes):
+		case len(kept) == 0:
+			err = errors.Join(err, m.sidecar().Remove(name))
+		default:
+			err = errors.Join(err, m.sidecar().Write(name, kept))
+		}
+	}
+	return dropped, err
 }
 
 // deliver is the rest of drain for a server. A refusal is no error, and is noted for doctor.
 func (w *write) deliver(ctx context.Context, parcels []string) error {
 	holder, err := w.identify(ctx)
-	run := courier{write: w, held: map[string]bool{}}
+	run := courier{write: w, held: map[graph.Purged]bool{}, sent: map[graph.Purged]string{}}
 	for _, name := range parcels {
 		if err == nil && (w.adopts || w.isOwn(name, holder)) {
 			err = run.carry(ctx, name)
 		}
+	}
+	if len(run.sent) > 0 { // or an earlier revision, adopted later, would take the place of this one
+		_, dropErr := w.dropWaiting(false, func(parcel string, e Episode) bool { return parcel < run.sent[nameOf(e)] })
+		run.unread = cmp.Or(run.unread, dropErr)
 	}
 	if errors.Is(err, ErrUnauthorized) || errors.Is(err, ErrInvalid) {
 		run.refusal = err
@@ -127,7 +167,8 @@ func (w *write) deliver(ctx context.Context, parcels []string) error {
 // A courier is the state of one pass over the inbox.
 type courier struct {
 	*write
-	held            map[string]bool // exchanges that were refused, which a later revision must not overtake
+	held            map[graph.Purged]bool   // exchanges that were refused, which a later revision must not overtake
+	sent            map[graph.Purged]string // the last parcel in which each went
 	refusal, unread error
 }
 
@@ -138,11 +179,14 @@ func (c *courier) carry(ctx context.Context, name string) error {
 		c.unread = errors.Join(c.unread, err)
 		return nil
 	}
-	if !slices.ContainsFunc(episodes, func(e Episode) bool { return c.held[shownKey(e.Scope, e.ID)] }) {
+	if !slices.ContainsFunc(episodes, func(e Episode) bool { return c.held[nameOf(e)] }) {
 		limited, cancel := context.WithTimeout(ctx, parcelWait)
 		defer cancel()
 		switch _, err := c.save(limited, episodes); {
 		case err == nil:
+			for _, e := range episodes {
+				c.sent[nameOf(e)] = name
+			}
 			return c.sidecar().Remove(name)
 		case isPassing(err) || errors.Is(err, ErrUnauthorized) || limited.Err() != nil:
 			return err
@@ -151,7 +195,7 @@ func (c *courier) carry(ctx context.Context, name string) error {
 		}
 	}
 	for _, e := range episodes {
-		c.held[shownKey(e.Scope, e.ID)] = true
+		c.held[nameOf(e)] = true
 	}
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/internal/remote"
 )
 
 type (
@@ -21,6 +20,7 @@ type (
 // text from being saved again. It cannot be undone, and does not reach backups, exports or the files that were read.
 //
 // Episodes and an entity are looked for in the default scopes unless the selection names some. All needs them named.
+// Captures that wait for a server are erased too, even if the server then fails.
 func (m *Memory) Purge(ctx context.Context, selection Selection) (Purge, error) {
 	purge, err := m.purge(ctx, selection, false)
 	if err != nil {
@@ -40,15 +40,14 @@ func (m *Memory) PreviewPurge(ctx context.Context, selection Selection) (Purge, 
 }
 
 func (m *Memory) purge(ctx context.Context, s Selection, dryRun bool) (Purge, error) {
-	if err := m.emptyInbox(ctx); err != nil {
-		return Purge{}, err
-	}
 	if len(s.Scopes) > 0 || !s.All {
 		s.Scopes = m.ScopesIn(View{Scopes: s.Scopes})
 	}
 	if m.server != nil {
-		return remote.Post[Purge](ctx, m.server, "purge",
-			args{"scopes": s.Scopes, "episodes": s.Episodes, "entity": s.Entity, "all": s.All, "yes": !dryRun})
+		return m.purgeRemotely(ctx, s, dryRun)
+	}
+	if err := m.emptyInbox(ctx); err != nil {
+		return Purge{}, err
 	}
 	return m.graph.Purge(ctx, s, dryRun)
 }

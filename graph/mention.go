@@ -20,16 +20,25 @@ func (g *Graph) mentions(ctx context.Context, scopes []Scope, entity string) (fu
 		}
 		return nil
 	})
-	return func(e *entry) bool {
-		var body any
-		if json.Unmarshal(e.Body, &body) != nil {
-			return false
-		}
-		return anyString(body, func(text string) bool {
-			folded := names.Fold(text)
-			return slices.ContainsFunc(spellings[e.Scope], func(name string) bool { return hasWord(folded, name) })
-		})
-	}, err
+	return func(e *entry) bool { return hasName(e.Body, spellings[e.Scope]) }, err
+}
+
+// Mentioning returns a purge's test for episodes that are in no store. Of aliases it knows only the built-in ones.
+func Mentioning(entity string) func(Episode) bool {
+	spellings := new(sliceScope).namesOf(entity)
+	return func(episode Episode) bool {
+		episode.Scope = "" // as in a record's body
+		body, _ := json.Marshal(episode)
+		return hasName(body, spellings)
+	}
+}
+
+func hasName(body []byte, spellings []string) bool {
+	var value any
+	return json.Unmarshal(body, &value) == nil && anyString(value, func(text string) bool {
+		folded := names.Fold(text)
+		return slices.ContainsFunc(spellings, func(name string) bool { return hasWord(folded, name) })
+	})
 }
 
 // namesOf returns the folded names of an entity.

@@ -16,6 +16,15 @@ type Selection struct {
 	All      bool
 }
 
+// Validate refuses a selection that names nothing, or more than one kind of thing.
+func (s Selection) Validate() error {
+	byID, byEntity := len(s.Episodes) > 0, !blank(s.Entity)
+	if len(s.Scopes) == 0 || byID && byEntity || s.All == (byID || byEntity) {
+		return invalidf("say what to purge: episodes, an entity or a whole scope")
+	}
+	return nil
+}
+
 // A Purge says what was erased, or would be.
 type Purge struct {
 	Episodes []Purged `json:"episodes"`
@@ -189,10 +198,10 @@ func (g *Graph) markForPurge(ctx context.Context, scopes []Scope, chosen func(*e
 
 // chooser returns the test for the records that a selection names.
 func (g *Graph) chooser(ctx context.Context, selection Selection) (func(*entry) bool, error) {
-	switch byID, byEntity := len(selection.Episodes) > 0, !blank(selection.Entity); {
-	case len(selection.Scopes) == 0 || byID && byEntity || selection.All == (byID || byEntity):
-		return nil, invalidf("say what to purge: episodes, an entity or a whole scope")
-	case byEntity:
+	switch err := selection.Validate(); {
+	case err != nil:
+		return nil, err
+	case !blank(selection.Entity):
 		return g.mentions(ctx, selection.Scopes, selection.Entity)
 	case selection.All:
 		return func(*entry) bool { return true }, nil

@@ -8,6 +8,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -230,4 +231,61 @@ func TestToolsAtAServer(t *testing.T) {
 			t.Errorf("%s gives %s, %v; want %q", step.tool, text, err, step.want)
 		}
 	}
+}
+
+func TestPurgeReachesWaitingCaptures(t *testing.T) {
+	t.Parallel()
+	operator := newMachine(t, "YORE_DB="+testenv.Postgres(t))
+	reader := operator.token("ada", "--read", "project:shop")
+	l := newLink(t, operator.serve())
+	outside := newMachine(t, "YORE_DB="+l.url, reader)
+	outside.file("config.toml", "share_captures = true")
+	ada := outside.inProject() // where she may not write
+	ada.say("a", "Dana Reyes earns more than Priya.")
+	ada.say("b", "The ledger runs on Java 21.")
+	ada.with("YORE_TOKEN=").say("c", "Search uses Postgres.")
+	ada.say("d", "The gateway uses Envoy.")
+
+	ada.expect(2, "Would erase 1 episode", "purge", "--entity", "dana reyes")
+	ada.expect(2, "say what to purge", "purge", "--entity", "", "--yes")
+	ada.expect(0, "Nothing to erase", "purge", "--entity", "dana reyes", "--scope", "user", "--yes")
+	ada.expect(1, "with 4 still waiting", "deliver")
+	ada.expect(0, "Erased 1 episode", "purge", "--entity", "dana reyes", "--yes")
+	ada.say("a", "Dana Reyes earns more than Priya.") // the session goes on
+	ada.expect(0, "Erased 1 episode", "purge", "--entity", "PostgreSQL", "--yes")
+	id := regexp.MustCompile(`(\S+) \(project:shop`).FindStringSubmatch(ada.expect(2, "", "purge", "--entity", "Envoy"))
+	ada.expect(0, "Erased 1 episode", "purge", id[1], "--yes")
+	ada.expect(1, "with 1 still waiting", "deliver")
+
+	l.down.Store(true)
+	ada.expect(1, "cannot be reached.*were erased: 1", "purge", "--scope", "project:shop", "--yes")
+	ada.expect(1, "no capture waits", "doctor")
+}
+
+func TestAnAdoptedCaptureDoesNotUndoALaterOne(t *testing.T) {
+	t.Parallel()
+	operator := newMachine(t, "YORE_DB="+testenv.Postgres(t))
+	token := operator.token("ada")
+	ada := newMachine(t, "YORE_DB="+operator.serve(), token)
+	messages := []map[string]string{{"role": "user", "content": "Fix it."}, {"role": "assistant", "content": "Looking."}}
+	ada.with("YORE_TOKEN=").hook("Stop", "a", map[string]any{"messages": messages})
+	messages = append(messages, map[string]string{"role": "assistant", "content": "A stale lockfile was the cause."})
+	ada.hook("Stop", "a", map[string]any{"messages": messages})
+	ada.try("", "deliver")
+	ada.expect(0, "Delivered 0", "deliver", "--adopt")
+	ada.expect(0, "was the cause", "recall", "stale lockfile")
+}
+
+func TestAnIgnoredFolderStaysSoAfterMovingUp(t *testing.T) {
+	t.Parallel()
+	alone := newMachine(t).inProject()
+	alone.expect(0, "", "ignore")
+	member := alone.with("YORE_DB=" + newMachine(t).serve())
+	member.say("a", "The ledger runs on Java 21.")
+	member.expect(0, "", "resume")
+	member.say("b", "The gateway uses Envoy.")
+	member.expect(0, "", "ignore", "--undo")
+	member.say("c", "Search uses Redis.")
+	member.expect(0, "", "deliver")
+	member.expect(0, `user/shop +1 episode`, "scopes")
 }

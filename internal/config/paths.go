@@ -13,12 +13,15 @@ func (c *Config) Store() (string, error) {
 	if location, _ := c.Get(DB); location != "" {
 		return location, nil
 	}
-	path, err := DataPath("yore.db")
+	path, err := DefaultStore()
 	if err != nil {
 		return "", fmt.Errorf("there is no place for the store (%w): set --%s or %s", err, DB.Flag, DB.Env)
 	}
 	return path, nil
 }
+
+// DefaultStore returns the path of the store that is used if none is set, or "" and why there is none.
+func DefaultStore() (string, error) { return DataPath("yore.db") }
 
 // ModelDir returns the folder of models: the Models setting, else one in the user's data folder, if there is that.
 func (c *Config) ModelDir() string {

@@ -23,6 +23,7 @@ func Run(t *testing.T, open func(*testing.T) graph.Store) {
 		"Vectors":        testVectors, "Nearest": testNearest,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			s := suite{t, open(t)}
 			t.Cleanup(func() { s.ok(s.store.Close()) })
 			test(s)

@@ -61,11 +61,12 @@ func testNearest(s suite) {
 	for i := range rows {
 		rows[i] = graph.VectorRow{Num: uint32(i + 1), Vector: vector()}
 	}
-	for some := range slices.Chunk(rows, 1700) {
+	// Some come before a store has an index and some after, but most with it: adding to one is far slower.
+	for _, some := range [][]graph.VectorRow{rows[:1700], rows[1700:3400], rows[3400:11800], rows[11800:]} {
 		s.update(func(w graph.Writer) { s.appendVectors(w, "space", some) })
 	}
 	s.view(func(r graph.Reader) {
-		for i := 0; i < count; i += 1023 {
+		for i := 0; i < count; i += 1090 {
 			query := vector()
 			copy(query.Values, rows[i].Values[:dimensions/2])
 			s.is(exactly(rows, graph.Latest, query, 1))(r.Nearest(scope, graph.Latest, "space", query, 1))

@@ -61,10 +61,16 @@ func (m *Memory) FormerScopes(ctx context.Context, dir string) ([]Scope, error) 
 		return nil, err
 	}
 	stored, err := m.Scopes(ctx)
-	return slices.DeleteFunc(stored, func(scope Scope) bool {
-		return slices.Contains(m.ScopesIn(View{}), scope) ||
-			!slices.ContainsFunc(names, func(name string) bool { return scope == Scope("project:"+name) })
-	}), err
+	former := slices.DeleteFunc(stored, func(scope Scope) bool {
+		if err != nil || slices.Contains(m.ScopesIn(View{}), scope) ||
+			!slices.ContainsFunc(names, func(name string) bool { return scope == Scope("project:"+name) }) {
+			return true
+		}
+		var stats Stats
+		stats, err = m.Stats(ctx, View{Scopes: []Scope{scope}})
+		return stats.Episodes == 0 // only the trace of a move or a purge is left
+	})
+	return former, err
 }
 
 // MoveAdvice says how to bring a former scope's memory along.

@@ -37,8 +37,15 @@ func (g *Graph) Move(ctx context.Context, from, to Scope, preview bool) (Move, e
 		note, err := newEntry(TypeMove, to, struct{}{})
 		if err != nil {
 			return err
+		} else if !g.IsShared() || from.isPersonal() {
+			return c.write(note)
 		}
-		return c.write(note)
+		// Those who shared the scope may not be able to read where it went, and must still see who emptied it.
+		trace, err := newEntry(TypeMoveOut, from, struct{}{})
+		if err != nil {
+			return err
+		}
+		return c.write(trace, note)
 	})
 }
 
@@ -60,7 +67,9 @@ func (m *mover) plan(ctx context.Context, g *Graph) error {
 	source, target := &holding{map[string]Digest{}, map[Key]bool{}}, &holding{map[string]Digest{}, map[Key]bool{}}
 	m.holdings, m.Renamed = map[Scope]*holding{m.from: source, m.to: target}, map[string]string{}
 	if err := g.eachEntry(ctx, []Scope{m.from, m.to}, func(e *entry) error {
-		m.holdings[e.Scope].add(e)
+		if e.Type != TypeMoveOut {
+			m.holdings[e.Scope].add(e)
+		}
 		return nil
 	}); err != nil {
 		return err
@@ -105,7 +114,7 @@ func freeID(id string, source, target *holding) string {
 
 // keep returns e as it stands after the move.
 func (m *mover) keep(e *entry) (*entry, error) {
-	if e.Scope != m.from && (e.Scope != m.to || e.tombstone == nil) {
+	if e.Type == TypeMoveOut || e.Scope != m.from && (e.Scope != m.to || e.tombstone == nil) {
 		return e, nil
 	}
 	record := e.Record

@@ -13,7 +13,9 @@ func (g *Graph) underCurrentRules(ctx context.Context, do func() error) error {
 	if err := do(); !errors.Is(err, errOldRules) {
 		return err
 	}
-	if err := g.Rebuild(ctx); err != nil {
+	if err := g.Rebuild(ctx); errors.Is(err, ErrForbidden) { // the server sees to it, and the caller is not at fault
+		return kindError{ErrBusy, "the store is being rebuilt for a newer yore: try again"}
+	} else if err != nil {
 		return err
 	}
 	return do()

@@ -49,7 +49,15 @@ const (
 	TypeDismiss RecordType = "dismiss" // an item of the review queue needs no action
 	TypePurge   RecordType = "purge"   // a tombstone
 	TypeMove    RecordType = "move"    // another scope was moved into this one; it only says by whom
+
+	TypeMoveOut RecordType = "move-out" // this scope of a team's was moved into another; it only says by whom
 )
+
+// RecordTypes lists the types of record that this yore writes.
+var RecordTypes = []RecordType{
+	TypeEpisode, TypeReading, TypeRetract, TypeRestore, TypeConfirm, TypeMerge, TypeSplit, TypeDeclare, TypeFold,
+	TypeDismiss, TypePurge, TypeMove, TypeMoveOut,
+}
 
 // A Stamp says where and when a record was made. It identifies the record, and where records disagree, the highest
 // stamp wins.

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"fmt"
+	"unicode"
 
 	"github.com/yore/yore/graph"
 )
@@ -112,7 +113,8 @@ func (t *tx) everyReadable() (map[scopeID]graph.Scope, error) {
 			scopes[id] = scope
 		}
 	}, `select id, name from unnest($1::text[]) prefix
-		join scopes on name between prefix and prefix || chr(1114111) and detail is not null`, prefixes)
+		join scopes on name between prefix and prefix || $2 and detail is not null`,
+		prefixes, string(unicode.MaxRune)) // which chr would refuse, unless the database's encoding is UTF8
 }
 
 // readableAmong returns those of some scopes that exist and may be read. No scopes means all.

@@ -155,3 +155,49 @@ func TestAGrantLimitsRewrites(t *testing.T) {
 	wantNotes(t, ann, graph.User, "birch")
 	wantNotes(t, bo, shop, "alder")
 }
+
+func TestAMoveLeavesItsAuthorInASharedScope(t *testing.T) {
+	s, ctx := storeAt(t, testenv.Postgres(t)), t.Context()
+	person := func(name string) *graph.Graph {
+		g := graph.New(s.As(graph.Grant{Holder: name, Write: []string{"org"}}))
+		g.Author = name
+		return g
+	}
+	for _, name := range []string{"ann", "bo"} {
+		succeed(t, addNote(ctx, s, graph.Org, name), errorOf(person(name).Move(ctx, graph.Org, graph.User, false)))
+	}
+	if _, err := person("cy").Move(ctx, graph.Org, graph.User, false); !errors.Is(err, graph.ErrNotFound) {
+		t.Errorf("moving nothing but the traces gives %v", err)
+	}
+	var seen []string
+	for act, err := range person("cy").Acts(ctx, nil, 0) {
+		succeed(t, err)
+		seen = append(seen, act.Author+" "+string(act.Type))
+	}
+	if !slices.Equal(seen, []string{"ann move-out", "bo move-out"}) {
+		t.Errorf("a third person sees %q", seen)
+	}
+	succeed(t, errorOf(graph.New(s).Check(ctx)))
+}
+
+func TestATokenWaitsForTheRebuildAfterAnUpgrade(t *testing.T) {
+	url, ctx := testenv.Postgres(t), t.Context()
+	s := storeAt(t, url)
+	ann := s.As(graph.Grant{Holder: "ann"})
+	succeed(t, addNote(ctx, ann, graph.User, "alder"))
+	testenv.SQL(t, url, "update yore.head set rules = rules - 1")
+	if err := addNote(ctx, ann, graph.User, "birch"); !errors.Is(err, graph.ErrBusy) {
+		t.Errorf("her write gives %v", err)
+	}
+	succeed(t, errorOf(graph.New(s).Position(ctx)), addNote(ctx, ann, graph.User, "birch"))
+}
+
+func TestTokensTakeNamesThatAreNoText(t *testing.T) {
+	s, ctx := storeAt(t, testenv.Postgres(t)), t.Context()
+	const odd = "Jos\xe9\x00"
+	_, _, err := s.Issue(ctx, graph.Grant{Holder: "ann"}, odd)
+	succeed(t, err, errorOf(s.Revoke(ctx, "ann", odd)))
+	if _, err := s.Revoke(ctx, odd, ""); !errors.Is(err, graph.ErrNotFound) {
+		t.Errorf("revoking nobody gives %v", err)
+	}
+}

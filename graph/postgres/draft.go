@@ -17,6 +17,9 @@ var scopedTables = []string{
 	"keyword_indexes", "keyword_blocks", "vector_spaces", "vectors",
 }
 
+// maxDrafts keeps a crowd of purges from taking all the database's connections, as each has one outside the pool.
+const maxDrafts = 2
+
 // A draft is an empty store in the temporary tables of one session, which hide the real ones from it. Nobody else
 // sees it or waits for it, and it goes with the session, also if the process is killed. It serves one call at a time.
 type draft struct {
@@ -48,6 +51,10 @@ func (s *Store) withDraft(ctx context.Context, use func(draft) error) error {
 	if err := s.view(ctx, func(t *tx) error { exists = t.conn != nil; return nil }); err != nil || !exists {
 		return err
 	}
+	return s.drafts.run(ctx, func() error { return s.withNewDraft(ctx, use) })
+}
+
+func (s *Store) withNewDraft(ctx context.Context, use func(draft) error) error {
 	conn, err := s.connect(ctx)
 	if err != nil {
 		return err
@@ -107,14 +114,19 @@ func (s *Store) replace(
 		if err := fill(d); err != nil {
 			return err
 		}
-		if _, err := d.conn.Exec(ctx, "select pg_advisory_lock("+writeLock+")"); err != nil { // until the session ends
-			return explain(err)
-		}
-		if err := s.View(ctx, func(old graph.Reader) error { return finish(old, d) }); err != nil {
-			return err
-		}
-		return d.transactOn(ctx, d.conn, drafting, func(t *tx) error { return t.install(names) })
+		// Without its turn, a writer could wait for the lock on the pool's last connection, which takeOver needs.
+		return s.turn.run(ctx, func() error { return d.takeOver(ctx, names, finish) })
 	})
+}
+
+func (d draft) takeOver(ctx context.Context, names []string, finish func(graph.Reader, graph.Store) error) error {
+	if _, err := d.conn.Exec(ctx, "select pg_advisory_lock("+writeLock+")"); err != nil { // until the session ends
+		return explain(err)
+	}
+	if err := d.Store.View(ctx, func(old graph.Reader) error { return finish(old, d) }); err != nil {
+		return err
+	}
+	return d.transactOn(ctx, d.conn, drafting, func(t *tx) error { return t.install(names) })
 }
 
 // install moves a draft's rows to the real tables. Readers see the old ones until it commits.

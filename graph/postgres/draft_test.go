@@ -3,8 +3,10 @@ package postgres
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/yore/yore/graph"
@@ -153,4 +155,44 @@ func TestAPurgeInterruptsOnlyTheWorkOnItsScope(t *testing.T) {
 	if err := list(shop, "birch"); !errors.Is(err, graph.ErrBusy) {
 		t.Errorf("a listing of a scope that is purged gives %v", err)
 	}
+}
+
+func TestAPurgeAndAWriterShareOneConnection(t *testing.T) {
+	url, ctx := testenv.Postgres(t), t.Context()
+	s := storeAt(t, url+"?pool_max_conns=1")
+	succeed(t, addNote(ctx, s, shop, "secret"))
+	// A writer that waited for the draft's lock on that connection would keep the draft from reading.
+	succeed(t, s.ReplaceScopes(ctx, []graph.Scope{shop}, func(graph.Store) error { return nil },
+		func(graph.Reader, graph.Store) error {
+			if len(s.turn) == 0 {
+				t.Error("a writer could take the pool's only connection, and wait on it for the lock")
+			}
+			return nil
+		}))
+}
+
+func TestACrowdOfPurgesOpensFewConnections(t *testing.T) {
+	url, ctx := testenv.Postgres(t), t.Context()
+	s := storeAt(t, url+"?pool_max_conns=1")
+	var (
+		crowd sync.WaitGroup
+		open  atomic.Int32
+	)
+	counting := interruptedStore{s, func() error {
+		defer open.Add(-1)
+		if n := open.Add(1); n > maxDrafts {
+			return fmt.Errorf("%d drafts are open", n)
+		}
+		return addNote(ctx, s, graph.Org, "alder")
+	}}
+	for i := range 3 * maxDrafts {
+		crowd.Go(func() {
+			scope := graph.Scope(fmt.Sprint("project:", i))
+			if err := errors.Join(addNote(ctx, s, scope, "secret"), purgeNote(ctx, counting, scope, "secret")); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	crowd.Wait()
+	wantErased(t, url, "secret")
 }

@@ -26,7 +26,6 @@ const (
 // sessionSettings apply unless the URL has its own.
 var sessionSettings = map[string]string{
 	"application_name": "yore",
-	"search_path":      "yore, public",
 	// Every statement is written for an index. A plan that was cached while a table was small must not scan it.
 	"enable_seqscan": "off",
 	"jit":            "off",
@@ -47,15 +46,17 @@ var _ graph.Shared = (*Store)(nil)
 // A database is what a store shares with those that are limited by a grant.
 type database struct {
 	pool     func() (*pgxpool.Pool, error)
-	turn     chan struct{} // writers queue here, and leave the pool's connections to readers
+	turn     queue // writers wait here, and leave the pool's connections to readers
+	drafts   queue
 	reserved reservations
 }
 
 // New returns the store at a postgres:// URL. It connects when it is first used; the first write makes the tables.
 func New(url string) *Store {
 	return &Store{database: &database{
-		pool: sync.OnceValues(func() (*pgxpool.Pool, error) { return newPool(url) }),
-		turn: make(chan struct{}, 1),
+		pool:   sync.OnceValues(func() (*pgxpool.Pool, error) { return newPool(url) }),
+		turn:   make(queue, 1),
+		drafts: make(queue, maxDrafts),
 	}}
 }
 
@@ -73,6 +74,8 @@ func newPool(url string) (*pgxpool.Pool, error) {
 			config.ConnConfig.RuntimeParams[name] = value
 		}
 	}
+	// A URL that was written for another program must not lead to its tables.
+	config.ConnConfig.RuntimeParams["search_path"] = "yore"
 	return pgxpool.NewWithConfig(context.Background(), config)
 }
 
@@ -100,13 +103,20 @@ func (s *Store) Update(ctx context.Context, write func(graph.Writer) error) erro
 }
 
 func (s *Store) update(ctx context.Context, write func(*tx) error) error {
+	return s.turn.run(ctx, func() error { return s.transact(ctx, writing, write) })
+}
+
+// A queue runs as many things at once as it has room for.
+type queue chan struct{}
+
+func (q queue) run(ctx context.Context, do func() error) error {
 	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
+	case q <- struct{}{}:
+		defer func() { <-q }()
+		return do()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	return s.transact(ctx, writing, write)
 }
 
 // transact runs work in a transaction. If that cannot begin, as after a restart of the database, it tries once more on

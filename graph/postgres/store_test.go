@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -181,4 +182,19 @@ func TestReserve(t *testing.T) {
 	ask[int](t, url, terminateOthers) // as if both had died
 	reserve(a, []graph.Key{1, 3}, 1, 3)
 	succeed(t, a.Close())
+}
+
+func TestADatabaseThatWasSetUpForAnotherProgram(t *testing.T) {
+	for _, encoding := range []string{"SQL_ASCII", "LATIN1"} {
+		url := testenv.Postgres(t)
+		server, name := path.Split(url)
+		testenv.SQL(t, server+"postgres", "drop database "+name)
+		testenv.SQL(t, server+"postgres", "create database "+name+" template template0 locale 'C' encoding "+encoding)
+		testenv.SQL(t, url, "create table head (hat text); create table log (line text)")
+		s := storeAt(t, url+"?search_path=public").As(graph.Grant{Holder: "zoë", Write: []string{"project:*"}})
+		succeed(t, addNote(t.Context(), s, "project:日本", "alder"), addNote(t.Context(), s, graph.User, "birch"))
+		if scopes, err := graph.New(s).Scopes(t.Context()); len(scopes) != 2 || scopes[0] != "project:日本" {
+			t.Errorf("in %s the scopes are %q: %v", encoding, scopes, err)
+		}
+	}
 }

@@ -31,6 +31,11 @@ const tokenColumns = "id, holder, reads, writes, read_only, issued, issuer, revo
 // hashOf needs no salt or stretching, since a secret is 260 random bits.
 func hashOf(secret string) []byte { return new(sha256.Sum256([]byte(secret)))[:] }
 
+// asText replaces what a column of text refuses.
+func asText(s string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\x00", "\uFFFD")
+}
+
 // Issue makes a token, and returns its secret for the only time.
 func (s *Store) Issue(ctx context.Context, grant graph.Grant, issuer string) (_ Token, secret string, _ error) {
 	if err := grant.Validate(); err != nil {
@@ -39,7 +44,7 @@ func (s *Store) Issue(ctx context.Context, grant graph.Grant, issuer string) (_ 
 	id, secret := strings.ToLower(rand.Text()[:idLength]), secretPrefix+strings.ToLower(rand.Text()+rand.Text())
 	issued, err := s.administer(ctx, s.update, `insert into tokens (id, hash, holder, reads, writes, read_only, issuer)
 		values ($1, $2, $3, $4, $5, $6, $7) returning `+tokenColumns, id, hashOf(secret), grant.Holder,
-		append([]string{}, grant.Read...), append([]string{}, grant.Write...), grant.ReadOnly, issuer)
+		append([]string{}, grant.Read...), append([]string{}, grant.Write...), grant.ReadOnly, asText(issuer))
 	if err != nil {
 		return Token{}, "", err
 	}
@@ -54,7 +59,7 @@ func (s *Store) Tokens(ctx context.Context) ([]Token, error) {
 // Revoke ends the token with the given id, or all of a holder's, and returns them. It holds from the next request on.
 func (s *Store) Revoke(ctx context.Context, idOrHolder, revoker string) ([]Token, error) {
 	revoked, err := s.administer(ctx, s.update, `update tokens set revoked = now(), revoker = $2
-		where $1 in (id, holder) and revoked is null returning `+tokenColumns, idOrHolder, revoker)
+		where $1 in (id, holder) and revoked is null returning `+tokenColumns, asText(idOrHolder), asText(revoker))
 	if err == nil && len(revoked) == 0 {
 		err = fmt.Errorf("%w: no token in force has the id or holder %.20q: yore token list shows them",
 			graph.ErrNotFound, idOrHolder)

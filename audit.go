@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/remote"
@@ -41,6 +42,9 @@ func (m *Memory) Audit(ctx context.Context, req AuditRequest) (Trail, error) {
 	}
 	if req.Limit < 0 || req.Limit > MaxAuditLimit {
 		return Trail{}, fmt.Errorf("%w: limit is %d; give 1 to %d", ErrInvalid, req.Limit, MaxAuditLimit)
+	}
+	if req.Type != "" && !slices.Contains(graph.RecordTypes, graph.RecordType(req.Type)) {
+		return Trail{}, fmt.Errorf("%w: no act has the type %.40q: choose one of %v", ErrInvalid, req.Type, graph.RecordTypes)
 	}
 	trail := Trail{Acts: []Act{}}
 	for act, err := range m.graph.Acts(ctx, req.Scopes, req.After) {

@@ -98,8 +98,14 @@ func (g *Graph) logAfter(
 		for after := start; ; {
 			var records []Record
 			if err := sc.read(ctx, func(s *Slice) (err error) {
-				records, err = logOf(s.store, scopes, after, scanBatch)
-				return err
+				if records, err = logOf(s.store, scopes, after, scanBatch); err != nil || !g.IsShared() {
+					return err
+				}
+				read := slices.Clone(scopes)
+				for _, r := range records {
+					read = append(read, r.Scope)
+				}
+				return sc.seen.watch(s.store, read)
 			}); err != nil {
 				yield(Record{}, err)
 				return

@@ -11,6 +11,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/testenv"
+	"github.com/yore/yore/temporal"
 )
 
 const (
@@ -195,4 +196,23 @@ func TestACrowdOfPurgesOpensFewConnections(t *testing.T) {
 	}
 	crowd.Wait()
 	wantErased(t, url, "secret")
+}
+
+func TestAnExportIsNotCutShortByAMove(t *testing.T) {
+	s, ctx := storeAt(t, testenv.Postgres(t)), t.Context()
+	for i, c := range []struct {
+		exported []graph.Scope
+		moved    graph.Scope
+		want     error
+	}{{[]graph.Scope{shop}, kitchen, nil}, {[]graph.Scope{shop}, shop, graph.ErrBusy}, {nil, shop, graph.ErrBusy}} {
+		succeed(t, addNote(ctx, s, shop, fmt.Sprint("alder", i)), addNote(ctx, s, kitchen, fmt.Sprint("birch", i)))
+		move := sync.OnceFunc(func() { succeed(t, errorOf(graph.New(s).Move(ctx, c.moved, graph.Org, false))) })
+		var last error
+		for _, last = range graph.New(s).Log(ctx, c.exported, temporal.Forever) {
+			move()
+		}
+		if !errors.Is(last, c.want) {
+			t.Errorf("an export of %v during a move of %s gives %v", c.exported, c.moved, last)
+		}
+	}
 }

@@ -136,7 +136,7 @@ func (m *Memory) dropWaiting(dryRun bool, chosen func(parcel string, e Episode) 
 	return dropped, err
 }
 
-// deliver is the rest of drain for a server. A refusal is no error, and is noted for doctor.
+// deliver is the rest of drain for a server. A refusal is noted for doctor, and is no error unless it may pass.
 func (w *write) deliver(ctx context.Context, parcels []string) error {
 	holder, err := w.identify(ctx)
 	run := courier{write: w, held: map[graph.Purged]bool{}, sent: map[graph.Purged]string{}}
@@ -149,7 +149,7 @@ func (w *write) deliver(ctx context.Context, parcels []string) error {
 		_, dropErr := w.dropWaiting(false, func(parcel string, e Episode) bool { return parcel < run.sent[nameOf(e)] })
 		run.unread = cmp.Or(run.unread, dropErr)
 	}
-	if errors.Is(err, ErrUnauthorized) || errors.Is(err, ErrInvalid) {
+	if err = cmp.Or(err, run.fault); err != nil && !isPassing(err) && ctx.Err() == nil {
 		run.refusal = err
 	}
 	if err != nil || w.receipt != (Receipt{}) { // else the server may not have been asked
@@ -170,6 +170,7 @@ type courier struct {
 	held            map[graph.Purged]bool   // exchanges that were refused, which a later revision must not overtake
 	sent            map[graph.Purged]string // the last parcel in which each went
 	refusal, unread error
+	fault           error // of the server, which other parcels may be spared
 }
 
 // carry sends one parcel, or leaves it. It fails only if no other could get through either.
@@ -190,6 +191,8 @@ func (c *courier) carry(ctx context.Context, name string) error {
 			return c.sidecar().Remove(name)
 		case isPassing(err) || errors.Is(err, ErrUnauthorized) || limited.Err() != nil:
 			return err
+		case errors.Is(err, remote.ErrFailed):
+			c.fault = err
 		default:
 			c.refusal = err
 		}
@@ -207,7 +210,7 @@ func (m *Memory) deliverPatiently(ctx context.Context) error {
 	giveUp := time.Now().Add(deliverFor)
 	for pause := firstRetry; ; pause = min(2*pause, lastRetry) {
 		err := m.newWrite(Observer{}).drain(ctx)
-		if !isPassing(err) || time.Now().After(giveUp) {
+		if !isPassing(err) && !errors.Is(err, remote.ErrFailed) || time.Now().After(giveUp) {
 			return err
 		}
 		select {

@@ -24,6 +24,7 @@ import (
 type link struct {
 	url          string
 	down, silent atomic.Bool
+	failing      atomic.Bool
 	reminders    atomic.Int32
 	mu           sync.Mutex
 	bodies       strings.Builder
@@ -48,6 +49,9 @@ func newLink(t *testing.T, server string) *link {
 		}
 		if lost {
 			panic(http.ErrAbortHandler)
+		} else if l.failing.Load() {
+			http.Error(w, "", http.StatusInternalServerError)
+			return
 		}
 		proxy.ServeHTTP(w, r)
 	}))
@@ -288,4 +292,15 @@ func TestAnIgnoredFolderStaysSoAfterMovingUp(t *testing.T) {
 	member.say("c", "Search uses Redis.")
 	member.expect(0, "", "deliver")
 	member.expect(0, `user/shop +1 episode`, "scopes")
+}
+
+func TestTheWorkerOutlastsAServersFault(t *testing.T) {
+	t.Parallel()
+	l := newLink(t, newMachine(t).serve())
+	m := newMachine(t, "YORE_DB="+l.url)
+	l.failing.Store(true)
+	m.say("a", "The ledger runs on Java 21.")
+	m.await("refused: "+l.url+": 500", "doctor", "--json")
+	l.failing.Store(false)
+	m.await("Java 21", "facts")
 }

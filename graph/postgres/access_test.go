@@ -69,6 +69,7 @@ func everyCall(scope graph.Scope) (writes, reads []methodCall) {
 }
 
 func TestEveryMethodIsTriedAgainstAGrant(t *testing.T) {
+	t.Parallel()
 	writes, reads := everyCall(shop)
 	tried := slices.Concat(writes, reads, []methodCall{{"Head"}, {"PutHead"}}) // the head is of no scope
 	for method := range reflect.TypeFor[*tx]().Methods() {
@@ -79,6 +80,7 @@ func TestEveryMethodIsTriedAgainstAGrant(t *testing.T) {
 }
 
 func TestAGrantLimitsEveryMethod(t *testing.T) {
+	t.Parallel()
 	ann := graph.Grant{Holder: "ann", Write: []string{string(shop)}}
 	for name, c := range map[string]struct {
 		scope             graph.Scope // which ann fills
@@ -138,6 +140,7 @@ func TestAGrantLimitsEveryMethod(t *testing.T) {
 }
 
 func TestAGrantLimitsRewrites(t *testing.T) {
+	t.Parallel()
 	s, ctx := storeAt(t, testenv.Postgres(t)), t.Context()
 	ann, bo := s.As(graph.Grant{Holder: "ann", Write: []string{"*"}}), s.As(graph.Grant{Holder: "bo", Read: []string{"*"}})
 	succeed(t, addNote(ctx, ann, shop, "alder"))
@@ -157,6 +160,7 @@ func TestAGrantLimitsRewrites(t *testing.T) {
 }
 
 func TestAMoveLeavesItsAuthorInASharedScope(t *testing.T) {
+	t.Parallel()
 	s, ctx := storeAt(t, testenv.Postgres(t)), t.Context()
 	person := func(name string) *graph.Graph {
 		g := graph.New(s.As(graph.Grant{Holder: name, Write: []string{"org"}}))
@@ -181,6 +185,7 @@ func TestAMoveLeavesItsAuthorInASharedScope(t *testing.T) {
 }
 
 func TestATokenWaitsForTheRebuildAfterAnUpgrade(t *testing.T) {
+	t.Parallel()
 	url, ctx := testenv.Postgres(t), t.Context()
 	s := storeAt(t, url)
 	ann := s.As(graph.Grant{Holder: "ann"})
@@ -193,6 +198,7 @@ func TestATokenWaitsForTheRebuildAfterAnUpgrade(t *testing.T) {
 }
 
 func TestTokensTakeNamesThatAreNoText(t *testing.T) {
+	t.Parallel()
 	s, ctx := storeAt(t, testenv.Postgres(t)), t.Context()
 	const odd = "Jos\xe9\x00"
 	_, _, err := s.Issue(ctx, graph.Grant{Holder: "ann"}, odd)

@@ -56,6 +56,7 @@ func wantErased(t *testing.T, url, word string) {
 }
 
 func TestPurgeAndMoveRewriteOnlyTheirScopes(t *testing.T) {
+	t.Parallel()
 	url, ctx := testenv.Postgres(t), t.Context()
 	s, other := storeAt(t, url), storeAt(t, url)
 	succeed(t, addNote(ctx, s, shop, "alder"), addNote(ctx, s, graph.Org, "birch"), addNote(ctx, s, shop, "secret"))
@@ -87,6 +88,7 @@ func TestPurgeAndMoveRewriteOnlyTheirScopes(t *testing.T) {
 }
 
 func TestNoWriteIsLostToPurges(t *testing.T) {
+	t.Parallel()
 	url, ctx := testenv.Postgres(t), t.Context()
 	s, other := storeAt(t, url), storeAt(t, url)
 	done := make(chan error)
@@ -114,6 +116,7 @@ func TestNoWriteIsLostToPurges(t *testing.T) {
 }
 
 func TestARebuildDoesNotUndoAPurge(t *testing.T) {
+	t.Parallel()
 	url, ctx := testenv.Postgres(t), t.Context()
 	s := storeAt(t, url)
 	succeed(t, addNote(ctx, s, shop, "alder"), addNote(ctx, s, shop, "secret"))
@@ -126,6 +129,7 @@ func TestARebuildDoesNotUndoAPurge(t *testing.T) {
 }
 
 func TestAPurgeInterruptsOnlyTheWorkOnItsScope(t *testing.T) {
+	t.Parallel()
 	url, ctx := testenv.Postgres(t), t.Context()
 	s := storeAt(t, url)
 	for _, word := range []string{"alder", "birch", "cedar", "maple"} {
@@ -159,6 +163,7 @@ func TestAPurgeInterruptsOnlyTheWorkOnItsScope(t *testing.T) {
 }
 
 func TestAPurgeAndAWriterShareOneConnection(t *testing.T) {
+	t.Parallel()
 	url, ctx := testenv.Postgres(t), t.Context()
 	s := storeAt(t, url+"?pool_max_conns=1")
 	succeed(t, addNote(ctx, s, shop, "secret"))
@@ -173,6 +178,7 @@ func TestAPurgeAndAWriterShareOneConnection(t *testing.T) {
 }
 
 func TestACrowdOfPurgesOpensFewConnections(t *testing.T) {
+	t.Parallel()
 	url, ctx := testenv.Postgres(t), t.Context()
 	s := storeAt(t, url+"?pool_max_conns=1")
 	var (
@@ -199,6 +205,7 @@ func TestACrowdOfPurgesOpensFewConnections(t *testing.T) {
 }
 
 func TestAnExportIsNotCutShortByAMove(t *testing.T) {
+	t.Parallel()
 	s, ctx := storeAt(t, testenv.Postgres(t)), t.Context()
 	for i, c := range []struct {
 		exported []graph.Scope

@@ -18,10 +18,12 @@ import (
 )
 
 func TestConformance(t *testing.T) {
+	t.Parallel()
 	storetest.Run(t, func(t *testing.T) graph.Store { return New(testenv.Postgres(t)) })
 }
 
 func TestProperties(t *testing.T) {
+	t.Parallel()
 	storetest.Properties(t, func(t *testing.T) func() graph.Store {
 		url := testenv.Postgres(t)
 		return func() graph.Store { return New(url) }
@@ -29,6 +31,7 @@ func TestProperties(t *testing.T) {
 }
 
 func TestConcurrentWriters(t *testing.T) {
+	t.Parallel()
 	url := testenv.Postgres(t)
 	storetest.Crowd(t, func() graph.Store { return New(url) })
 }
@@ -89,6 +92,7 @@ const terminateOthers = `select count(pg_terminate_backend(pid, 5000)) from pg_s
 	where datname = current_database() and application_name = 'yore'`
 
 func TestGoesOnAfterItsConnectionsAreEnded(t *testing.T) {
+	t.Parallel()
 	url, ctx := testenv.Postgres(t), t.Context()
 	s := storeAt(t, url)
 	succeed(t, addNote(ctx, s, graph.Org, "alder"))
@@ -110,6 +114,7 @@ func TestGoesOnAfterItsConnectionsAreEnded(t *testing.T) {
 }
 
 func TestAWriteThatIgnoresAFailureDoesNotCommit(t *testing.T) {
+	t.Parallel()
 	s := storeAt(t, testenv.Postgres(t))
 	err := s.Update(t.Context(), func(w graph.Writer) error {
 		record := graph.Record{Seq: 1, Scope: graph.Org, Body: []byte("{}")}
@@ -123,6 +128,7 @@ func TestAWriteThatIgnoresAFailureDoesNotCommit(t *testing.T) {
 }
 
 func TestAMalformedRowIsCorruptionThatARebuildMends(t *testing.T) {
+	t.Parallel()
 	for _, table := range []string{"scopes", "episodes", "passages", "facts"} {
 		url := testenv.Postgres(t)
 		s := storeAt(t, url)
@@ -136,6 +142,7 @@ func TestAMalformedRowIsCorruptionThatARebuildMends(t *testing.T) {
 }
 
 func TestErrorsNeverShowThePassword(t *testing.T) {
+	t.Parallel()
 	const password = "hunter2hunter2"
 	server := strings.Replace(testenv.Postgres(t), "@", ":"+password+"@", 1)
 	rude, err := net.Listen("tcp", "127.0.0.1:0")
@@ -162,6 +169,7 @@ func TestErrorsNeverShowThePassword(t *testing.T) {
 }
 
 func TestReserve(t *testing.T) {
+	t.Parallel()
 	url := testenv.Postgres(t)
 	a, b := New(url), storeAt(t, url)
 	reserve := func(s *Store, keys []graph.Key, want ...graph.Key) func() {
@@ -185,6 +193,7 @@ func TestReserve(t *testing.T) {
 }
 
 func TestADatabaseThatWasSetUpForAnotherProgram(t *testing.T) {
+	t.Parallel()
 	for _, encoding := range []string{"SQL_ASCII", "LATIN1"} {
 		url := testenv.Postgres(t)
 		server, name := path.Split(url)

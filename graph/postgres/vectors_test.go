@@ -77,6 +77,7 @@ func selectNumbers(t *testing.T, s *Store, sql string) (numbers []uint32) {
 const countIndexes = "select count(*) from pg_indexes where indexdef like '%USING hnsw%'"
 
 func TestALargeSpaceIsIndexedAndHidesNoOther(t *testing.T) {
+	t.Parallel()
 	s, rows := searchStore(t, testenv.Postgres(t)), vectorRows(exactVectors+1, 16)
 	query := rows[100].Vector
 	appendVectors(t, s, graph.User, rows[:5])
@@ -89,6 +90,7 @@ func TestALargeSpaceIsIndexedAndHidesNoOther(t *testing.T) {
 }
 
 func TestAnIndexOfAVanishedSpaceMakesRoom(t *testing.T) {
+	t.Parallel()
 	address := testenv.Postgres(t)
 	s, rows := searchStore(t, address), vectorRows(exactVectors+1, 16)
 	appendVectors(t, s, graph.Org, rows[:1])
@@ -104,6 +106,7 @@ func TestAnIndexOfAVanishedSpaceMakesRoom(t *testing.T) {
 }
 
 func TestReplacingKeepsThePointsThatStay(t *testing.T) {
+	t.Parallel()
 	s, rows := searchStore(t, testenv.Postgres(t)), vectorRows(exactVectors+2, 16)
 	appendVectors(t, s, graph.User, rows[:1])
 	appendVectors(t, s, graph.Org, rows)
@@ -124,6 +127,7 @@ func TestReplacingKeepsThePointsThatStay(t *testing.T) {
 }
 
 func TestVectorSearchBeginsOnceTheExtensionExists(t *testing.T) {
+	t.Parallel()
 	role := "test_" + strings.ToLower(rand.Text())
 	admin := testenv.Postgres(t)
 	address, err := url.Parse(admin)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -77,5 +78,18 @@ func TestAudit(t *testing.T) {
 	for _, m := range []machine{operator, ada} {
 		m.expect(2, `no act has the type "purged".*purge`, "audit", "--type", "purged")
 		m.expect(2, "give 1 to", "audit", "--limit", "-1")
+	}
+}
+
+func TestAMovedProjectIsNotPointedToAgain(t *testing.T) {
+	m := newMachine(t, "YORE_DB="+testenv.Postgres(t))
+	m.file(".git/HEAD", "ref: refs/heads/main\n")
+	m.expect(0, "", "remember", "The kiosk uses Redis.")
+	m.file(".git/config", "[remote \"origin\"]\nurl = https://example.com/acme/app.git\n")
+	former := regexp.MustCompile(`project:folder-\w+`).FindString(m.expect(0, "yore scopes move", "scopes"))
+	m.expect(0, "", "scopes", "move", former, "project:example.com/acme/app")
+	m.expect(0, "move-out", "audit", "--scope", former)
+	if out := m.expect(0, "", "scopes"); strings.Contains(out, "yore scopes move") {
+		t.Errorf("after the move:\n%s", out)
 	}
 }

@@ -25,7 +25,7 @@ var (
 	herEntities = []string{"billing", "payments", "Priya"}
 )
 
-// plant gives Ana text, facts, a change, doubts, a dispute, a retraction and a merge in each scope, and returns ids.
+// plant gives Ana text, facts, a change, doubts, a dispute, a retraction and rulings in each scope, and returns ids.
 func plant(ana *client, scopes []string) (ids []string) {
 	for _, scope := range scopes {
 		ana.call(200, "/v1/episodes", strings.ReplaceAll(`[
@@ -40,9 +40,11 @@ func plant(ana *client, scopes []string) (ids []string) {
 		{"id": "five", "scope": "SCOPE", "text": "Billing uses Zqxbase."}]`, "SCOPE", scope))
 		ana.call(200, "/v1/merge", encode(object{"alias": "payments", "into": "billing", "scopes": []string{scope}}))
 		ana.call(200, "/v1/retract", encode(object{"id": "five", "scopes": []string{scope}}))
+		ana.call(200, "/v1/predicates/declare", encode(object{"predicate": "zqx", "single": true, "scopes": []string{scope}}))
 		ids = append(ids, at(ana.call(200, "/v1/facts?scope="+scope, ""), "facts", 0, "id").(string),
 			at(ana.call(200, "/v1/review?scope="+scope, ""), "items", 0, "id").(string))
 	}
+	ana.tool("remember", object{"pin": "style", "text": "Indent with zqx."})
 	passage := at(ana.call(200, "/v1/recall", `{"query": "billing", "kind": "passage"}`), "results", 0, "id").(string)
 	return append(ids, passage, "one", "five")
 }
@@ -96,7 +98,7 @@ func arguments(schema *jsonschema.Schema, probes []string) (all []object) {
 }
 
 // namingArguments are the optional ones that may name a thing of Ana's.
-var namingArguments = []string{"entity", "around", "episodes", "file", "id"}
+var namingArguments = []string{"entity", "around", "episodes", "file", "id", "prompt"}
 
 func requestsTo(r route, probes []string) (all []request) {
 	for _, args := range arguments(r.in, probes) {
@@ -164,11 +166,13 @@ var unsteady = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ][\d:.]+|"token":\{"id":"\w
 // TestAnotherPersonsMemoryLooksLikeNone sends Bo's requests to a store full of Ana's memories and to an empty one. The
 // answers must be the same: so an id of hers is like a missing one, and no count includes her.
 func TestAnotherPersonsMemoryLooksLikeNone(t *testing.T) {
+	t.Parallel()
 	t.Run("with a grant beside hers", func(t *testing.T) { checkIsolation(t, herScopes, "org", "project:shop2") })
 	t.Run("with the widest grant", func(t *testing.T) { checkIsolation(t, herScopes[:2], "*") })
 }
 
 func checkIsolation(t *testing.T, planted []string, hisGrant ...string) {
+	t.Parallel()
 	full, empty := startTeam(t), startTeam(t)
 	ana := full.person("ana", "project:shop")
 	probes := append(plant(ana, planted), herEntities...)
@@ -203,7 +207,8 @@ func checkIsolation(t *testing.T, planted []string, hisGrant ...string) {
 
 	// The same requests do find her memories, if she sends them.
 	for _, name := range strings.Fields(`/v1/recall /v1/facts /v1/history /v1/neighbors /v1/diff /v1/why /v1/show
-		/v1/about /v1/context /v1/graph /v1/export /v1/review recall expand facts history`) {
+		/v1/about /v1/context /v1/graph /v1/export /v1/review /v1/episode /v1/notes /v1/pins /v1/predicates /v1/remind
+		recall expand facts history`) {
 		if !slices.ContainsFunc(generated[name], func(r request) bool {
 			_, text := ana.send(r.target, r.body)
 			return strings.Contains(strings.ToLower(text), mark)

@@ -116,6 +116,7 @@ func (c *client) awaitStatus(status int, target string) {
 }
 
 func TestTheFirstTokenClosesTheDoor(t *testing.T) {
+	t.Parallel()
 	m := join(t, testenv.Postgres(t), yore.Options{Extractor: yore.None}, Options{})
 	m.expect(true, "/v1/whoami", "", "operator")
 	ana := m.person("ana", "project:*")
@@ -133,6 +134,7 @@ func TestTheFirstTokenClosesTheDoor(t *testing.T) {
 }
 
 func TestATokenMayComeThroughAProxy(t *testing.T) {
+	t.Parallel()
 	m := startTeam(t)
 	handler, ana := newServer(m.memory, Options{}, false).handler(), m.person("ana")
 	for token, status := range map[string]int{ana.token: 200, "": 401, "wrong": 401} {
@@ -149,6 +151,7 @@ func TestATokenMayComeThroughAProxy(t *testing.T) {
 }
 
 func TestAReaderChangesNothing(t *testing.T) {
+	t.Parallel()
 	m := startTeam(t)
 	ana := m.person("ana", "org")
 	reader := m.issue(yore.Grant{Holder: "bo", Read: []string{"org"}, ReadOnly: true})
@@ -162,6 +165,10 @@ func TestAReaderChangesNothing(t *testing.T) {
 		{"retract", `{"id": "` + id + `"}`},
 		{"correct", `{"id": "` + id + `", "value": "search"}`},
 		{"merge", `{"alias": "payments", "into": "billing"}`},
+		{"ingest", `{"episodes": [{"id": "x", "scope": "org", "at": "2025-01-01T00:00:00Z", "text": "Ours."}]}`},
+		{"predicates/declare", `{"predicate": "stocks", "single": true, "scopes": ["org"]}`},
+		{"predicates/fold", `{"predicate": "leans_on", "into": "depends_on", "scopes": ["org"]}`},
+		{"scopes/move", `{"from": "org", "to": "user"}`},
 		{"review/accept", `{"id": "` + item + `"}`},
 		{"review/dismiss", `{"id": "` + item + `"}`},
 		{"purge", `{"episodes": ["one"], "yes": true}`},
@@ -178,6 +185,7 @@ func TestAReaderChangesNothing(t *testing.T) {
 }
 
 func TestWritesAreAttributed(t *testing.T) {
+	t.Parallel()
 	m := startTeam(t)
 	ana, bo := m.person("ana", "org"), m.person("bo", "org")
 	ana.call(200, "/v1/episodes", `[{"scope": "org", "text": "Priya owns billing."},
@@ -197,6 +205,7 @@ func commandExtractor(script string) yore.Options {
 }
 
 func TestTwoServersReadEachEpisodeOnce(t *testing.T) {
+	t.Parallel()
 	const episodes = 24
 	database, tally := testenv.Postgres(t), filepath.Join(t.TempDir(), "tally")
 	counting := commandExtractor(`cat >/dev/null; echo >>'` + tally + `'; sleep 0.1; echo '{"facts": []}'`)
@@ -217,6 +226,7 @@ func TestTwoServersReadEachEpisodeOnce(t *testing.T) {
 }
 
 func TestAServerOutlivesItsConnections(t *testing.T) {
+	t.Parallel()
 	m := startTeam(t)
 	ana := m.person("ana")
 	ana.call(200, "/v1/episodes", `{"text": "Priya owns billing."}`)
@@ -240,6 +250,7 @@ func TestAServerOutlivesItsConnections(t *testing.T) {
 }
 
 func TestWithNoDatabaseNobodyIsAdmitted(t *testing.T) {
+	t.Parallel()
 	deaf, err := Listen(t.Context(), "127.0.0.1:0", false)
 	if err != nil {
 		t.Fatal(err)
@@ -260,6 +271,7 @@ func TestWithNoDatabaseNobodyIsAdmitted(t *testing.T) {
 }
 
 func TestOnlyTheOperatorSeesTheCauseOfAFault(t *testing.T) {
+	t.Parallel()
 	m := startTeam(t)
 	ana := m.person("ana")
 	ana.call(200, "/v1/episodes", `{"text": "Priya owns billing."}`)
@@ -278,6 +290,7 @@ func TestOnlyTheOperatorSeesTheCauseOfAFault(t *testing.T) {
 }
 
 func TestLogsAndMetricsHoldNothingRemembered(t *testing.T) {
+	t.Parallel()
 	m := join(t, testenv.Postgres(t), commandExtractor("cat >&2; exit 1"), Options{Token: operatorToken})
 	ana := m.person("ana", "project:*")
 	ana.call(200, "/v1/episodes", `{"id": "zqx", "scope": "project:zqx", "text": "Zqx owns zqx."}`)
@@ -312,6 +325,7 @@ func TestLogsAndMetricsHoldNothingRemembered(t *testing.T) {
 }
 
 func TestEachTokenHasItsOwnRate(t *testing.T) {
+	t.Parallel()
 	m := join(t, testenv.Postgres(t), yore.Options{Extractor: yore.None}, Options{Token: operatorToken, Rate: 0.001})
 	ana, bo := m.person("ana"), m.person("bo")
 	ana.call(200, "/v1/whoami", "")

@@ -25,7 +25,7 @@ from .cluster import Database, Server
 SCOPE, FAULT_SCOPE = "project:bench", "project:faults"
 CLIENTS, QUESTIONS = 32, 5000
 LOADS = {
-    "recall": [Load(clients, 0, SCOPE, SCOPE) for clients in (1, 4, CLIENTS)],
+    "recall": [Load(clients, 0, SCOPE, SCOPE) for clients in (1, 2, 4, CLIENTS)],
     "write": [Load(clients, 1, SCOPE, SCOPE) for clients in (1, CLIENTS)],
     "one write in ten": [Load(CLIENTS, 0.1, SCOPE, SCOPE)],
 }

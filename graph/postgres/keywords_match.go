@@ -146,6 +146,9 @@ func upTo(list string) string { return list + "[width_bucket(doc << 16 | 65535, 
 
 // rankSQL scores the candidates of each segment, which has up to so many lists to probe. Of the best $14, it returns
 // the best $15 that are in view: a row with the score, and one for each posting.
+//
+// Long lists are copied as seldom as can be: a slice is made element by element, so array_cat fetches a whole block
+// instead, and the scan for each segment's candidates passes over taken alone.
 func rankSQL(kind graph.Kind, probes int32) string {
 	var columns, added strings.Builder
 	for i := int32(1); i <= probes; i++ {
@@ -157,16 +160,19 @@ func rankSQL(kind graph.Kind, probes int32) string {
 	table := map[graph.Kind]string{graph.KindPassage: "passages", graph.KindFact: "facts"}[kind]
 	return `with lists as materialized (
 		select l.*, (
-			select postings[start + 1 : stop] from keyword_blocks
+			select case when start = 0 and stop = ends[cardinality(ends)] then array_cat(postings, null)
+				else postings[start + 1 : stop] end from keyword_blocks
 			where scope = $1 and kind = $2 and segment = l.segment and last = block
 		) as postings
 		from unnest($3::bigint[], $4::bigint[], $5::bigint[], $6::integer[], $7::integer[], $8::integer[],
 			$9::float8[], $10::integer[]) l (segment, base, block, start, stop, term, weight, probe)
+	), taken as materialized (
+		select segment, weight, postings from lists where probe = 0
 	), ranked as (
 		select segment, doc, base + doc as num, (score` + added.String() + `)::real as score
 		from (select segment, base` + columns.String() + ` from lists group by 1, 2) s, lateral (
 			select p >> 16 as doc, sum(` + earned("weight", "p") + `) as score
-			from (select weight, unnest(postings) as p from lists where segment = s.segment and probe = 0) taken
+			from (select weight, unnest(postings) as p from taken where segment = s.segment) each
 			group by 1
 		) candidates order by 4 desc, 3 desc limit $14
 	), hits as materialized (

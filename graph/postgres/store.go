@@ -29,6 +29,8 @@ var sessionSettings = map[string]string{
 	// Every statement is written for an index. A plan that was cached while a table was small must not scan it.
 	"enable_seqscan": "off",
 	"jit":            "off",
+	// Else statements about few rows are planned anew each time, which takes longer than running them.
+	"plan_cache_mode": "force_generic_plan",
 	// A writer whose machine has vanished must not hold up the others.
 	"idle_in_transaction_session_timeout": "2min",
 	"tcp_keepalives_idle":                 "30",

@@ -94,9 +94,9 @@ create table facts (
     primary key (scope, num)
 );
 -- The edges. With -scope, a statement fits either these or the primary key. Else, in a scope that its statistics take
--- for small, the planner might search the wrong index by scope alone.
-create index edges_out on facts (subject, (-scope), predicate, start, id);
-create index edges_in on facts (object, (-scope), predicate, start, id);
+-- for small, the planner might search the wrong index by scope alone. With what they include, a hop reads no row.
+create index edges_out on facts (subject, (-scope), predicate, start, id) include (scope, num, object, until);
+create index edges_in on facts (object, (-scope), predicate, start, id) include (scope, num, subject, until);
 
 create table episodes (
     scope  integer not null,

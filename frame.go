@@ -106,7 +106,7 @@ func lineFor(r Result, quoteBytes int) string {
 			r.Text = body
 		}
 	}
-	line := r.At.Format(time.DateOnly) + ", " + who + `: "` + oneLine(r.Text, quoteBytes) + `"`
+	line := r.At.Format(time.DateOnly) + ", " + who + `: "` + oneLine(markBreaks(r.Text), quoteBytes) + `"`
 	switch {
 	case r.Successor != nil:
 		line += " Partly outdated; now " + datedFact(r.Successor)
@@ -133,6 +133,13 @@ func datedFact(f *Fact) string {
 	}
 	return oneLine(f.Text(), maxQuoteBytes) + " (" + strings.Join(notes, ", ") + ")"
 }
+
+// markBreaks keeps a paragraph that ends with no punctuation, such as a heading, from running into the next.
+func markBreaks(s string) string {
+	return bareBreak().ReplaceAllString(strings.TrimSpace(s), "$1 / ")
+}
+
+var bareBreak = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\pL\pN])[ \t\r]*\n[ \t\r]*\n`) })
 
 // oneLine drops line breaks and what cannot be seen, and cuts the rest to about limit bytes.
 func oneLine(s string, limit int) string {

@@ -60,3 +60,16 @@ func TestIdleSessionsArePruned(t *testing.T) {
 		t.Errorf("idle has %v and busy has %v; error %v", m.sessionState(idle), m.sessionState(busy), err)
 	}
 }
+
+func TestAQuoteKeepsParagraphsApart(t *testing.T) {
+	for said, want := range map[string]string{
+		"Use a real database\n\nDon't mock it.":      "Use a real database / Don't mock it.",
+		"Use a real database \r\n\r\nDon't mock it.": "Use a real database / Don't mock it.",
+		"Use a real database.\n\nDon't mock it.":     "Use a real database. Don't mock it.",
+		"Use a real\ndatabase\n\n":                   "Use a real database",
+	} {
+		if line := lineFor(Result{Text: said}, maxQuoteBytes); !strings.Contains(line, `"`+want+`"`) {
+			t.Errorf("%q is quoted as %s, want %q", said, line, want)
+		}
+	}
+}

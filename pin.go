@@ -74,7 +74,8 @@ func (m *Memory) Pinned(ctx context.Context, view View, name string) (Pin, error
 			return pin, nil
 		}
 	}
-	return Pin{}, fmt.Errorf("%w: nothing is pinned as %.80q in %v: yore pin lists what is",
+	return Pin{}, fmt.Errorf(
+		"%w: nothing is pinned as %.80q in %v: yore pin lists what is, and yore pin NAME TEXT adds one",
 		ErrNotFound, name, m.ScopesIn(view))
 }
 

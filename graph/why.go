@@ -49,7 +49,7 @@ func (s *Slice) Fact(id string) (Fact, error) {
 			}
 		}
 	}
-	return Fact{}, notFoundf("nothing has the id %.80q in the scopes read: a fact's id ends its line in a listing", id)
+	return Fact{}, notFoundf("nothing has the id %.80q in the scopes read: copy one whole from recall or facts", id)
 }
 
 func (s *Slice) lastKnown(scope Scope, row *FactRow) (Fact, error) {

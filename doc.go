@@ -20,5 +20,8 @@
 // of goroutines and processes may share a store. In return, a long call such as Ingest is many commits: if it fails
 // or is cancelled, its [Receipt] counts what was kept, and the same call again completes the job.
 //
-// The package reads no environment variable and no settings file. All of its set-up is in [Options].
+// [Open] also takes the URL of a PostgreSQL database or of a team's server. Call [Memory.Close] on such a Memory.
+//
+// The package reads no settings file and none of yore's environment variables: its set-up is in [Options]. The
+// database driver reads PostgreSQL's usual ones, such as PGPASSWORD.
 package yore

@@ -69,10 +69,13 @@ class Receipt(TypedDict):
     pending: int
 
 
-class Source(TypedDict):
+class _Citation(TypedDict):
     episode: str
     turn: NotRequired[str]
     quote: NotRequired[str]
+
+
+class Source(_Citation):
     said_at: NotRequired[str]
 
 
@@ -109,7 +112,7 @@ class Result(TypedDict):
     successor: NotRequired[Fact]
 
 
-class Evidence(Source):
+class Evidence(_Citation):
     statement: str
     said_at: str
     extractor: str

@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -23,11 +22,16 @@ import (
 const (
 	connectTimeout = 5 * time.Second
 	answerTimeout  = 70 * time.Second // a server gives up on a request after a minute
-	lengthyTimeout = 61 * time.Minute // or after an hour, on one whose cost grows with a whole scope
 	longestWait    = 2 * time.Minute  // in all, for one request that a rate limit holds back
 )
 
-var lengthyRoutes = []string{"export", "purge", "scopes/move"}
+// LengthyTimeout is how long a server works on a route that [IsLengthy].
+const LengthyTimeout = time.Hour
+
+// IsLengthy reports whether the cost of a route such as "purge" grows with a whole scope.
+func IsLengthy(route string) bool {
+	return route == "export" || route == "purge" || route == "scopes/move"
+}
 
 // A Client calls one server with one token. It is safe for concurrent use.
 type Client struct {
@@ -46,7 +50,7 @@ func New(base, token string, allowHTTP bool) *Client {
 	base = strings.TrimRight(base, "/")
 	return &Client{
 		base: base, token: token, unusable: check(base, token, allowHTTP),
-		http: newHTTP(answerTimeout), lengthy: newHTTP(lengthyTimeout),
+		http: newHTTP(answerTimeout), lengthy: newHTTP(LengthyTimeout + time.Minute),
 	}
 }
 
@@ -160,7 +164,7 @@ func (c *Client) attempt(
 		request.Header.Set("Authorization", "Bearer "+c.token)
 	}
 	client := c.http
-	if name, _, _ := strings.Cut(route, "?"); slices.Contains(lengthyRoutes, name) {
+	if name, _, _ := strings.Cut(route, "?"); IsLengthy(name) {
 		client = c.lengthy
 	}
 	response, err := client.Do(request)

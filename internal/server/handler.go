@@ -10,7 +10,6 @@ import (
 const (
 	maxBodyBytes   = 32 << 20
 	requestTimeout = time.Minute // to send a request, again to work on it, and again to take the answer
-	lengthyTimeout = time.Hour   // to work on one whose cost grows with a whole scope
 )
 
 // A handler leaves the writing of its error to the server.
@@ -49,7 +48,7 @@ func (s *server) handle(route route) http.HandlerFunc {
 		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
 		err := s.admit(c, route, r)
 		if err == nil {
-			limit := cmp.Or(route.timeout, requestTimeout)
+			limit := route.timeout()
 			allowWriting(w, limit+requestTimeout)
 			ctx, cancel := context.WithTimeout(r.Context(), limit)
 			defer cancel()

@@ -17,6 +17,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/yore/yore/internal/remote"
 	"github.com/yore/yore/internal/spill"
 )
 
@@ -26,7 +27,6 @@ type route struct {
 	access                access
 	in, out               *jsonschema.Schema
 	serve                 handler
-	timeout               time.Duration // requestTimeout by default
 }
 
 // An operation is a method of [caller].
@@ -66,9 +66,12 @@ func (r route) public() route {
 	return r
 }
 
-func (r route) lengthy() route {
-	r.timeout = lengthyTimeout
-	return r
+// timeout is how long the server works on one request.
+func (r route) timeout() time.Duration {
+	if remote.IsLengthy(strings.TrimPrefix(r.path, "/v1/")) {
+		return remote.LengthyTimeout
+	}
+	return requestTimeout
 }
 
 // A reader returns a request's arguments as JSON.

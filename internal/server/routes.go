@@ -29,7 +29,7 @@ func routes() []route {
 		get("/v1/scopes", "List the scopes", inView((*caller).scopes)),
 		get("/v1/scopes/names", "List the scopes, and count nothing", (*caller).scopeNames),
 		get("/v1/scopes/knowing", "Find the narrowest scope that knows a name", inView((*caller).scopeKnowing)),
-		get("/v1/export", "Write the graph for other tools", inView((*caller).export)).lengthy(),
+		get("/v1/export", "Write the graph for other tools", inView((*caller).export)),
 
 		post("/v1/retract", "Say that a fact or an episode was wrong", byID((*yore.Memory).Retract)),
 		post("/v1/restore", "Undo a retraction", byID((*yore.Memory).Restore)),
@@ -38,8 +38,8 @@ func routes() []route {
 		post("/v1/split", "Make an alias an entity of its own again", inView((*caller).split)),
 		post("/v1/predicates/declare", "Say whether a predicate has one value at a time", inView((*caller).declare)),
 		post("/v1/predicates/fold", "Make a predicate another way to write a second", inView((*caller).fold)),
-		post("/v1/scopes/move", "Move all of one scope into another", (*caller).moveScope).lengthy(),
-		post("/v1/purge", "Erase episodes, an entity or a scope for good", inView((*caller).purge)).lengthy(),
+		post("/v1/scopes/move", "Move all of one scope into another", (*caller).moveScope),
+		post("/v1/purge", "Erase episodes, an entity or a scope for good", inView((*caller).purge)),
 
 		get("/v1/review", "List what awaits a decision", inView((*caller).review)),
 		post("/v1/review/accept", "Do what an item proposes", byID((*yore.Memory).Accept)),

@@ -61,16 +61,24 @@ func (m *Memory) FormerScopes(ctx context.Context, dir string) ([]Scope, error) 
 		return nil, err
 	}
 	stored, err := m.Scopes(ctx)
-	former := slices.DeleteFunc(stored, func(scope Scope) bool {
-		if err != nil || slices.Contains(m.ScopesIn(View{}), scope) ||
+	if err != nil {
+		return nil, err
+	}
+	var former []Scope
+	for _, scope := range stored {
+		if slices.Contains(m.ScopesIn(View{}), scope) ||
 			!slices.ContainsFunc(names, func(name string) bool { return scope == Scope("project:"+name) }) {
-			return true
+			continue
 		}
-		var stats Stats
-		stats, err = m.Stats(ctx, View{Scopes: []Scope{scope}})
-		return stats.Episodes == 0 // only the trace of a move or a purge is left
-	})
-	return former, err
+		stats, err := m.Stats(ctx, View{Scopes: []Scope{scope}})
+		if err != nil {
+			return former, err
+		}
+		if stats.Episodes > 0 { // else only the trace of a move or a purge is left
+			former = append(former, scope)
+		}
+	}
+	return former, nil
 }
 
 // MoveAdvice says how to bring a former scope's memory along.

@@ -103,19 +103,20 @@ func (m *Memory) isOwn(parcel, holder string) bool {
 }
 
 // mayBeOwn reports whether a parcel is not known to be another person's.
-func (m *Memory) mayBeOwn(parcel string) bool {
-	own, its := m.holderOf(m.sender), m.holderOf(senderOf(parcel))
-	return own == "" || its == "" || own == its
+func (m *Memory) mayBeOwn(parcel, holder string) bool {
+	its := m.holderOf(senderOf(parcel))
+	return holder == "" || its == "" || holder == its
 }
 
 func nameOf(e Episode) graph.Purged { return graph.Purged{Scope: e.Scope, ID: e.ID} }
 
 // dropWaiting takes the chosen episodes out of the inbox, which the caller has locked, and names them.
 func (m *Memory) dropWaiting(dryRun bool, chosen func(parcel string, e Episode) bool) (dropped []graph.Purged, _ error) {
+	holder := m.holderOf(m.sender)
 	parcels, err := m.sidecar().List(inbox)
 	for _, name := range parcels {
 		var episodes, kept []Episode
-		if m.mayBeOwn(name) {
+		if m.mayBeOwn(name, holder) {
 			err = errors.Join(err, m.sidecar().Read(name, &episodes))
 		}
 		for _, e := range episodes {

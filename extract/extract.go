@@ -19,9 +19,17 @@ type Extractor interface {
 	Name() string
 	// IsModel reports whether a language model writes the claims. They outrank the rules', and get more checks.
 	IsModel() bool
-	// Propose returns unchecked claims in the order of the text, each with the Quote that it came from. A name may be
-	// left as "I" or "we". Turn may be set, to say which of several turns holds the quote.
-	Propose(ctx context.Context, in Input) ([]graph.Claim, error)
+	// Propose reads an episode.
+	Propose(ctx context.Context, in Input) (Proposal, error)
+}
+
+// A Proposal is what an extractor makes of an episode, before the checks.
+type Proposal struct {
+	// Claims are in the order of the text, each with the Quote that it came from. A name may be left as "I" or "we".
+	// Turn may be set, to say which of several turns holds the quote.
+	Claims  []graph.Claim
+	Summary graph.Summary
+	Doubts  []graph.Doubt
 }
 
 // Input is all that an extractor sees. It never includes the state of the graph, so that arrival order cannot matter.
@@ -37,7 +45,8 @@ func Read(ctx context.Context, x Extractor, in Input) (graph.Reading, error) {
 		return graph.Reading{}, fmt.Errorf("%s: %w", x.Name(), err)
 	}
 	reading := graph.Reading{Episode: in.Episode.ID, Extractor: x.Name(), Model: x.IsModel()}
-	reading.Claims, reading.Rejected = newChecker(in, x.IsModel()).checkAll(proposed)
+	reading.Summary, reading.Doubts = proposed.Summary, proposed.Doubts
+	reading.Claims, reading.Rejected = newChecker(in, x.IsModel()).checkAll(proposed.Claims)
 	if both, ok := x.(withRules); ok {
 		byRules, err := Read(ctx, both.rules, in)
 		if err != nil {

@@ -21,8 +21,8 @@ type fixed struct {
 
 func (f fixed) Name() string  { return "fixed" }
 func (f fixed) IsModel() bool { return f.model }
-func (f fixed) Propose(context.Context, extract.Input) ([]graph.Claim, error) {
-	return f.claims, f.err
+func (f fixed) Propose(context.Context, extract.Input) (extract.Proposal, error) {
+	return extract.Proposal{Claims: f.claims}, f.err
 }
 
 var said = time.Date(2025, 6, 18, 10, 0, 0, 0, time.UTC)

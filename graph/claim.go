@@ -5,6 +5,20 @@ import "github.com/yore/yore/temporal"
 // Project is the name that stands for "we". In a project's scope it is the same entity as the project's own name.
 const Project = "project"
 
+// The kinds of claim and of episode.
+const (
+	Decision   = "decision"
+	Preference = "preference"
+	Feedback   = "feedback" // a standing order to an agent
+	Lesson     = "lesson"
+	Procedure  = "procedure"
+	State      = "state"
+	Reference  = "reference"
+)
+
+// Kinds lists the kinds of claim.
+var Kinds = []string{Decision, Preference, Feedback, Lesson, Procedure, State, Reference}
+
 // A Claim is one statement of an episode, with its names as they were written.
 //
 // An Ended claim ends at the last instant of Until, or at the first of Since or From ("dropped in March"), else when
@@ -20,6 +34,9 @@ type Claim struct {
 	Role      string `json:"role,omitempty"`     // what the object serves as, such as "package manager"
 	Replaces  string `json:"replaces,omitempty"` // finds the subject of a claim that has none
 
+	Statement string `json:"statement,omitempty"` // one sentence that stands alone, with the reason if one was given
+	Kind      string `json:"kind,omitempty"`      // one of Kinds
+
 	From  temporal.Date `json:"from,omitzero"`
 	Since temporal.Date `json:"since,omitzero"`
 	Until temporal.Date `json:"until,omitzero"`
@@ -28,6 +45,8 @@ type Claim struct {
 	Ended     bool `json:"ended,omitempty"`
 	Weak      bool `json:"weak,omitempty"`     // a bare restatement by an assistant or in an undated file
 	Doubtful  bool `json:"doubtful,omitempty"` // held back until the user confirms it in review
+
+	Unconfirmed bool `json:"unconfirmed,omitempty"` // a model's word alone: it ends no other claim
 
 	Quote string `json:"quote,omitempty"` // the exact words that it came from
 	Turn  string `json:"turn,omitempty"`  // id of the turn that holds Quote

@@ -76,6 +76,34 @@ type Reading struct {
 	Model     bool        `json:"model,omitempty"` // a model's reading outranks the rules'
 	Claims    []Claim     `json:"claims,omitempty"`
 	Rejected  []Rejection `json:"rejected,omitempty"`
+	Summary   Summary     `json:"summary,omitzero"`
+	Doubts    []Doubt     `json:"doubts,omitempty"`
+
+	Awaits Stage `json:"awaits,omitempty"` // while it is set, the episode stays pending
+}
+
+// A Stage is one of the two steps in which a model works on an episode.
+type Stage string
+
+// The stages.
+const (
+	StageRead   Stage = "read"   // the rules' reading stands in until a model gives one
+	StageSettle Stage = "settle" // its claims are yet to be held against the others of their scope
+)
+
+// A Summary says where a session or a dated entry left the work.
+type Summary struct {
+	Done string `json:"done,omitempty"`
+	Open string `json:"open,omitempty"`
+	Next string `json:"next,omitempty"`
+}
+
+// A Doubt is a name beside a word of removal or replacement. It ends nothing, but calls earlier facts about that name
+// into question.
+type Doubt struct {
+	Name  string `json:"name"`
+	Quote string `json:"quote"`
+	Turn  string `json:"turn,omitempty"`
 }
 
 // A Rejection is a claim that an extractor proposed and a check refused.

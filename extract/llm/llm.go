@@ -4,7 +4,6 @@ package llm
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -12,39 +11,26 @@ import (
 	"github.com/yore/yore/graph"
 )
 
-// Every request, with its reply, is meant to fit these sizes in tokens. One that does not is split.
-const (
-	Window   = 4096
-	MaxReply = 1024
-)
-
 const (
 	maxAttempts      = 3   // along any one line of retries and splits
 	retryTemperature = 0.3 // at 0 a retry would get the same reply
 )
 
-// MaxReplyBytes is the most that is read of a reply.
-const MaxReplyBytes = 1 << 20
+// NewExtractor returns the extractor that reads with m.
+func NewExtractor(m Model) extract.Extractor { return extractor{m} }
 
-// ErrTooLong is what a [Chat] returns when the prompt or the reply did not fit. Less text may succeed.
-var ErrTooLong = errors.New("the reply was cut off or the text did not fit the model's window")
+type extractor struct{ Model }
 
-// A Chat answers one request. Errors that wrap [extract.ErrUnavailable] or [context.DeadlineExceeded] are final;
-// others are retried.
-type Chat interface {
-	Reply(ctx context.Context, req Request) (string, error)
-}
+func (extractor) IsModel() bool { return true }
 
-// A Request asks for one reply: JSON if it has a Schema, else free text.
-type Request struct {
-	Messages    []Message
-	Schema      json.RawMessage
-	Temperature float64
-}
-
-// A Message is one turn of a request. Its Role is "system", "user" or "assistant".
-type Message struct {
-	Role, Content string
+// Propose opens the model for each episode, since a model's name can be reassigned to a remote one at any time.
+func (x extractor) Propose(ctx context.Context, in extract.Input) (extract.Proposal, error) {
+	chat, err := x.Open(ctx)
+	if err != nil {
+		return extract.Proposal{}, err
+	}
+	claims, err := propose(ctx, chat, in)
+	return extract.Proposal{Claims: claims}, err
 }
 
 // propose returns the unchecked claims of a whole episode, or an error if any piece of it could not be read.

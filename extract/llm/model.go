@@ -2,6 +2,8 @@ package llm
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/netip"
@@ -9,7 +11,6 @@ import (
 	"time"
 
 	"github.com/yore/yore/extract"
-	"github.com/yore/yore/graph"
 )
 
 // DefaultTimeout is the limit for one request, unless the user sets another.
@@ -23,20 +24,34 @@ type Model interface {
 	Open(ctx context.Context) (Chat, error)
 }
 
-// NewExtractor returns the extractor that reads with m.
-func NewExtractor(m Model) extract.Extractor { return extractor{m} }
+// Every request, with its reply, is meant to fit these sizes in tokens. One that does not is split.
+const (
+	Window   = 4096
+	MaxReply = 1024
+)
 
-type extractor struct{ Model }
+// MaxReplyBytes is the most that is read of a reply.
+const MaxReplyBytes = 1 << 20
 
-func (extractor) IsModel() bool { return true }
+// ErrTooLong is what a [Chat] returns when the prompt or the reply did not fit. Less text may succeed.
+var ErrTooLong = errors.New("the reply was cut off or the text did not fit the model's window")
 
-// Propose opens the model for each episode, since a model's name can be reassigned to a remote one at any time.
-func (x extractor) Propose(ctx context.Context, in extract.Input) ([]graph.Claim, error) {
-	chat, err := x.Open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return propose(ctx, chat, in)
+// A Chat answers one request. Errors that wrap [extract.ErrUnavailable] or [context.DeadlineExceeded] are final;
+// others are retried.
+type Chat interface {
+	Reply(ctx context.Context, req Request) (string, error)
+}
+
+// A Request asks for one reply: JSON if it has a Schema, else free text.
+type Request struct {
+	Messages    []Message
+	Schema      json.RawMessage
+	Temperature float64
+}
+
+// A Message is one turn of a request. Its Role is "system", "user" or "assistant".
+type Message struct {
+	Role, Content string
 }
 
 // Timeout returns the limit for one request, given the user's setting or zero.

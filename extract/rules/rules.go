@@ -27,7 +27,7 @@ type extractor struct{}
 func (extractor) Name() string  { return "rules" }
 func (extractor) IsModel() bool { return false }
 
-func (extractor) Propose(ctx context.Context, in extract.Input) ([]graph.Claim, error) {
+func (extractor) Propose(ctx context.Context, in extract.Input) (extract.Proposal, error) {
 	r := reader{lex: loadLexicon(), said: in.Episode.At}
 	r.recallOffer(in.Before)
 	for _, turn := range append([]graph.Turn{{Text: in.Episode.Text}}, in.Episode.Turns...) {
@@ -38,12 +38,12 @@ func (extractor) Propose(ctx context.Context, in extract.Input) ([]graph.Claim, 
 		r.enter(turn)
 		for sentence := range r.lex.sentences(turn.Text) {
 			if err := ctx.Err(); err != nil {
-				return nil, err
+				return extract.Proposal{}, err
 			}
 			r.read(sentence)
 		}
 	}
-	return r.claims, nil
+	return extract.Proposal{Claims: r.claims}, nil
 }
 
 // A reader goes through one episode.

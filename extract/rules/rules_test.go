@@ -14,11 +14,11 @@ var said = time.Date(2024, time.May, 15, 9, 0, 0, 0, time.UTC)
 func propose(t testing.TB, speaker, text string) []graph.Claim {
 	t.Helper()
 	episode := graph.Episode{At: said, Turns: []graph.Turn{{ID: "t", Speaker: speaker, Text: text}}}
-	claims, err := New().Propose(t.Context(), extract.Input{Episode: episode})
+	proposal, err := New().Propose(t.Context(), extract.Input{Episode: episode})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return claims
+	return proposal.Claims
 }
 
 // describe writes claims as "-" if ended or "!" if exclusive, the triple, and any role or context.

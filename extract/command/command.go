@@ -62,6 +62,9 @@ func (m *Model) Open(context.Context) (llm.Chat, error) {
 	return m, nil
 }
 
+// Window assumes that the program asks a hosted model.
+func (*Model) Window() int { return llm.HostedWindow }
+
 // Reply runs the program once, in an empty folder, so that an agent picks up no repository's instructions.
 func (m *Model) Reply(ctx context.Context, req llm.Request) (string, error) {
 	dir, err := os.MkdirTemp("", "yore-command-")

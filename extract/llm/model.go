@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -24,10 +25,11 @@ type Model interface {
 	Open(ctx context.Context) (Chat, error)
 }
 
-// Every request, with its reply, is meant to fit these sizes in tokens. One that does not is split.
+// Sizes in tokens.
 const (
-	Window   = 4096
-	MaxReply = 1024
+	Window       = 4096   // what a model on a laptop can be assumed to have
+	HostedWindow = 64_000 // what any hosted model has
+	defaultReply = 1024
 )
 
 // MaxReplyBytes is the most that is read of a reply.
@@ -36,10 +38,15 @@ const MaxReplyBytes = 1 << 20
 // ErrTooLong is what a [Chat] returns when the prompt or the reply did not fit. Less text may succeed.
 var ErrTooLong = errors.New("the reply was cut off or the text did not fit the model's window")
 
-// A Chat answers one request. Errors that wrap [extract.ErrUnavailable] or [context.DeadlineExceeded] are final;
-// others are retried.
+// ErrRefused is what a [Chat] returns when the model or a content filter declined the text. It would do so again.
+var ErrRefused = errors.New("the model declined to read the text")
+
+// A Chat answers one request. Errors that wrap [ErrRefused], [extract.ErrUnavailable] or [context.DeadlineExceeded]
+// are final; others are retried.
 type Chat interface {
 	Reply(ctx context.Context, req Request) (string, error)
+	// Window is how many tokens one request and its reply may take together.
+	Window() int
 }
 
 // A Request asks for one reply: JSON if it has a Schema, else free text.
@@ -47,7 +54,11 @@ type Request struct {
 	Messages    []Message
 	Schema      json.RawMessage
 	Temperature float64
+	MaxReply    int // in tokens, or 0 for a default
 }
+
+// ReplyLimit returns the most tokens that the reply may take.
+func (r Request) ReplyLimit() int { return cmp.Or(r.MaxReply, defaultReply) }
 
 // A Message is one turn of a request. Its Role is "system", "user" or "assistant".
 type Message struct {

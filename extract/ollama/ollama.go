@@ -120,6 +120,8 @@ type chat struct {
 	thinks bool
 }
 
+func (chat) Window() int { return llm.Window }
+
 func (c chat) Reply(ctx context.Context, req llm.Request) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.config.Timeout)
 	defer cancel()
@@ -143,7 +145,7 @@ func (c chat) Reply(ctx context.Context, req llm.Request) (string, error) {
 
 func (c chat) request(req llm.Request) *api.ChatRequest {
 	// Thinking is left on, with room for it: some servers drop the schema when it is turned off.
-	window, reply := llm.Window, llm.MaxReply
+	window, reply := llm.Window, req.ReplyLimit()
 	if c.thinks {
 		window, reply = 2*window, reply+window
 	}

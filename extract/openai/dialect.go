@@ -10,8 +10,8 @@ import (
 	"github.com/yore/yore/extract/llm"
 )
 
-// maxTokens leaves room for a model that thinks, which the API gives no way to know beforehand.
-const maxTokens = llm.MaxReply + llm.Window/2
+// thinkingRoom is added to a reply's limit, since the API gives no way to know beforehand whether a model thinks.
+const thinkingRoom = 2048
 
 // A dialect is the part of the API that a server accepts. The zero value asks for the most.
 type dialect struct {
@@ -36,7 +36,7 @@ func (d dialect) request(model string, req llm.Request) object {
 	}
 	body := object{"model": model, "messages": messages}
 	if !d.untuned {
-		body["temperature"], body["max_tokens"] = req.Temperature, maxTokens
+		body["temperature"], body["max_tokens"] = req.Temperature, req.ReplyLimit()+thinkingRoom
 	}
 	switch {
 	case req.Schema == nil:

@@ -67,6 +67,14 @@ func (m *Model) Name() string { return "openai:" + m.config.Model }
 // Open returns m. Servers have no common way to say whether they have a model, short of asking it something.
 func (m *Model) Open(context.Context) (llm.Chat, error) { return m, nil }
 
+// Window is a guess, since the API does not tell: small for a model on this machine, and large for any other.
+func (m *Model) Window() int {
+	if llm.RequireLocal(m.base.Hostname(), m.config.Model) == nil {
+		return llm.Window
+	}
+	return llm.HostedWindow
+}
+
 // Probe reports whether the server answers and takes the key. It sends no text.
 func (m *Model) Probe(ctx context.Context) error {
 	_, err := m.send(ctx, http.MethodGet, "models", nil)

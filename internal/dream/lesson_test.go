@@ -53,6 +53,7 @@ type parrot string
 
 func (parrot) Name() string                                         { return "parrot" }
 func (p parrot) Open(context.Context) (llm.Chat, error)             { return p, nil }
+func (p parrot) Window() int                                        { return llm.Window }
 func (p parrot) Reply(context.Context, llm.Request) (string, error) { return string(p), nil }
 
 func TestWordingIsCheckedAndSettles(t *testing.T) {

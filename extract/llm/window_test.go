@@ -1,0 +1,3 @@
+package llm
+
+func (chatFunc) Window() int { return Window }

@@ -1,4 +1,5 @@
-// Package names says when two spellings name one entity, and when a name is a version of another.
+// Package names finds the names that a text marks, and says when two spellings name one entity, and when a name is a
+// version of another.
 //
 // A wrong merge costs more than a missed one, so it joins only what differs in form.
 package names

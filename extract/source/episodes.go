@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/yore/yore/extract/redact"
+	"github.com/yore/yore/extract/source/internal/dates"
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/temporal"
 )
 
 // DecodeEpisodes decodes and validates one episode or an array of them, all or none. Errors wrap graph.ErrInvalid.
@@ -106,37 +106,8 @@ func decodeEpisode(data []byte) (graph.Episode, error) {
 	return e, nil
 }
 
-// parseAt reads a date, or Unix time in seconds or milliseconds. A blank is the zero time.
-func parseAt(s string) (time.Time, error) {
-	if s = strings.TrimSpace(s); s == "" {
-		return time.Time{}, nil
-	}
-	if t, ok := parseUnix(s); ok {
-		return t, nil
-	}
-	date, err := temporal.ParseDate(s)
-	if err != nil {
-		return time.Time{}, err
-	}
-	return date.Time(), nil
-}
-
-// parseUnix goes by the number of digits, which keeps 2025 and 20250310 dates.
-func parseUnix(s string) (time.Time, bool) {
-	whole, _, _ := strings.Cut(s, ".")
-	var unit string
-	switch len(whole) {
-	case 9, 10:
-		unit = "s"
-	case 13:
-		unit = "ms"
-	}
-	if unit == "" || strings.Trim(s, "0123456789.") != "" {
-		return time.Time{}, false
-	}
-	elapsed, err := time.ParseDuration(s + unit)
-	return time.Unix(0, 0).Add(elapsed).UTC(), err == nil
-}
+// parseAt reads a date that a program wrote, which is in UTC unless it says otherwise.
+func parseAt(s string) (time.Time, error) { return dates.Parse(s, time.UTC) }
 
 // A scalar is a JSON string, or a number or boolean as it was written.
 type scalar string

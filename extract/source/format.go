@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/yore/yore/extract/source/internal/note"
 )
 
 // A reader yields the items of an input with their Episode, Line and Err. The scan does the rest.
@@ -27,7 +29,7 @@ var formats = []struct {
 
 // detect returns the reader for an input, or nil if it is to be skipped.
 func detect(in *input) reader {
-	if isGenerated(in) {
+	if note.IsGenerated(string(in.head)) {
 		return nil
 	}
 	for _, f := range formats {

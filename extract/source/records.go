@@ -30,10 +30,20 @@ type record struct {
 // records splits JSON Lines into lines, an array into elements, and a run of indented objects into objects.
 // Unlike a json.Decoder it gets past a value that is broken or too long.
 func records(in *input) iter.Seq[record] {
+	split := (&splitter{r: in.Reader, line: 1}).records
 	if isJSONLines(in.head) {
-		return lineRecords(in.Reader)
+		split = lineRecords(in.Reader)
 	}
-	return (&splitter{r: in.Reader, line: 1}).records
+	return func(yield func(record) bool) {
+		for rec := range split {
+			if rec.err == nil {
+				rec.err = checkEncoding(rec.data)
+			}
+			if !yield(rec) {
+				return
+			}
+		}
+	}
 }
 
 func isJSONLines(head []byte) bool {
@@ -72,8 +82,9 @@ func lineRecords(r *bufio.Reader) iter.Seq[record] {
 				yield(record{line: line, err: err})
 				return
 			}
-			// A comma after each line is what is left of an array without its brackets.
-			value := bytes.TrimSuffix(bytes.TrimSpace(data), []byte(","))
+			// A comma after each line is what is left of an array without its brackets, and joined files
+			// have byte order marks in their middle.
+			value := bytes.TrimSuffix(bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))), []byte(","))
 			if len(value) > 0 && !yield(record{data: value, line: line}) || err != nil {
 				return
 			}
@@ -105,7 +116,7 @@ func (s *splitter) records(yield func(record) bool) {
 			s.line++
 		case b == '[' && !inArray, b == ']' && inArray:
 			inArray = !inArray
-		case b != ' ' && b != '\t' && b != ',':
+		case b != ' ' && b != '\t' && b != '\r' && b != ',':
 			line := s.line
 			err := s.readValue(b)
 			if !yield(record{s.data, line, err}) || err != nil && !errors.Is(err, errLongRecord) {

@@ -5,10 +5,7 @@ import (
 	"io/fs"
 	"iter"
 	"os"
-	"strings"
 	"time"
-
-	"github.com/yore/yore/graph"
 )
 
 // A Folder is read one file at a time, as its files change. Their episodes are those that [ReadPath] gives.
@@ -59,9 +56,3 @@ func (f Folder) Read(ctx context.Context, path string) iter.Seq[Item] {
 
 // IsNote reports whether a file's name is that of Markdown or plain text.
 func IsNote(name string) bool { return kindOf(name) == noteFile }
-
-// isGenerated knows yore's own pages, even after an editor has given them front matter.
-func isGenerated(in *input) bool {
-	_, body := cutFrontMatter(strings.TrimSpace(string(in.head)))
-	return strings.HasPrefix(strings.TrimSpace(body), graph.PageMark)
-}

@@ -1,14 +1,17 @@
-package source
+package note
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
-	"gopkg.in/yaml.v3"
+	"github.com/BurntSushi/toml"
+	"go.yaml.in/yaml/v3"
 )
 
-// maxFrontMatterBytes bounds the YAML parser's work. A longer block is read as text.
+// maxFrontMatterBytes bounds the parsers' work. A longer block is read as text.
 const maxFrontMatterBytes = 64 << 10
 
 // noteKind returns the kind that a value of "kind" or "type" stands for, if any. Other tools use those keys too.
@@ -24,25 +27,28 @@ func noteKind(value string) string {
 	return ""
 }
 
-// frontMatter is the YAML block at the top of a note. It cannot set an id or a scope: a file that came with a
+// frontMatter is the YAML or TOML block at the top of a note. It cannot set an id or a scope: a file that came with a
 // repository must not replace another note or write outside the scope that it is read into.
 type frontMatter struct {
 	title, description, kind string
-	date, modified           string
+	date, created, modified  string
 	paths                    []string
 	others                   []string // "key: value" lines
 }
 
-// cutFrontMatter separates front matter from the body. A block that is not a YAML mapping stays in the body.
+// cutFrontMatter separates front matter from the body. A block that is not a mapping stays in the body.
 func cutFrontMatter(content string) (front frontMatter, body string) {
 	first, rest, _ := strings.Cut(content, "\n")
-	if strings.TrimSpace(first) != "---" {
+	parse, fences := parseMapping, []string{"---", "..."}
+	if first = strings.TrimSpace(first); first == "+++" {
+		parse, fences = parseTOML, []string{first}
+	} else if first != "---" {
 		return front, content
 	}
 	size := 0
 	for line := range strings.Lines(rest[:min(len(rest), maxFrontMatterBytes)]) {
-		if fence := strings.TrimRight(line, " \t\n"); fence == "---" || fence == "..." {
-			mapping := parseMapping(rest[:size])
+		if slices.Contains(fences, strings.TrimRight(line, " \t\n")) {
+			mapping := parse(rest[:size])
 			if mapping == nil {
 				break
 			}
@@ -66,6 +72,46 @@ func parseMapping(block string) *yaml.Node {
 	return doc.Content[0]
 }
 
+// parseTOML gives Hugo's and Zola's front matter the shape of the usual kind.
+func parseTOML(block string) *yaml.Node {
+	var values map[string]any
+	meta, err := toml.Decode(block, &values)
+	if err != nil {
+		return nil
+	}
+	mapping := &yaml.Node{Kind: yaml.MappingNode}
+	for _, key := range meta.Keys() {
+		var value any = values
+		for _, name := range key {
+			table, _ := value.(map[string]any) // nil within an array of tables
+			value = table[name]
+		}
+		if _, isTable := value.(map[string]any); !isTable && value != nil {
+			mapping.Content = append(mapping.Content, scalar(key.String()), scalar(tomlText(value)))
+		}
+	}
+	return mapping
+}
+
+func tomlText(value any) string {
+	switch v := value.(type) {
+	case time.Time:
+		if strings.HasSuffix(v.Location().String(), "-local") { // as the parser marks a date that names no zone
+			return v.Format(time.DateTime)
+		}
+		return v.Format(time.RFC3339Nano)
+	case []any:
+		words := make([]string, len(v))
+		for i := range v {
+			words[i] = tomlText(v[i])
+		}
+		return strings.Join(words, ", ")
+	}
+	return fmt.Sprint(value)
+}
+
+func scalar(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: s} }
+
 // parseLoosely reads "key: value" lines that are not quite YAML, such as "title: Fix: the build" or "globs: *.go".
 func parseLoosely(block string) *yaml.Node {
 	mapping := &yaml.Node{Kind: yaml.MappingNode}
@@ -80,9 +126,7 @@ func parseLoosely(block string) *yaml.Node {
 		if !ok || strings.Contains(key, " ") {
 			return nil
 		}
-		for _, s := range []string{key, strings.Trim(value, ` "'`)} {
-			mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: s})
-		}
+		mapping.Content = append(mapping.Content, scalar(key), scalar(strings.Trim(value, ` "'`)))
 	}
 	return mapping
 }
@@ -104,14 +148,17 @@ func (f *frontMatter) set(key string, values []string) bool {
 		*field = cmp.Or(*field, value)
 		return *field == value
 	}
-	switch key {
+	switch strings.NewReplacer("_", "", "-", "", " ", "").Replace(key) {
 	case "title", "name":
 		return len(value) <= maxTitleBytes && fill(&f.title)
 	case "description":
 		return fill(&f.description)
-	case "at", "date", "created":
+	case "at", "date", "timestamp":
 		return fill(&f.date)
-	case "modified", "updated":
+	case "created", "createdat", "createdon", "datecreated", "creationdate":
+		return fill(&f.created)
+	case "modified", "modifiedat", "updated", "updatedat", "datemodified", "dateupdated", "lastmod", "lastmodified",
+		"lastupdated", "modificationdate":
 		return fill(&f.modified)
 	case "kind", "type":
 		value = noteKind(value)
@@ -149,7 +196,10 @@ func splitGlobs(list string) []string {
 // scalars lists the words in a node, at any depth.
 func scalars(n *yaml.Node) []string {
 	if value := strings.TrimSpace(n.Value); n.Kind == yaml.ScalarNode && n.Tag != "!!null" && value != "" {
-		return []string{value}
+		return []string{unlink(value)}
+	}
+	if n.Kind == yaml.MappingNode && len(n.Content) > 0 && n.Content[0].Kind == yaml.MappingNode {
+		return nil // a template's {{placeholder}}
 	}
 	var values []string
 	for _, child := range n.Content {

@@ -15,5 +15,5 @@ func (m *Memory) About(ctx context.Context, view View, entity string) (Profile, 
 	if m.server != nil {
 		return get[Profile](ctx, m, "about", view, args{"entity": entity})
 	}
-	return query.About(ctx, m.graph, m.resolve(view), entity)
+	return query.About(ctx, m.graph.Graph, m.resolve(view), entity)
 }

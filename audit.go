@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/internal/remote"
 )
 
@@ -17,7 +18,7 @@ const (
 )
 
 // An Act says who wrote one record of the log, and when.
-type Act = graph.Act
+type Act = read.Act
 
 // An AuditRequest chooses acts. Its zero value asks for the first of all.
 type AuditRequest struct {

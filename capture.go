@@ -64,7 +64,7 @@ func (m *Memory) capture(ctx context.Context, c Capture) (_ Receipt, ids []strin
 		return Receipt{}, nil, err
 	}
 	defer lock.Release()
-	w := m.newWrite(Observer{})
+	w := m.newWriter(Observer{})
 	// Giving up on a long transcript would only mean starting it again at every call.
 	ids, err = w.queueSession(context.WithoutCancel(ctx), c, name)
 	if err != nil || len(ids) == 0 {
@@ -84,7 +84,7 @@ func (m *Memory) capture(ctx context.Context, c Capture) (_ Receipt, ids []strin
 }
 
 // queueSession puts a session's new exchanges in the inbox, and only then moves its bookmark.
-func (w *write) queueSession(ctx context.Context, c Capture, name string) (ids []string, err error) {
+func (w *writer) queueSession(ctx context.Context, c Capture, name string) (ids []string, err error) {
 	var mark bookmark
 	if err := w.sidecar().Read(name, &mark); err != nil {
 		return nil, err

@@ -32,7 +32,7 @@ func (m *Memory) Context(ctx context.Context, view View, opts ContextOptions) (R
 		return Reminder{}, fmt.Errorf("%w: budget is %d; give 1 to %d", ErrInvalid, opts.Budget, MaxContextBudget)
 	}
 	budget := cmp.Or(opts.Budget, DefaultContextBudget)
-	b, err := query.Brief(ctx, m.graph, m.resolve(view), opts.Files, budget/shortestLine+1)
+	b, err := query.Brief(ctx, m.graph.Graph, m.resolve(view), opts.Files, budget/shortestLine+1)
 	if err != nil {
 		return Reminder{}, err
 	}

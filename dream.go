@@ -35,14 +35,14 @@ type DreamOptions struct {
 // Dream consolidates memory. It derives observations, lessons, preferences and summaries as one batch of episodes
 // that cite their sources, and revises or retracts those that no longer follow. It changes no fact.
 func (m *Memory) Dream(ctx context.Context, opts DreamOptions) (Dream, error) {
-	w := m.newWrite(opts.Observer)
+	w := m.newWriter(opts.Observer)
 	if !opts.DryRun {
 		w.takeInbox(ctx)
 	}
 	return w.dream(ctx, opts)
 }
 
-func (w *write) dream(ctx context.Context, opts DreamOptions) (_ Dream, err error) {
+func (w *writer) dream(ctx context.Context, opts DreamOptions) (_ Dream, err error) {
 	run := dream.Options{DryRun: opts.DryRun, Scopes: opts.Scopes, Warn: w.observer.Warn}
 	if opts.Dir != "" {
 		if run.Here, err = ScopeOf(opts.Dir); err == nil && run.Here != User {
@@ -87,7 +87,7 @@ func (m *Memory) Dreams(ctx context.Context) ([]DreamBatch, error) {
 }
 
 // dreamIfDue is the worker's chore. The first call only starts the clock.
-func (w *write) dreamIfDue(ctx context.Context, scopes []Scope) (int, error) {
+func (w *writer) dreamIfDue(ctx context.Context, scopes []Scope) (int, error) {
 	if w.opts.NoDream {
 		return 0, nil
 	}

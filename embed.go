@@ -12,7 +12,7 @@ const rememberEmbeds = 200
 
 // embed gives vectors to the passages of some scopes that lack them, unless there are more than most. Text is
 // committed by then, so any failure short of an interruption is a warning.
-func (w *write) embed(ctx context.Context, scopes []Scope, most int) error {
+func (w *writer) embed(ctx context.Context, scopes []Scope, most int) error {
 	if len(scopes) == 0 || w.server != nil {
 		return nil
 	}
@@ -27,7 +27,7 @@ func (w *write) embed(ctx context.Context, scopes []Scope, most int) error {
 	return nil
 }
 
-func (w *write) embedMissing(ctx context.Context, scopes []Scope, most int) error {
+func (w *writer) embedMissing(ctx context.Context, scopes []Scope, most int) error {
 	embedder, err := w.opts.embedder()
 	if embedder == nil {
 		return err

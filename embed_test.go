@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/internal/testenv"
 )
 
@@ -71,7 +72,9 @@ func (s *embedServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // embedding returns the same memory with another embedder.
 func (m trial) embedding(s *embedServer, embedder string) trial {
-	return trial{Open(m.File(), Options{Extractor: Rules, Embedder: embedder, OllamaHost: s.url, OpenAIURL: s.url}), m.t}
+	return trial{
+		Open(m.File(), Options{Extractor: Rules, Embedder: embedder, OllamaHost: s.url, OpenAIURL: s.url}), m.t,
+	}
 }
 
 func (m trial) ingestNotes(count int) Receipt {
@@ -92,7 +95,7 @@ func (m trial) extracted() Receipt {
 
 // hasVector reports whether a space holds the very vector that its model gives a text.
 func (m trial) hasVector(space graph.Space, model, text string) (has bool) {
-	m.ok(m.graph.Read(m.t.Context(), m.resolve(View{}), func(s *graph.Slice) error {
+	m.ok(m.graph.Read(m.t.Context(), m.resolve(View{}), func(s *read.Snapshot) error {
 		found, err := s.Nearest(space, graph.Quantise(madeUpVector(model, text)), 1)
 		has = len(found) == 1 && found[0].Similarity > 0.999
 		return err

@@ -24,7 +24,7 @@ func (m *Memory) Extract(ctx context.Context, opts ExtractOptions) (Receipt, err
 	if m.server != nil {
 		return Receipt{}, needsStore("extract, which a server does by itself,", m.name)
 	}
-	w := m.newWrite(opts.Observer)
+	w := m.newWriter(opts.Observer)
 	w.takeInbox(ctx)
 	scopes, err := m.orEveryScope(ctx, opts.Scopes)
 	if err != nil {
@@ -70,7 +70,7 @@ type job struct {
 }
 
 // readSaved reads the episodes that this write saved.
-func (w *write) readSaved(ctx context.Context) error {
+func (w *writer) readSaved(ctx context.Context) error {
 	saved := &w.saved
 	read, err := w.read(ctx, job{after: saved.first - 1, last: saved.last, only: saved, total: saved.len()})
 	w.receipt.Pending -= read
@@ -78,7 +78,7 @@ func (w *write) readSaved(ctx context.Context) error {
 }
 
 // read runs the extractor over a job, never holding the store while it works, and returns how many episodes it read.
-func (w *write) read(ctx context.Context, todo job) (read int, err error) {
+func (w *writer) read(ctx context.Context, todo job) (read int, err error) {
 	if todo.total == 0 || w.opts.Extractor == None {
 		return 0, nil
 	}
@@ -88,7 +88,7 @@ func (w *write) read(ctx context.Context, todo job) (read int, err error) {
 		w.observer.Warn(fmt.Errorf("extractor %s cannot start: %w", w.opts.Extractor, err))
 		return 0, nil
 	}
-	r := reader{write: w, Extractor: x, progress: Progress{Stage: Reading, Total: int64(todo.total)}}
+	r := reader{writer: w, Extractor: x, progress: Progress{Stage: Reading, Total: int64(todo.total)}}
 	w.observer.Progress(r.progress)
 	if w.graph.IsShared() && !todo.redo {
 		err = r.readShare(ctx, w.unread(ctx, todo))

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/query"
 	"github.com/yore/yore/temporal"
 )
@@ -150,7 +151,7 @@ func TestNotedMemoriesAreFoundAtAnyAge(t *testing.T) {
 	m.keep(note, Episode{ID: "other", Text: "Cobalt.", Facts: fires("cobalt"), Pinned: true})
 	note.At, note.Pinned = daysBack(800), true
 	m.keep(note)
-	m.ok(m.graph.Read(t.Context(), m.resolve(View{}), func(s *graph.Slice) error {
+	m.ok(m.graph.Read(t.Context(), m.resolve(View{}), func(s *read.Snapshot) error {
 		facts, err := s.NotedFacts(graph.NotePinned, 9)
 		m.ok(err)
 		passages, err := s.NotedPassages(graph.NotePinned, 9)

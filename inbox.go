@@ -40,7 +40,7 @@ func (m *Memory) enqueue(episodes []Episode) error {
 }
 
 // drain moves the inbox into the store. A parcel that cannot be read stays, and does not hold up the others.
-func (w *write) drain(ctx context.Context) error {
+func (w *writer) drain(ctx context.Context) error {
 	folder := w.sidecar()
 	if names, err := folder.List(inbox); len(names) == 0 {
 		return err
@@ -71,11 +71,11 @@ func (w *write) drain(ctx context.Context) error {
 }
 
 // takeInbox drains the inbox on behalf of another write, which neither counts its episodes nor fails with it.
-func (w *write) takeInbox(ctx context.Context) {
+func (w *writer) takeInbox(ctx context.Context) {
 	if w.server != nil && w.isOffline() && w.Working() {
 		return // the worker may be waiting for an answer, with the inbox locked
 	}
-	if err := w.newWrite(Observer{}).drain(ctx); err != nil && ctx.Err() == nil {
+	if err := w.newWriter(Observer{}).drain(ctx); err != nil && ctx.Err() == nil {
 		w.observer.Warn(fmt.Errorf("captured text still waits in the inbox: %w", err))
 	}
 }
@@ -85,7 +85,7 @@ func (m *Memory) emptyInbox(ctx context.Context) error {
 	if err := m.takeHandovers(ctx); err != nil { // or they would arrive just after a purge
 		return err
 	}
-	if err := m.newWrite(Observer{}).drain(ctx); err != nil {
+	if err := m.newWriter(Observer{}).drain(ctx); err != nil {
 		return err
 	}
 	return m.sidecar().RemoveDrafts(inbox)

@@ -10,7 +10,7 @@ import (
 	"math"
 
 	"github.com/yore/yore/extract/source"
-	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 )
 
 // An Input is something that [Memory.Ingest] reads episodes from. Its format is detected.
@@ -48,14 +48,14 @@ func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input)
 	for _, input := range inputs {
 		total += input.size
 	}
-	w := m.newWrite(opts.Observer)
+	w := m.newWriter(opts.Observer)
 	if opts.ApplyPurges {
 		if err := m.emptyInbox(ctx); err != nil {
 			return Receipt{}, err
 		}
 	}
 	w.takeInbox(ctx)
-	log := logImport{write: w, purge: opts.ApplyPurges}
+	log := logImport{writer: w, purge: opts.ApplyPurges}
 	routes := &router{fallback: cmp.Or(opts.Unplaced, m.opts.Scope), keep: m.captureScope, scopes: map[string]Scope{}}
 	batches := batcher[arrival]{weigh: arrival.weight, linger: lingerTime}
 	if m.server != nil {
@@ -90,7 +90,7 @@ func (m *Memory) Ingest(ctx context.Context, opts WriteOptions, inputs ...Input)
 // An arrival is an item of input that is ready for its commit.
 type arrival struct {
 	*source.Item
-	prepared graph.Prepared // of an episode that is to be saved
+	prepared write.Prepared // of an episode that is to be saved
 }
 
 // admitted yields the items of all inputs, each admitted or else with an error, and with offsets that run on.
@@ -141,10 +141,10 @@ func locate(err error, item source.Item) error {
 	return fmt.Errorf("%s: %w", item.File, err)
 }
 
-func (w *write) saveItems(ctx context.Context, items []arrival) error {
-	episodes := make([]graph.Prepared, 0, len(items))
+func (w *writer) saveItems(ctx context.Context, items []arrival) error {
+	episodes := make([]write.Prepared, 0, len(items))
 	for _, item := range items {
-		if item.Err == nil && item.prepared != (graph.Prepared{}) {
+		if item.Err == nil && item.prepared != (write.Prepared{}) {
 			episodes = append(episodes, item.prepared)
 		} else if item.Err != nil && ctx.Err() == nil {
 			w.receipt.Skipped++

@@ -65,7 +65,7 @@ func (m *Memory) ReminderFor(ctx context.Context, view View, state SessionState,
 			args{"prompt": query.Ends(m.redaction().Text(prompt)), "shown": state.Shown, "said": state.Said})
 	}
 	occasion := query.Occasion{Prompt: prompt, Files: append(query.FilesIn(prompt), m.touched(ctx, view, state)...)}
-	due, bound, triggerErr := query.Triggered(ctx, m.graph, m.resolve(view), occasion)
+	due, bound, triggerErr := query.Triggered(ctx, m.graph.Graph, m.resolve(view), occasion)
 	due, bound = slices.DeleteFunc(due, state.shown), slices.DeleteFunc(bound, state.shown)
 	relevant, err := m.relevant(ctx, view, state, prompt)
 	relevant = slices.DeleteFunc(relevant, func(r Result) bool {
@@ -91,7 +91,7 @@ func (m *Memory) relevant(ctx context.Context, view View, state SessionState, pr
 	if request.Query == "" {
 		return nil, nil
 	}
-	results, err := query.Recall(ctx, m.graph, m.resolve(view), request, m.opts.promptModels())
+	results, err := query.Recall(ctx, m.graph.Graph, m.resolve(view), request, m.opts.promptModels())
 	results = slices.DeleteFunc(results, func(r Result) bool {
 		return r.Relevance < clearlyRelevant || state.said(r) || query.IsNarration(r)
 	})

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/project"
 )
 
@@ -66,7 +67,7 @@ type Options struct {
 type Memory struct {
 	location
 	opts  Options
-	graph *graph.Graph
+	graph *write.Graph
 }
 
 // Open returns the memory at a location: the path of a file, a postgres:// URL, or a server's https:// URL. It touches
@@ -78,7 +79,7 @@ func open(at location, opts Options) *Memory {
 	opts.SessionLife = cmp.Or(opts.SessionLife, DefaultSessionLife)
 	opts.Extractor = cmp.Or(opts.Extractor, Auto)
 	opts.Embedder, opts.Reranker = cmp.Or(opts.Embedder, AutoModel), cmp.Or(opts.Reranker, AutoModel)
-	m := &Memory{location: at, opts: opts, graph: graph.New(at.store)}
+	m := &Memory{location: at, opts: opts, graph: write.New(at.store)}
 	m.graph.Author, m.graph.Uses, m.graph.Erased = opts.Author, m.uses, m.afterErasing
 	return m
 }

@@ -32,7 +32,7 @@ func (m *Memory) Overview(ctx context.Context, view View, around string, limit i
 		return Overview{}, fmt.Errorf("%w: limit is %d; give 1 to %d", ErrInvalid, limit, MaxOverviewFacts)
 	}
 	limit = cmp.Or(limit, DefaultOverviewFacts)
-	facts, partial, err := query.Overview(ctx, m.graph, m.resolve(view).WithAll(), around, limit)
+	facts, partial, err := query.Overview(ctx, m.graph.Graph, m.resolve(view).WithAll(), around, limit)
 	if err != nil {
 		return Overview{}, err
 	}

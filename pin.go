@@ -55,7 +55,7 @@ func (m *Memory) Pins(ctx context.Context, view View) ([]Pin, error) {
 	if m.server != nil {
 		return getAll[Pin](ctx, m, "pins", view, nil)
 	}
-	results, err := query.Pins(ctx, m.graph, m.resolve(view))
+	results, err := query.Pins(ctx, m.graph.Graph, m.resolve(view))
 	pins := make([]Pin, len(results))
 	for i, r := range results {
 		pins[i] = Pin{strings.TrimPrefix(r.Sources[0].Episode, pinPrefix), r.Scope, r.At, r.Text}

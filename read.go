@@ -12,6 +12,7 @@ import (
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/cayley"
 	"github.com/yore/yore/graph/export"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/internal/remote"
 	"github.com/yore/yore/query"
@@ -22,7 +23,7 @@ func (m *Memory) Recall(ctx context.Context, view View, req Request) ([]Result, 
 	if m.server != nil && len(req.Without) == 0 {
 		return m.recallRemotely(ctx, view, req)
 	}
-	return query.Recall(ctx, m.graph, m.resolve(view), req, m.opts.recallModels())
+	return query.Recall(ctx, m.graph.Graph, m.resolve(view), req, m.opts.recallModels())
 }
 
 // Channels lists the channels that a [Request] can do without.
@@ -40,7 +41,7 @@ func (m *Memory) Facts(ctx context.Context, view View, filter Filter) ([]Fact, e
 		}
 		facts = append(facts, fact)
 	}
-	return graph.SortFacts(facts), nil
+	return read.SortFacts(facts), nil
 }
 
 // EachFact yields what [Memory.Facts] returns, in bounded memory. It does not hold the store while it yields.
@@ -88,7 +89,7 @@ func (m *Memory) Neighbors(ctx context.Context, view View, entity string, depth 
 	if m.server != nil {
 		return m.getFacts(ctx, "neighbors", view, args{"entity": entity, "depth": depth})
 	}
-	return query.Neighbors(ctx, m.graph, m.resolve(view), entity, depth)
+	return query.Neighbors(ctx, m.graph.Graph, m.resolve(view), entity, depth)
 }
 
 // Path returns a shortest chain of facts between two entities, in order, or nothing if there is none.
@@ -96,7 +97,7 @@ func (m *Memory) Path(ctx context.Context, view View, from, to string) ([]Fact, 
 	if m.server != nil {
 		return m.getFacts(ctx, "path", view, args{"from": from, "to": to})
 	}
-	return query.Path(ctx, m.graph, m.resolve(view), from, to)
+	return query.Path(ctx, m.graph.Graph, m.resolve(view), from, to)
 }
 
 // GizmoLimits bound the time and memory of a script. The zero value has defaults.

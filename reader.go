@@ -8,6 +8,7 @@ import (
 
 	"github.com/yore/yore/extract"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 )
 
 // rulesShare is how many episodes the rules reserve at a time. A model takes one, so that no server waits for work.
@@ -15,7 +16,7 @@ const rulesShare = 128
 
 // A reader runs one extractor over episodes, and commits its readings.
 type reader struct {
-	*write
+	*writer
 	extract.Extractor
 	progress Progress
 	done     int
@@ -92,7 +93,9 @@ func (r *reader) attempts(ctx context.Context, episodes iter.Seq2[graph.Unread, 
 				before, a.err = r.turnsBefore(ctx, &unread.Episode)
 			}
 			if a.err == nil {
-				a.reading, a.failure = extract.Read(ctx, r.Extractor, extract.Input{Episode: unread.Episode, Before: before})
+				a.reading, a.failure = extract.Read(ctx, r.Extractor, extract.Input{
+					Episode: unread.Episode, Before: before,
+				})
 				a.reading.Revision = unread.Revision
 			}
 			if ctx.Err() != nil || !yield(a) || a.err != nil || errors.Is(a.failure, extract.ErrUnavailable) {
@@ -104,13 +107,13 @@ func (r *reader) attempts(ctx context.Context, episodes iter.Seq2[graph.Unread, 
 
 // save commits the readings among attempts, and notes the failures.
 func (r *reader) save(ctx context.Context, attempts []attempt) error {
-	var readings []graph.ScopedReading
+	var readings []write.ScopedReading
 	for _, a := range attempts {
 		switch {
 		case a.err != nil:
 			return a.err
 		case a.failure == nil:
-			readings = append(readings, graph.ScopedReading{Scope: a.unread.Episode.Scope, Reading: a.reading})
+			readings = append(readings, write.ScopedReading{Scope: a.unread.Episode.Scope, Reading: a.reading})
 		default:
 			r.receipt.Failed++
 			r.givenUp = errors.Is(a.failure, extract.ErrUnavailable)

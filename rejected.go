@@ -3,11 +3,11 @@ package yore
 import (
 	"context"
 
-	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 )
 
 // A Rejected is a claim that an extractor proposed and a check refused.
-type Rejected = graph.Rejected
+type Rejected = read.Rejected
 
 // DefaultRejectedLimit is how many claims [Memory.Rejected] lists unless told otherwise.
 const DefaultRejectedLimit = 100
@@ -18,7 +18,9 @@ func (m *Memory) Rejected(ctx context.Context, view View, episode string, limit 
 		limit = DefaultRejectedLimit
 	}
 	if m.server != nil {
-		found, err := get[struct{ Rejected []Rejected }](ctx, m, "rejected", view, args{"episode": episode, "limit": limit})
+		found, err := get[struct{ Rejected []Rejected }](ctx, m, "rejected", view, args{
+			"episode": episode, "limit": limit,
+		})
 		return found.Rejected, err
 	}
 	view.All = true

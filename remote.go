@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/remote"
 )
 
@@ -120,7 +121,7 @@ func (m *Memory) allFacts(ctx context.Context, view View) iter.Seq2[Fact, error]
 }
 
 // send has the server commit episodes. They have their ids by now, so to send one twice does no harm.
-func (w *write) send(ctx context.Context, prepared []graph.Prepared) (outcome graph.Outcome, _ error) {
+func (w *writer) send(ctx context.Context, prepared []write.Prepared) (outcome graph.Outcome, _ error) {
 	episodes := make([]Episode, len(prepared))
 	for i, p := range prepared {
 		episodes[i], outcome.IDs = *p.Episode(), append(outcome.IDs, p.Episode().ID)

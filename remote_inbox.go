@@ -50,7 +50,7 @@ func (m *Memory) Deliver(ctx context.Context, adopt bool) (Delivery, error) {
 	if m.server == nil {
 		return Delivery{}, errNoServer
 	}
-	w := m.newWrite(Observer{})
+	w := m.newWriter(Observer{})
 	w.adopts = adopt
 	err := errors.Join(m.takeHandovers(ctx), w.drain(ctx))
 	left, leftErr := m.undelivered(m.holderOf(m.sender))
@@ -138,9 +138,9 @@ func (m *Memory) dropWaiting(dryRun bool, chosen func(parcel string, e Episode) 
 }
 
 // deliver is the rest of drain for a server. A refusal is noted for doctor, and is no error unless it may pass.
-func (w *write) deliver(ctx context.Context, parcels []string) error {
+func (w *writer) deliver(ctx context.Context, parcels []string) error {
 	holder, err := w.identify(ctx)
-	run := courier{write: w, held: map[graph.Purged]bool{}, sent: map[graph.Purged]string{}}
+	run := courier{writer: w, held: map[graph.Purged]bool{}, sent: map[graph.Purged]string{}}
 	for _, name := range parcels {
 		if err == nil && (w.adopts || w.isOwn(name, holder)) {
 			err = run.carry(ctx, name)
@@ -167,7 +167,7 @@ func (w *write) deliver(ctx context.Context, parcels []string) error {
 
 // A courier is the state of one pass over the inbox.
 type courier struct {
-	*write
+	*writer
 	held            map[graph.Purged]bool   // exchanges that were refused, which a later revision must not overtake
 	sent            map[graph.Purged]string // the last parcel in which each went
 	refusal, unread error
@@ -210,7 +210,7 @@ func isPassing(err error) bool { return errors.Is(err, ErrUnreachable) || errors
 func (m *Memory) deliverPatiently(ctx context.Context) error {
 	giveUp := time.Now().Add(deliverFor)
 	for pause := firstRetry; ; pause = min(2*pause, lastRetry) {
-		err := m.newWrite(Observer{}).drain(ctx)
+		err := m.newWriter(Observer{}).drain(ctx)
 		if !isPassing(err) && !errors.Is(err, remote.ErrFailed) || time.Now().After(giveUp) {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 )
 
 // purgeRemotely purges at the server, and in what the server has not taken. The inbox stays locked meanwhile, or a
@@ -15,7 +16,7 @@ func (m *Memory) purgeRemotely(ctx context.Context, s Selection, dryRun bool) (P
 	if err := errors.Join(s.Validate(), m.takeHandovers(ctx)); err != nil {
 		return Purge{}, err
 	}
-	_ = m.newWrite(Observer{}).drain(ctx) // what gets through gains a tombstone; what stays is seen to below
+	_ = m.newWriter(Observer{}).drain(ctx) // what gets through gains a tombstone; what stays is seen to below
 	lock, err := m.sidecar().Lock(ctx, inbox)
 	if err != nil {
 		return Purge{}, err
@@ -36,7 +37,9 @@ func (m *Memory) purgeRemotely(ctx context.Context, s Selection, dryRun bool) (P
 		return Purge{}, fmt.Errorf("%w. Only captures that waited on this machine were erased: %d", err, len(waiting))
 	}
 	if !dryRun { // a later revision of what was erased
-		_, err = m.dropWaiting(false, func(_ string, e Episode) bool { return slices.Contains(purge.Episodes, nameOf(e)) })
+		_, err = m.dropWaiting(false, func(_ string, e Episode) bool {
+			return slices.Contains(purge.Episodes, nameOf(e))
+		})
 	}
 	for _, episode := range waiting {
 		if !slices.Contains(purge.Episodes, episode) {
@@ -47,7 +50,7 @@ func (m *Memory) purgeRemotely(ctx context.Context, s Selection, dryRun bool) (P
 }
 
 func (m *Memory) purgeInbox(ctx context.Context, s Selection, dryRun bool) ([]graph.Purged, error) {
-	mentions := graph.Mentioning(s.Entity)
+	mentions := read.Mentioning(s.Entity)
 	waiting, err := m.dropWaiting(dryRun, func(_ string, e Episode) bool {
 		return slices.Contains(s.Scopes, e.Scope) && (s.All || slices.Contains(s.Episodes, e.ID) || mentions(e))
 	})
@@ -69,5 +72,7 @@ func (m *Memory) purgeAtServer(ctx context.Context, s Selection, waiting []graph
 	if len(ids) == 0 && len(s.Episodes) > 0 {
 		return Purge{}, nil
 	}
-	return post[Purge](ctx, m, "purge", s.Scopes, args{"episodes": ids, "entity": s.Entity, "all": s.All, "yes": !dryRun})
+	return post[Purge](ctx, m, "purge", s.Scopes, args{
+		"episodes": ids, "entity": s.Entity, "all": s.All, "yes": !dryRun,
+	})
 }

@@ -5,17 +5,18 @@ import (
 	"context"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/review"
 )
 
 type (
 	// A ReviewItem is a change that the rules leave to the user.
-	ReviewItem = graph.ReviewItem
+	ReviewItem = review.Item
 	// A ReviewQueue is the first items that await the user, and how many there are in all.
-	ReviewQueue = graph.ReviewQueue
+	ReviewQueue = review.Queue
 )
 
 // DefaultReviewLimit is what a limit of 0 means to [Memory.Review].
-const DefaultReviewLimit = graph.DefaultReviewLimit
+const DefaultReviewLimit = review.DefaultLimit
 
 // An Acceptance is an item that was accepted, and what that changed.
 type Acceptance struct {
@@ -28,7 +29,7 @@ func (m *Memory) Review(ctx context.Context, view View, limit int) (ReviewQueue,
 	if m.server != nil {
 		return m.reviewRemotely(ctx, view, cmp.Or(limit, DefaultReviewLimit))
 	}
-	return m.graph.Review(ctx, m.resolve(view), limit)
+	return review.List(ctx, m.graph.Graph, m.resolve(view), limit)
 }
 
 // Accept does what an item of the review queue proposes. No scopes means the default ones.
@@ -36,7 +37,7 @@ func (m *Memory) Accept(ctx context.Context, scopes []Scope, id string) (Accepta
 	if m.server != nil {
 		return post[Acceptance](ctx, m, "review/accept", scopes, args{"id": id})
 	}
-	item, correction, err := m.graph.Accept(ctx, m.ScopesIn(View{Scopes: scopes}), id)
+	item, correction, err := review.Accept(ctx, m.graph, m.ScopesIn(View{Scopes: scopes}), id)
 	return Acceptance{item, correction}, err
 }
 
@@ -46,5 +47,5 @@ func (m *Memory) Dismiss(ctx context.Context, scopes []Scope, id string) (Review
 		dismissed, err := post[Acceptance](ctx, m, "review/dismiss", scopes, args{"id": id})
 		return dismissed.Item, err
 	}
-	return m.graph.Dismiss(ctx, m.ScopesIn(View{Scopes: scopes}), id)
+	return review.Dismiss(ctx, m.graph, m.ScopesIn(View{Scopes: scopes}), id)
 }

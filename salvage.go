@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/yore/yore/graph/bolt"
+	"github.com/yore/yore/graph/write"
 )
 
 // A Salvage says what [Memory.Salvage] recovered, and what is missing.
@@ -18,5 +19,5 @@ func (m *Memory) Salvage(ctx context.Context, path string) (Salvage, error) {
 	if err != nil {
 		return Salvage{}, err
 	}
-	return file.Salvage(ctx, path)
+	return file.Salvage(ctx, path, write.Salvaged)
 }

@@ -6,13 +6,13 @@ import (
 	"math"
 	"slices"
 
-	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/project"
 	"github.com/yore/yore/internal/remote"
 )
 
 // A Move says what [Memory.MoveScope] did, or would do.
-type Move = graph.Move
+type Move = write.Move
 
 // A ScopeSummary describes one scope of the store.
 type ScopeSummary struct {
@@ -106,7 +106,7 @@ type MoveOptions struct {
 
 // MoveScope moves all of one scope into another, with its history, its corrections and its knowledge times.
 func (m *Memory) MoveScope(ctx context.Context, from, to Scope, opts MoveOptions) (Move, error) {
-	w := m.newWrite(opts.Observer)
+	w := m.newWriter(opts.Observer)
 	w.takeInbox(ctx)
 	if m.server != nil {
 		return remote.Post[Move](ctx, m.server, "scopes/move", args{"from": from, "to": to, "dry_run": opts.DryRun})

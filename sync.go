@@ -69,7 +69,7 @@ func (m *Memory) Sync(ctx context.Context, dir string, opts SyncOptions) (Sync, 
 	if err := m.sidecar().Write(name, next); err != nil || result.Received == 0 {
 		return result, err
 	}
-	return result, m.newWrite(opts.Observer).embed(ctx, scopes, math.MaxInt)
+	return result, m.newWriter(opts.Observer).embed(ctx, scopes, math.MaxInt)
 }
 
 // choose returns the named scopes, or else the remembered ones.

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
 	"github.com/yore/yore/temporal"
 )
 
@@ -203,7 +204,7 @@ func TestSyncDoesNotBringBackWhatWasPurged(t *testing.T) {
 
 func TestSyncPassesOnUnknownRecords(t *testing.T) {
 	a, b := twoMachines(t)
-	record, err := graph.ParseRecord([]byte(
+	record, err := derive.ParseRecord([]byte(
 		`{"yore":9,"type":"hunch","scope":"user","clock":"2024-01-01T00:00:00Z","store":"x","body":{"odd":1}}`))
 	a.ok(nil, err)
 	a.ok(a.graph.Import(t.Context(), []graph.Record{record}, false))

@@ -12,7 +12,7 @@ type (
 	// A Grant says what one person or agent may read and write in a team's database.
 	Grant = graph.Grant
 	// A Token is a [Grant] that was issued.
-	Token = postgres.Token
+	Token = graph.Token
 )
 
 func (m *Memory) database() (*postgres.Store, error) {

@@ -35,9 +35,9 @@ func (m *Memory) exportLog(ctx context.Context, view View, w io.Writer) error {
 // A logImport saves the records among ingested items. Those that their store learnt at one instant go into one
 // commit, so that no reader sees a state that never was.
 type logImport struct {
-	write *write
-	purge bool
-	held  []graph.Record
+	writer *writer
+	purge  bool
+	held   []graph.Record
 }
 
 // add saves the records of items, but holds back those of the last instant, of which more may follow.
@@ -48,8 +48,8 @@ func (l *logImport) add(ctx context.Context, items []arrival) error {
 		case item.Err != nil:
 		case item.Record == nil:
 			ready = len(l.held) // the log is over, and goes in before what follows it
-		case l.write.server != nil:
-			return needsStore("an exported log", l.write.name)
+		case l.writer.server != nil:
+			return needsStore("an exported log", l.writer.name)
 		default:
 			if n := len(l.held); n > 0 && (item.Record.Known == 0 || item.Record.Known != l.held[n-1].Known) {
 				ready = n
@@ -62,7 +62,7 @@ func (l *logImport) add(ctx context.Context, items []arrival) error {
 
 // commit saves the first n records that are held.
 func (l *logImport) commit(ctx context.Context, n int) error {
-	w := l.write
+	w := l.writer
 	if n == 0 {
 		return nil
 	}

@@ -2,6 +2,7 @@ package yore
 
 import (
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/query"
 	"github.com/yore/yore/temporal"
 )
@@ -10,7 +11,7 @@ type (
 	// An Episode is something that was said: text, turns of a conversation, or facts given outright.
 	Episode = graph.Episode
 	// A Trigger is the date or the cue at which an episode comes up by itself.
-	Trigger = graph.Reminder
+	Trigger = graph.Trigger
 	// A Turn is what one speaker said without interruption.
 	Turn = graph.Turn
 	// A Claim is one statement of an episode.
@@ -24,7 +25,7 @@ type (
 	// A Scope says whose memory something is: "org", "user", "project:NAME", "agent:NAME" or "session:ID".
 	Scope = graph.Scope
 	// Stats counts what a view holds.
-	Stats = graph.Stats
+	Stats = read.Stats
 	// A Filter narrows a list of facts to an entity, a predicate or both.
 	Filter = graph.Filter
 	// A Request is a question for [Memory.Recall].

@@ -5,15 +5,16 @@ import (
 	"errors"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 )
 
 type (
 	// A Selection chooses what [Memory.Purge] erases.
-	Selection = graph.Selection
+	Selection = write.Selection
 	// A Purge lists what was erased, or would be.
-	Purge = graph.Purge
+	Purge = write.Purge
 	// A Census counts what [Memory.Check] verified.
-	Census = graph.Census
+	Census = write.Census
 )
 
 // Purge erases episodes, with all that came of them, from the store's bytes and from its history, and keeps the same

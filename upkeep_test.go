@@ -13,6 +13,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/bolt"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/temporal"
 )
 
@@ -57,7 +58,7 @@ func TestPurgeLeavesNothing(t *testing.T) {
 			m.ok(m.Remember(ctx, residence("home", 2020, "Porto"), WriteOptions{}))
 			m.ok(m.Remember(ctx, residence("zanzibar-trip", 2021, "Zanzibar North"), WriteOptions{}))
 			m.ok(m.Remember(ctx, residence("zanzibar-trip", 2021, "Zanzibar"), WriteOptions{}))
-			m.ok(m.graph.Confirm(ctx, []Scope{User}, "zanzibar-trip"))
+			m.ok(m.graph.Restore(ctx, []Scope{User}, "zanzibar-trip"))
 			before := View{KnownAt: temporal.Exactly(time.Now()), All: true}
 			m.ok(m.Purge(ctx, selection))
 
@@ -129,7 +130,7 @@ func (s busyStore) Replace(
 func TestWritesDuringARebuildSurvive(t *testing.T) {
 	m, ctx := newTrial(t), t.Context()
 	m.ok(m.Remember(ctx, residence("home", 2020, "Porto"), WriteOptions{}))
-	m.ok(graph.New(busyStore{bolt.New(m.File()), func() {
+	m.ok(write.New(busyStore{bolt.New(m.File()), func() {
 		m.ok(m.Remember(ctx, residence("move", 2021, "Lisbon"), WriteOptions{}))
 	}}).Rebuild(ctx))
 	if facts := m.exported(View{}, "json"); !strings.Contains(facts, "Lisbon") {

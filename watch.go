@@ -13,6 +13,7 @@ import (
 
 	"github.com/yore/yore/extract/source"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/temporal"
 )
 
@@ -155,7 +156,7 @@ func (w *watcher) changes(ctx context.Context, path string) (items []source.Item
 		switch {
 		case slices.Contains(now.Episodes, id):
 		case whole:
-			items = append(items, source.Item{Episode: graph.Removal(id, time.Time{}), File: path})
+			items = append(items, source.Item{Episode: read.Removal(id, time.Time{}), File: path})
 		default:
 			now.Episodes = append(now.Episodes, id) // what cannot be read was not deleted
 		}

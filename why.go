@@ -5,13 +5,14 @@ import (
 	"fmt"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 )
 
 type (
 	// An Explanation says where a fact came from, and why it stands as it does.
-	Explanation = graph.Explanation
+	Explanation = read.Explanation
 	// Evidence is one claim, and who made it of what.
-	Evidence = graph.Evidence
+	Evidence = read.Evidence
 	// A Difference is the facts that hold on one side of a change only.
 	Difference = graph.Difference
 )
@@ -34,6 +35,6 @@ func (m *Memory) Diff(ctx context.Context, view View, filter Filter, from Date) 
 	}
 	v := m.resolve(view)
 	diff, err := m.graph.Diff(ctx, v, filter, from.Last(), v.AsOf)
-	diff.Added, diff.Retired = graph.SortFacts(diff.Added), graph.SortFacts(diff.Retired)
+	diff.Added, diff.Retired = read.SortFacts(diff.Added), read.SortFacts(diff.Retired)
 	return diff, err
 }

@@ -25,12 +25,12 @@ const (
 // A chore is one kind of background work. It counts failures that the write survives in the receipt.
 type chore struct {
 	name string
-	do   func(w *write, ctx context.Context, scopes []Scope) (done int, err error)
+	do   func(w *writer, ctx context.Context, scopes []Scope) (done int, err error)
 }
 
 // chores are done in order. Each backs off by itself, so that a dead model holds up no other.
 var chores = []chore{
-	{"embed", (*write).embedPending}, {"extract", (*write).readPending}, {"dream", (*write).dreamIfDue},
+	{"embed", (*writer).embedPending}, {"extract", (*writer).readPending}, {"dream", (*writer).dreamIfDue},
 }
 
 // Work drains the inbox, embeds and reads what is pending, and returns once nothing new has been captured meanwhile.
@@ -70,7 +70,7 @@ func (m *Memory) workOnce(ctx context.Context, observer Observer) error {
 	if m.server != nil {
 		return m.deliverPatiently(ctx)
 	}
-	m.newWrite(observer).takeInbox(ctx)
+	m.newWriter(observer).takeInbox(ctx)
 	backoffs := map[string]backoff{}
 	_ = m.sidecar().Read(backoffName, &backoffs) // if it is damaged, the worst is an early attempt
 	return m.doChores(ctx, observer, backoffs)
@@ -115,7 +115,7 @@ func (m *Memory) doChores(ctx context.Context, observer Observer, backoffs map[s
 		if before.holds(time.Now()) {
 			continue
 		}
-		w := m.newWrite(observer)
+		w := m.newWriter(observer)
 		done, choreErr := c.do(w, ctx, scopes)
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -129,12 +129,12 @@ func (m *Memory) doChores(ctx context.Context, observer Observer, backoffs map[s
 	return err
 }
 
-func (w *write) embedPending(ctx context.Context, scopes []Scope) (int, error) {
+func (w *writer) embedPending(ctx context.Context, scopes []Scope) (int, error) {
 	err := w.embed(ctx, scopes, math.MaxInt)
 	return w.receipt.Embedded, err
 }
 
-func (w *write) readPending(ctx context.Context, scopes []Scope) (_ int, err error) {
+func (w *writer) readPending(ctx context.Context, scopes []Scope) (_ int, err error) {
 	if w.opts.Extractor == None {
 		return 0, nil // and spare counting what will wait for good
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/yore/yore/extract/redact"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/temporal"
 )
 
@@ -72,7 +73,7 @@ type Receipt struct {
 // Remember saves one episode and then reads facts out of its text. If the extractor fails, that is a warning: the text
 // is searchable, and [Memory.Extract] can try again.
 func (m *Memory) Remember(ctx context.Context, episode Episode, opts WriteOptions) (Receipt, error) {
-	w := m.newWrite(opts.Observer)
+	w := m.newWriter(opts.Observer)
 	saved, err := w.saveGiven(ctx, opts.Scope, episode)
 	if !saved {
 		return Receipt{}, err
@@ -91,7 +92,7 @@ func (m *Memory) Jot(ctx context.Context, episode Episode, opts WriteOptions) (R
 
 // JotAll is [Memory.Jot] for any number of episodes, of which it saves all or none.
 func (m *Memory) JotAll(ctx context.Context, episodes []Episode, opts WriteOptions) (Receipt, error) {
-	w := m.newWrite(opts.Observer)
+	w := m.newWriter(opts.Observer)
 	saved, err := w.saveGiven(ctx, opts.Scope, slices.Clone(episodes)...)
 	if !saved {
 		return Receipt{}, err
@@ -161,8 +162,8 @@ func within(scope, only Scope) error {
 	return nil
 }
 
-// A write is the state of one call that changes the store.
-type write struct {
+// A writer is the state of one call that changes the store.
+type writer struct {
 	*Memory
 	observer Observer
 	receipt  Receipt
@@ -173,8 +174,8 @@ type write struct {
 	clockNoted bool
 }
 
-func (m *Memory) newWrite(observer Observer) *write {
-	return &write{Memory: m, observer: observer.complete(), saved: newBacklog()}
+func (m *Memory) newWriter(observer Observer) *writer {
+	return &writer{Memory: m, observer: observer.complete(), saved: newBacklog()}
 }
 
 // complete returns o with no nil function.
@@ -199,7 +200,7 @@ func redacting(warn func(error)) func(error) {
 }
 
 // saveGiven admits and commits episodes, unless redaction leaves nothing of them.
-func (w *write) saveGiven(ctx context.Context, only Scope, episodes ...Episode) (saved bool, err error) {
+func (w *writer) saveGiven(ctx context.Context, only Scope, episodes ...Episode) (saved bool, err error) {
 	for i := range episodes {
 		if err := w.admit(&episodes[i], only); err != nil {
 			return false, err
@@ -217,8 +218,8 @@ func (w *write) saveGiven(ctx context.Context, only Scope, episodes ...Episode) 
 }
 
 // save commits admitted episodes and returns their ids.
-func (w *write) save(ctx context.Context, episodes []Episode) ([]string, error) {
-	var prepared []graph.Prepared
+func (w *writer) save(ctx context.Context, episodes []Episode) ([]string, error) {
+	var prepared []write.Prepared
 	for _, episode := range slices.DeleteFunc(episodes, isEmpty) {
 		p, err := w.graph.Prepare(episode)
 		if err != nil {
@@ -229,7 +230,7 @@ func (w *write) save(ctx context.Context, episodes []Episode) ([]string, error) 
 	return w.savePrepared(ctx, prepared)
 }
 
-func (w *write) savePrepared(ctx context.Context, prepared []graph.Prepared) ([]string, error) {
+func (w *writer) savePrepared(ctx context.Context, prepared []write.Prepared) ([]string, error) {
 	if len(prepared) == 0 {
 		return nil, nil
 	}
@@ -262,7 +263,7 @@ func (w *write) savePrepared(ctx context.Context, prepared []graph.Prepared) ([]
 	return outcome.IDs, nil
 }
 
-func (w *write) count(outcome graph.Outcome) {
+func (w *writer) count(outcome graph.Outcome) {
 	w.receipt.Episodes += outcome.Episodes
 	w.receipt.Unchanged += outcome.Unchanged
 	w.receipt.Blocked += outcome.Blocked
@@ -273,7 +274,7 @@ func (w *write) count(outcome graph.Outcome) {
 	}
 }
 
-func (w *write) countFacts(outcome graph.Outcome) {
+func (w *writer) countFacts(outcome graph.Outcome) {
 	w.receipt.Facts += outcome.Facts
 	w.receipt.Retired += outcome.Retired
 }

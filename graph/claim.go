@@ -1,6 +1,9 @@
 package graph
 
-import "github.com/yore/yore/temporal"
+import (
+	"github.com/yore/yore/graph/vocab"
+	"github.com/yore/yore/temporal"
+)
 
 // Project is the name that stands for "we". In a project's scope it is the same entity as the project's own name.
 const Project = "project"
@@ -60,5 +63,11 @@ type Claim struct {
 
 // Text returns c as a short sentence, as [Fact.Text] does.
 func (c *Claim) Text() string {
-	return (&Names{Subject: c.Subject, Object: c.Object, Context: c.Context, Role: c.Role}).sentence(c.Predicate)
+	return (&Names{Subject: c.Subject, Object: c.Object, Context: c.Context, Role: c.Role}).Sentence(c.Predicate)
+}
+
+// A Predicate is an entry of the vocabulary, as one scope has it.
+type Predicate struct {
+	vocab.Entry
+	Declared bool // by the user
 }

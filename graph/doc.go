@@ -1,14 +1,10 @@
-// Package graph keeps yore's log and the bitemporal graph that is derived from it.
+// Package graph is yore's model, and the contract of a store.
 //
-// The log is the only source of truth: episodes, the readings that extractors made of them, and corrections. Each
-// commit appends [Record]s and brings the derived rows up to date:
+// The log is the only source of truth: episodes, the readings that extractors made of them, and corrections, each a
+// [Record]. From it follow the rows of a bitemporal graph, which a [View] sees as [Fact]s and [Passage]s. A [Store]
+// only keeps records and rows, and finds them.
 //
-//	records of an episode ─▶ dossier ─▶ statements ─▶ pages of a slot ─▶ timeline ─▶ facts
-//	                            └─────▶ passages
-//
-// Every step is a function of a set, so the order in which records arrive does not change the graph. A row that
-// changes keeps what it said before, with the knowledge time for which it said so.
-//
-// A [Graph] works on a [Store], which only keeps rows and finds them. Reads go through a [Slice]: the graph as one
-// [View] sees it.
+// What acts on the model lies in four packages, each of which imports only those before it: derive turns records into
+// rows, read answers from one view, write commits to the log, and review queues what is left to the user. They promise
+// nothing to programs outside this module.
 package graph

@@ -23,22 +23,22 @@ type Episode struct {
 	Origin string   `json:"origin,omitempty"` // the format or host that it came from, if not given directly
 	After  string   `json:"after,omitempty"`  // id of the exchange before it in the same conversation
 
-	Pinned bool      `json:"pinned,omitempty"` // it never fades, and leads the briefing
-	Remind *Reminder `json:"remind,omitempty"`
+	Pinned bool     `json:"pinned,omitempty"` // it never fades, and leads the briefing
+	Remind *Trigger `json:"remind,omitempty"`
 
 	Batch string   `json:"batch,omitempty"` // the consolidation that derived it
 	Cites []string `json:"cites,omitempty"` // ids of the facts and passages that it was derived from
 }
 
-// A Reminder brings an episode up from a date on, or when a prompt has the words of a cue.
-type Reminder struct {
+// A Trigger brings an episode up from a date on, or when a prompt has the words of a cue.
+type Trigger struct {
 	On  temporal.Date `json:"on,omitzero"`
 	Cue string        `json:"cue,omitempty"`
 }
 
 // OrNil returns r as [Episode.Remind] takes it: nil, if it has neither a date nor a cue.
-func (r Reminder) OrNil() *Reminder {
-	if r.On.IsZero() && blank(r.Cue) {
+func (r Trigger) OrNil() *Trigger {
+	if r.On.IsZero() && Blank(r.Cue) {
 		return nil
 	}
 	return &r
@@ -111,3 +111,12 @@ type Rejection struct {
 	Claim  Claim  `json:"claim"`
 	Reason string `json:"reason"`
 }
+
+// OriginDream is the origin of every episode that consolidation derives.
+const OriginDream = "dream"
+
+// Derived reports whether consolidation made e. Such an episode is evidence of nothing, so nothing reads facts from it.
+func (e *Episode) Derived() bool { return e.Origin == OriginDream }
+
+// Readable reports whether an extractor is to read e.
+func (e *Episode) Readable() bool { return !e.Derived() && e.HasText() }

@@ -26,12 +26,16 @@ type kindError struct {
 }
 
 func (e kindError) Error() string { return e.message }
+
 func (e kindError) Unwrap() error { return e.kind }
 
-func invalidf(format string, args ...any) error {
-	return kindError{ErrInvalid, fmt.Sprintf(format, args...)}
+// Errorf returns an error of a kind that its text does not name.
+func Errorf(kind error, format string, args ...any) error {
+	return kindError{kind, fmt.Sprintf(format, args...)}
 }
 
-func notFoundf(format string, args ...any) error {
-	return kindError{ErrNotFound, fmt.Sprintf(format, args...)}
-}
+// Invalidf returns an [ErrInvalid].
+func Invalidf(format string, args ...any) error { return Errorf(ErrInvalid, format, args...) }
+
+// NotFoundf returns an [ErrNotFound].
+func NotFoundf(format string, args ...any) error { return Errorf(ErrNotFound, format, args...) }

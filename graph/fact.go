@@ -1,10 +1,13 @@
 package graph
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/temporal"
 )
 
@@ -37,7 +40,7 @@ type Fact struct {
 	Said                   temporal.Instant // when it was last stated
 	Traits                                  // of its sources
 
-	// SupersededBy, Replaced and the text of Sources are filled in by [Slice.Cite].
+	// SupersededBy, Replaced and the text of Sources are filled in by [read.Snapshot.Cite].
 	SupersededBy string   // id of the fact that took its place
 	Replaced     string   // the value whose place it took
 	Sources      []Source // the first to be said comes first
@@ -62,7 +65,7 @@ type Source struct {
 
 // Text returns f as a short sentence, such as "billing runs on Java 21".
 func (f Fact) Text() string {
-	return (&Names{Subject: f.Subject, Object: f.Object, Context: f.Context, Role: f.Role}).sentence(f.Predicate)
+	return (&Names{Subject: f.Subject, Object: f.Object, Context: f.Context, Role: f.Role}).Sentence(f.Predicate)
 }
 
 // Period says when f holds, such as "since 2025-03-09".
@@ -86,7 +89,8 @@ func (f Fact) Period() string {
 	return day(from) + " to " + day(until)
 }
 
-func (n *Names) sentence(predicate string) string {
+// Sentence joins the names with a predicate, as in "billing runs on Java 21".
+func (n *Names) Sentence(predicate string) string {
 	text := n.Subject + " " + strings.ReplaceAll(predicate, "_", " ") + " " + n.Object
 	if n.Role != "" {
 		text += " as " + n.Role
@@ -142,7 +146,7 @@ func (f Fact) MarshalJSON() ([]byte, error) {
 	return json.Marshal(FactJSON{
 		f.ID, f.Scope, f.Subject, f.Predicate, f.Object, f.Context, f.Role, f.SubjectType, f.ObjectType, f.Status,
 		bound(f.Valid.From), bound(f.Valid.Until), bound(f.Known.From), bound(f.Known.Until),
-		successor, f.Replaced, f.Rule.String(), f.Confidence, f.Importance, formatID(f.SubjectKey), formatID(f.ObjectKey),
+		successor, f.Replaced, f.Rule.String(), f.Confidence, f.Importance, FormatID(f.SubjectKey), FormatID(f.ObjectKey),
 		sources,
 	})
 }
@@ -162,8 +166,8 @@ func (f *Fact) UnmarshalJSON(data []byte) error {
 	if j.SupersededBy != nil {
 		f.SupersededBy = *j.SupersededBy
 	}
-	f.SubjectKey, _ = parseID(j.SubjectKey)
-	f.ObjectKey, _ = parseID(j.ObjectKey)
+	f.SubjectKey, _ = ParseID(j.SubjectKey)
+	f.ObjectKey, _ = ParseID(j.ObjectKey)
 	for _, source := range j.Sources {
 		source.Said = temporal.At(source.SaidAt)
 		f.Sources = append(f.Sources, source.Source)
@@ -189,4 +193,57 @@ func bound(i temporal.Instant) *time.Time {
 		return nil
 	}
 	return new(i.Time())
+}
+
+// Ending says when and why f stops holding.
+func (f *Fact) Ending() Ending { return f.ending }
+
+// Disputes returns the times for which f is tied with a rival.
+func (f *Fact) Disputes() []temporal.Interval { return f.disputed }
+
+// MayHaveReplaced reports, without a read, whether [read.Snapshot.Cite] could find that f took another fact's place.
+func (f *Fact) MayHaveReplaced() bool { return f.rival }
+
+// Denies reports whether f says the opposite of other, as "avoids Redis" does of "uses Redis". f is the negative one.
+func (f *Fact) Denies(other *Fact) bool {
+	sameRole := f.Role == "" || other.Role == "" || strings.EqualFold(f.Role, other.Role)
+	samePair := f.SubjectKey == other.SubjectKey && f.ObjectKey == other.ObjectKey
+	context, otherContext := strings.ToLower(f.Context), strings.ToLower(other.Context)
+	return f.Scope == other.Scope && samePair && context == otherContext && sameRole &&
+		vocab.Denies(f.Predicate, other.Predicate)
+}
+
+// Fact returns r as view sees it, which must know a version of it.
+func (r *FactRow) Fact(scope Scope, view View) Fact {
+	v := r.Version(view)
+	f := Fact{
+		ID: FormatID(r.ID), Scope: scope, Ref: Ref{scope, r.Num}, SubjectKey: r.Subject, ObjectKey: r.Object,
+		Subject: v.Subject, Predicate: r.Predicate, Object: v.Object, Context: v.Context, Role: v.Role,
+		SubjectType: v.SubjectType, ObjectType: v.ObjectType,
+		Valid: temporal.Interval{From: r.Start, Until: v.Until}, Known: v.Known, Rule: v.Rule,
+		Said: temporal.Dawn, ending: v.Ending, disputed: v.Disputed, rival: v.Rival,
+	}
+	f.Status = status(f.Valid, v.Disputed, view.AsOf)
+	for _, source := range r.Sources {
+		if view.Knows(source.Known) {
+			f.Sources = append(f.Sources, Source{Claim: source.Claim, Said: source.Said})
+			f.Said = max(f.Said, source.Said)
+			f.Confidence, f.Importance = max(f.Confidence, source.Confidence), max(f.Importance, source.Importance)
+			f.Traits = Traits{cmp.Or(source.Kind, f.Kind), f.Pinned || source.Pinned}
+		}
+	}
+	slices.SortStableFunc(f.Sources, func(a, b Source) int { return cmp.Compare(a.Said, b.Said) })
+	return f
+}
+
+func status(valid temporal.Interval, disputed []temporal.Interval, at temporal.Instant) Status {
+	switch {
+	case valid.Empty() || at >= valid.Until:
+		return Deprecated
+	case at < valid.From:
+		return Upcoming
+	case slices.ContainsFunc(disputed, func(v temporal.Interval) bool { return v.Contains(at) }):
+		return Disputed
+	}
+	return Current
 }

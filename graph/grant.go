@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -23,21 +24,21 @@ type Grant struct {
 // Validate reports what makes g meaningless.
 func (g Grant) Validate() error {
 	if !isHolderName(strings.TrimPrefix(g.Holder, "agent:")) {
-		return invalidf("%.80q cannot hold a token: give a NAME or agent:NAME, of up to %d small letters, digits and . _ - @",
+		return Invalidf("%.80q cannot hold a token: give a NAME or agent:NAME, of up to %d small letters, digits and . _ - @",
 			g.Holder, maxHolderBytes)
 	}
 	if g.ReadOnly && len(g.Write) > 0 {
-		return invalidf("a token cannot both be read-only and write to %s: choose one", g.Write[0])
+		return Invalidf("a token cannot both be read-only and write to %s: choose one", g.Write[0])
 	}
 	for _, pattern := range slices.Concat(g.Read, g.Write) {
 		example := pattern
 		if prefix, wild := strings.CutSuffix(pattern, "*"); wild {
 			example = prefix + "x"
 		}
-		if Scope(pattern).isPersonal() {
-			return invalidf("%.80q cannot be granted: each person has their own user scopes, and nobody else's", pattern)
+		if Scope(pattern).IsPersonal() {
+			return Invalidf("%.80q cannot be granted: each person has their own user scopes, and nobody else's", pattern)
 		} else if _, err := ParseScope(example); err != nil && pattern != "*" {
-			return invalidf("%.80q is no pattern: give a scope, or the start of some and a star, such as project:*", pattern)
+			return Invalidf("%.80q is no pattern: give a scope, or the start of some and a star, such as project:*", pattern)
 		}
 	}
 	return nil
@@ -61,7 +62,7 @@ func (g Grant) Home() Scope {
 // Readable returns the name under which the store keeps a scope that the holder names, if they may read it. To them,
 // any other scope is empty.
 func (g Grant) Readable(scope Scope) (stored Scope, ok bool) {
-	if stored, ok = g.owned(scope); ok || scope.isPersonal() {
+	if stored, ok = g.owned(scope); ok || scope.IsPersonal() {
 		return stored, ok
 	}
 	return scope, matches(g.Read, scope) || matches(g.Write, scope)
@@ -71,7 +72,7 @@ func (g Grant) Readable(scope Scope) (stored Scope, ok bool) {
 func (g Grant) Writable(scope Scope) (stored Scope, err error) {
 	if stored, ok := g.owned(scope); ok && !g.ReadOnly {
 		return stored, nil
-	} else if !scope.isPersonal() && matches(g.Write, scope) {
+	} else if !scope.IsPersonal() && matches(g.Write, scope) {
 		return scope, nil
 	}
 	return "", fmt.Errorf("%w: the token of %s may not write to %s: name another scope, or ask for a token that may",
@@ -80,8 +81,8 @@ func (g Grant) Writable(scope Scope) (stored Scope, err error) {
 
 // Named is the inverse of [Grant.Readable].
 func (g Grant) Named(stored Scope) (scope Scope, ok bool) {
-	back, ok := g.Readable(stored.own())
-	return stored.own(), ok && back == stored
+	back, ok := g.Readable(stored.Own())
+	return stored.Own(), ok && back == stored
 }
 
 // Prefixes returns the starts of all the stored names that the holder may read, and perhaps of others.
@@ -107,4 +108,14 @@ func matches(patterns []string, scope Scope) bool {
 		prefix, wild := strings.CutSuffix(pattern, "*")
 		return string(scope) == pattern || wild && strings.HasPrefix(string(scope), prefix)
 	})
+}
+
+// A Token is a grant that was issued. The store keeps only a hash of its secret.
+type Token struct {
+	ID string `json:"id"`
+	Grant
+	Issued  time.Time  `json:"issued_at"`
+	Issuer  string     `json:"issued_by"`
+	Revoked *time.Time `json:"revoked_at"`
+	Revoker string     `json:"revoked_by,omitempty"`
 }

@@ -79,7 +79,7 @@ func FuzzPersonalScopes(f *testing.F) {
 		if !slices.ContainsFunc(one.Prefixes(), func(p string) bool { return strings.HasPrefix(string(stored), p) }) {
 			t.Errorf("%s is not among %q", stored, one.Prefixes())
 		}
-		if _, seen := other.Named(stored); seen == scope.isPersonal() {
+		if _, seen := other.Named(stored); seen == scope.IsPersonal() {
 			t.Errorf("%s sees %s: %t", second, stored, seen)
 		}
 	})
@@ -95,8 +95,8 @@ func TestPersonalScopes(t *testing.T) {
 		"user/acme/shop":     {"user/acme/shop", "shop"},
 		"user:ada/acme/shop": {"user:ada/acme/shop", "shop"},
 	} {
-		if _, err := ParseScope(string(scope)); err != nil || scope.Private() != want.private || scope.projectName() != want.project {
-			t.Errorf("%s: %v, %s, %q; want %+v", scope, err, scope.Private(), scope.projectName(), want)
+		if _, err := ParseScope(string(scope)); err != nil || scope.Private() != want.private || scope.ProjectName() != want.project {
+			t.Errorf("%s: %v, %s, %q; want %+v", scope, err, scope.Private(), scope.ProjectName(), want)
 		}
 	}
 	for _, text := range []string{"user:", "user/", "user:ada/", "user:/shop", "user:Ada", "users"} {

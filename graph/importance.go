@@ -30,14 +30,3 @@ type Traits struct {
 	Kind   string
 	Pinned bool
 }
-
-func (e *Episode) traits() Traits { return Traits{e.Kind, e.Pinned} }
-
-// importanceOf weighs a cut. An agent's "must" and "actually" are habits of speech, and a tool has no tone.
-func (e *Episode) importanceOf(c cut) float64 {
-	part := e.part(c.turn)
-	if part.Speaker == SpeakerAssistant || part.Speaker == SpeakerTool {
-		return Importance("", e.Kind)
-	}
-	return Importance(part.Text[c.Start:c.End], e.Kind)
-}

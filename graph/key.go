@@ -30,7 +30,8 @@ type ClaimRef struct {
 // idEncoding spells ids without the letters that are mistaken for digits.
 var idEncoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
 
-func keyOf(parts ...string) Key {
+// KeyOf hashes a list of parts.
+func KeyOf(parts ...string) Key {
 	buffer := make([]byte, 0, 128)
 	for _, part := range parts {
 		buffer = append(binary.AppendUvarint(buffer, uint64(len(part))), part...)
@@ -39,19 +40,22 @@ func keyOf(parts ...string) Key {
 	return Key(max(binary.BigEndian.Uint64(sum[:]), 1))
 }
 
-func digestOf(content []byte) Digest {
+// DigestOf hashes content.
+func DigestOf(content []byte) Digest {
 	sum := sha256.Sum256(content)
 	return Digest(idEncoding.EncodeToString(sum[:10]))
 }
 
-// keyBytes lets a number take part in keyOf.
-func keyBytes[T ~uint64 | ~int64](n T) string {
+// KeyBytes lets a number take part in [KeyOf].
+func KeyBytes[T ~uint64 | ~int64](n T) string {
 	return string(binary.BigEndian.AppendUint64(nil, uint64(n)))
 }
 
-func formatID(key Key) string { return idEncoding.EncodeToString([]byte(keyBytes(key))) }
+// FormatID spells a key as the id that users see.
+func FormatID(key Key) string { return idEncoding.EncodeToString([]byte(KeyBytes(key))) }
 
-func parseID(id string) (Key, bool) {
+// ParseID is the inverse of [FormatID].
+func ParseID(id string) (Key, bool) {
 	raw, err := idEncoding.DecodeString(id)
 	if err != nil || len(raw) != 8 {
 		return 0, false

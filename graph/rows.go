@@ -37,7 +37,7 @@ type PendingRow struct {
 // An EpisodeRow leads from an episode's id to all that is known about it.
 type EpisodeRow struct {
 	ID        string
-	Records   []uint64 // its revisions and readings, and the verdicts on it
+	Records   []uint64 // its revisions and readings, and the judgements on it
 	Revisions []RevisionRow
 	Beliefs   Beliefs
 }
@@ -81,57 +81,7 @@ func (b Beliefs) In(view View) (temporal.Interval, bool) {
 	return temporal.Interval{}, false
 }
 
-// revise returns b with valid as the belief from now on; with none if valid is empty.
-func (b Beliefs) revise(now temporal.Instant, valid temporal.Interval) Beliefs {
-	var wanted []Belief
-	if !valid.Empty() {
-		wanted = []Belief{{Valid: valid}}
-	}
-	b, _ = believe(b, now, wanted, func(b *Belief) (*temporal.Interval, temporal.Interval) { return &b.Known, b.Valid })
-	return b
-}
-
-// believe returns a history in which just the wanted items are believed from now on, and those of them that are new.
-// split gives an item's knowledge time and its content. The result is the same in however many steps it is reached at
-// one knowledge time.
-func believe[S ~[]T, T any, C comparable](
-	history S, now temporal.Instant, wanted []T, split func(*T) (*temporal.Interval, C),
-) (revised S, added []T) {
-	var missing map[C]bool
-	if len(history) > 0 {
-		missing = make(map[C]bool, len(wanted))
-		for i := range wanted {
-			_, content := split(&wanted[i])
-			missing[content] = true
-		}
-	}
-	revised = history[:0]
-	for i := range history {
-		known, content := split(&history[i])
-		if known.Until >= now {
-			if known.Until = now; missing[content] {
-				known.Until = temporal.Forever
-				delete(missing, content)
-			}
-		}
-		if !known.Empty() {
-			revised = append(revised, history[i])
-		}
-	}
-	for i := range wanted {
-		if known, content := split(&wanted[i]); missing == nil || missing[content] {
-			*known = from(now)
-			added = append(added, wanted[i])
-		}
-	}
-	return append(revised, added...), added
-}
-
-func from(t temporal.Instant) temporal.Interval {
-	return temporal.Interval{From: t, Until: temporal.Forever}
-}
-
-// A Link names a value of a slot at one instant.
+// A Link names a value of a timeline at one instant.
 type Link struct {
 	Subject   Key
 	Predicate string
@@ -162,7 +112,7 @@ type FactVersion struct {
 	Rival    bool // it may have taken another's place
 }
 
-// Names is how a statement or a fact is written.
+// Names is how a claim or a fact is written.
 type Names struct {
 	Subject, Object         string
 	Context, Role           string
@@ -214,46 +164,46 @@ func (r *FactRow) In(view View) (temporal.Interval, bool) {
 // Latest is the view of all that a store believes now, about any time.
 var Latest = View{KnownAt: temporal.Forever, All: true}
 
-// A Slot holds the statements that bear on each other.
-type Slot struct {
+// A TimelineKey names the timeline of the claims that bear on each other.
+type TimelineKey struct {
 	Entity    Key
 	Side      Side
-	Predicate string // one slot serves all predicates of use
+	Predicate string // one timeline serves all predicates of use
 	Context   Key
 }
 
-// Side says what a slot's entity is to its statements.
+// Side says what a timeline's entity is to its claims.
 type Side uint8
 
 // The sides.
 const (
-	SubjectSide Side = iota // the slot from which facts are made
+	SubjectSide Side = iota // the timeline from which facts are made
 	ObjectSide              // where "X owned_by A" contests X's other owners
-	Unowned                 // statements that name the entity and no subject
+	Unowned                 // claims that name the entity and no subject
 )
 
-// A Page is a run of a slot's statements, in order.
+// A Page is a run of a timeline's claims, in order.
 //
-// While no statement of a slot contests other values, each value, or family of versions, has a lane of its own. After
-// that they all share lane 0. A long lane is cut into pages where its timeline breaks. So a write reads and rewrites
+// While no claim of a timeline contests other values, each value, or family of versions, has a partition of its own. After
+// that they all share partition 0. A long partition is cut into pages where its timeline breaks. So a write reads and rewrites
 // only the pages near it.
 type Page struct {
-	Slot       Slot
-	Lane       Key
-	Start      temporal.Instant // of its first statement
-	Statements []Statement
+	Timeline  TimelineKey
+	Partition Key
+	Start     temporal.Instant // of its first claim
+	Claims    []ResolvedClaim
 }
 
-// A PageQuery asks for the pages of a lane that start in [From, Through], with the one before and the one after.
+// A PageQuery asks for the pages of a partition that start in [From, Through], with the one before and the one after.
 type PageQuery struct {
-	Slot          Slot
-	Lane          Key
+	Timeline      TimelineKey
+	Partition     Key
 	From, Through temporal.Instant
-	Whole         bool // every page of the slot instead
+	Whole         bool // every page of the timeline instead
 }
 
-// A Statement is a claim in the graph's own terms: names resolved, predicate folded, dates made instants.
-type Statement struct {
+// A ResolvedClaim is a claim in the graph's own terms: names resolved, predicate folded, dates made instants.
+type ResolvedClaim struct {
 	Link
 	Names
 	Support
@@ -268,8 +218,8 @@ type Statement struct {
 	Owner    Owner // set on the unowned side
 }
 
-// An Owner is the subject that was found for a statement that names none, with the predicate under which it has the
-// statement's anchor.
+// An Owner is the subject that was found for a claim that names none, with the predicate under which it has the
+// claim's anchor.
 type Owner struct {
 	Key       Key
 	Name      string
@@ -277,34 +227,14 @@ type Owner struct {
 	Flags     Flags
 }
 
-// A Limit is what a statement's rivals for its object leave of it. The zero Limit leaves it all.
+// A Limit is what a claim's rivals for its object leave of it. The zero Limit leaves it all.
 type Limit struct {
 	Ending
 	Disputed temporal.Instant // the length of the dispute at its start
 }
 
-// Flags are the yes-or-no properties of a statement.
+// Flags are the yes-or-no properties of a claim.
 type Flags uint16
 
-// The flags. Their values are stored: add to the end.
-const (
-	exclusive        Flags = 1 << iota // against the subject's other objects
-	exclusiveInverse                   // against the object's other subjects
-	since
-	ended
-	weak
-	doubtful
-	passing
-	ofUse     // under a predicate of use
-	mirrored  // kept on the object's side too
-	successor // the same words end another value
-)
-
-func (f Flags) has(flag Flags) bool { return f&flag != 0 }
-
-func flagIf(condition bool, flag Flags) Flags {
-	if condition {
-		return flag
-	}
-	return 0
-}
+// Has reports whether any of the given flags is set.
+func (f Flags) Has(flag Flags) bool { return f&flag != 0 }

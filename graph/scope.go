@@ -33,14 +33,14 @@ func ParseScope(s string) (Scope, error) {
 		len(own) <= maxScopeBytes && utf8.ValidString(s) && !strings.ContainsFunc(s, unicode.IsControl) &&
 		(own == scope || isHolderName(person))
 	if !wellFormed {
-		return "", invalidf("%.80q is not a scope: use org, user, project:NAME, agent:NAME or session:ID", s)
+		return "", Invalidf("%.80q is not a scope: use org, user, project:NAME, agent:NAME or session:ID", s)
 	}
 	return scope, nil
 }
 
 // Narrowness ranks scopes from org, which is 0, to a session. Where scopes disagree, the narrower is shown first.
 func (s Scope) Narrowness() int {
-	own := string(s.own())
+	own := string(s.Own())
 	return slices.IndexFunc(scopeKinds, func(kind string) bool {
 		return own == kind || strings.ContainsAny(kind, ":/") && strings.HasPrefix(own, kind)
 	})
@@ -50,13 +50,14 @@ func (s Scope) Narrowness() int {
 func (s Scope) Private() Scope {
 	if name, ok := strings.CutPrefix(string(s), "project:"); ok {
 		return Scope("user/" + name)
-	} else if s.isPersonal() {
+	} else if s.IsPersonal() {
 		return s
 	}
 	return User
 }
 
-func (s Scope) isPersonal() bool { return strings.HasPrefix(string(s), string(User)) }
+// IsPersonal reports whether s is one of a person's own scopes.
+func (s Scope) IsPersonal() bool { return strings.HasPrefix(string(s), string(User)) }
 
 // cutPerson splits user:ada/shop into ada and user/shop. Any other scope is nobody's, and stays as it is.
 func (s Scope) cutPerson() (person string, own Scope) {
@@ -68,15 +69,15 @@ func (s Scope) cutPerson() (person string, own Scope) {
 	return person, User + Scope(rest[len(person):])
 }
 
-// own returns s as its owner names it. All that is derived uses this name, so that it is the same for whoever derives.
-func (s Scope) own() Scope {
+// Own returns s as its owner names it. All that is derived uses this name, so that it is the same for whoever derives.
+func (s Scope) Own() Scope {
 	_, own := s.cutPerson()
 	return own
 }
 
-// projectName returns "shop" for project:example.com/acme/shop, and "" for a scope that is about no project.
-func (s Scope) projectName() string {
-	if name, ok := strings.CutPrefix(string(s.Private().own()), "user/"); ok {
+// ProjectName returns "shop" for project:example.com/acme/shop, and "" for a scope that is about no project.
+func (s Scope) ProjectName() string {
+	if name, ok := strings.CutPrefix(string(s.Private().Own()), "user/"); ok {
 		return path.Base(name)
 	}
 	return ""

@@ -51,9 +51,9 @@ type Reader interface {
 	Facts(scope Scope, nums []uint32) ([]FactRow, error)
 	// FindFacts returns the number of each fact, or 0.
 	FindFacts(scope Scope, facts []FactKey) ([]uint32, error)
-	// Shared reports for each slot whether it has a page in lane 0.
-	Shared(scope Scope, slots []Slot) ([]bool, error)
-	// Pages answers each query, with the pages in order of lane and start.
+	// Shared reports for each timeline whether it has a page in partition 0.
+	Shared(scope Scope, keys []TimelineKey) ([]bool, error)
+	// Pages answers each query, with the pages in order of partition and start.
 	Pages(scope Scope, queries []PageQuery) ([][]Page, error)
 	// Tagged returns the numbers that carry each tag, ascending.
 	Tagged(scope Scope, tags []Key) ([][]uint64, error)

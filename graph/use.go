@@ -21,18 +21,19 @@ type Use struct {
 // Uses are a local cache, no part of the log. They hold only hashes, of ids that a rebuild keeps.
 type Uses map[Key]Use
 
-func episodeKey(scope Scope, id string) Key { return keyOf("episode", string(scope.own()), id) }
+// EpisodeKey is a hash of an episode's scope and id.
+func EpisodeKey(scope Scope, id string) Key { return KeyOf("episode", string(scope.Own()), id) }
 
 // factUseKey names a fact by its id.
-func factUseKey(scope Scope, id string) Key { return keyOf("use", string(scope.own()), id) }
+func factUseKey(scope Scope, id string) Key { return KeyOf("use", string(scope.Own()), id) }
 
 // Open counts one opening of what an excerpt shows: of a fact, or of the passages in focus.
 func (u Uses) Open(x Excerpt, now temporal.Instant) {
-	home := episodeKey(x.Scope, x.Episode)
+	home := EpisodeKey(x.Scope, x.Episode)
 	count := func(key Key) { u[key] = Use{u[key].Count + 1, now, home} }
 	if x.Fact != nil {
 		count(factUseKey(x.Scope, x.Fact.ID))
-	} else if _, place, _ := parsePassageID(x.ID); x.Kind == "passage" {
+	} else if _, place, _ := ParsePassageID(x.ID); x.Kind == "passage" {
 		count(passageUseKey(home, place))
 	} else {
 		count(home)
@@ -44,14 +45,14 @@ func (u Uses) Open(x Excerpt, now temporal.Instant) {
 }
 
 func passageUseKey(episode Key, place uint32) Key {
-	return keyOf(keyBytes(episode), keyBytes(uint64(place)))
+	return KeyOf(KeyBytes(episode), KeyBytes(uint64(place)))
 }
 
 // Forget removes the uses of all that came of some episodes.
 func (u Uses) Forget(episodes []Purged) {
 	gone := map[Key]bool{}
 	for _, e := range episodes {
-		gone[episodeKey(e.Scope, e.ID)] = true
+		gone[EpisodeKey(e.Scope, e.ID)] = true
 	}
 	maps.DeleteFunc(u, func(_ Key, use Use) bool { return gone[use.Episode] })
 }
@@ -64,19 +65,11 @@ func (u Uses) OfFact(f *Fact) Use {
 	return u[factUseKey(f.Scope, f.ID)]
 }
 
-// OfPassage returns the use of p, alone and as part of its episode. It needs no [Slice.Quote].
+// OfPassage returns the use of p, alone and as part of its episode. It needs no [read.Snapshot.Quote].
 func (u Uses) OfPassage(p *Passage) Use {
 	if len(u) == 0 {
 		return Use{}
 	}
-	whole, part := u[p.row.Episode], u[passageUseKey(p.row.Episode, p.Ref.Num-p.First+1)]
+	whole, part := u[p.Row.Episode], u[passageUseKey(p.Row.Episode, p.Ref.Num-p.First+1)]
 	return Use{Count: whole.Count + part.Count, Last: max(whole.Last, part.Last)}
-}
-
-// Uses returns what [Graph.Uses] gives, if that is set.
-func (s *Slice) Uses() Uses {
-	if s.uses == nil {
-		return nil
-	}
-	return s.uses()
 }

@@ -46,30 +46,10 @@ type Similar struct {
 	Similarity float64
 }
 
-// Nearest returns the passages closest in meaning to query: up to limit from each scope, the closest first.
-func (s *Slice) Nearest(space Space, query Vector, limit int) ([]Similar, error) {
-	var all []Similar
-	for _, scope := range s.scopes {
-		found, err := s.store.Nearest(scope.Scope, s.view, space, query, limit)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, found...)
-	}
-	return all, nil
-}
-
-// Vectors returns the vectors of those of the passages that have one.
-func (s *Slice) Vectors(space Space, passages []Ref) (map[Ref]Vector, error) {
-	vectors := make(map[Ref]Vector, len(passages))
-	for scope, nums := range s.byScope(passages) {
-		rows, err := s.store.Vectors(scope, space, nums)
-		if err != nil {
-			return nil, err
-		}
-		for _, row := range rows {
-			vectors[Ref{scope, row.Num}] = row.Vector
-		}
-	}
-	return vectors, nil
+// A VectorRow is the vector of a passage. Vectors are a cache: they are not in the log, and are made in the order of
+// the passages' numbers, so that a count tells which are missing.
+type VectorRow struct {
+	Num  uint32
+	Text Key // of what was embedded
+	Vector
 }

@@ -1,6 +1,10 @@
 package graph
 
-import "github.com/yore/yore/temporal"
+import (
+	"strings"
+
+	"github.com/yore/yore/temporal"
+)
 
 // A View chooses what a read sees: some scopes, at one point on each axis of time.
 type View struct {
@@ -24,4 +28,15 @@ func (v View) Knows(known temporal.Interval) bool {
 func (v View) WithAll() View {
 	v.All = true
 	return v
+}
+
+// Expired reports whether a scope is a session that has been quiet for too long to be in view.
+func (v View) Expired(scope Scope, row ScopeRow) bool {
+	return row.Used && row.Spoken < v.SessionsSince && strings.HasPrefix(string(scope), "session:")
+}
+
+// A Filter chooses facts. Its zero value chooses all.
+type Filter struct {
+	Entity    string // as subject or object
+	Predicate string
 }

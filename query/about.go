@@ -10,6 +10,7 @@ import (
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/community"
 	"github.com/yore/yore/graph/names"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/internal/text"
 )
@@ -46,7 +47,7 @@ func (p *Profile) facts() []graph.Fact {
 }
 
 // About returns the page on an entity, as view sees it.
-func About(ctx context.Context, g *graph.Graph, view graph.View, entity string) (Profile, error) {
+func About(ctx context.Context, g *read.Graph, view graph.View, entity string) (Profile, error) {
 	if entity = strings.TrimSpace(entity); entity == "" || len(entity) > graph.MaxNameBytes {
 		return Profile{}, fmt.Errorf("%w: name an entity, in 1 to %d bytes", graph.ErrInvalid, graph.MaxNameBytes)
 	}
@@ -54,7 +55,7 @@ func About(ctx context.Context, g *graph.Graph, view graph.View, entity string) 
 	p := Profile{Entity: entity, Community: []string{}, Lessons: []Result{}, Passages: []Result{}}
 	var around []graph.Fact
 	var keys []graph.Key
-	err := g.Read(ctx, view, func(s *graph.Slice) (err error) {
+	err := g.Read(ctx, view, func(s *read.Snapshot) (err error) {
 		keys = s.Entities(entity)
 		if around, err = surroundings(s, entity); err != nil {
 			return err
@@ -69,10 +70,10 @@ func About(ctx context.Context, g *graph.Graph, view graph.View, entity string) 
 	return p, err
 }
 
-func (p *Profile) addFacts(s *graph.Slice) error {
+func (p *Profile) addFacts(s *read.Snapshot) error {
 	var refs []graph.Ref
-	for _, slice := range []*graph.Slice{s, s.WithAll()} { // apart, so that a long past does not hide the present
-		edges, err := slice.Edges(graph.EdgeQuery{Entities: []graph.Key{s.Key(p.Entity)}, PerPredicate: profileEdges})
+	for _, snapshot := range []*read.Snapshot{s, s.WithAll()} { // apart, so that a long past does not hide the present
+		edges, err := snapshot.Edges(graph.EdgeQuery{Entities: []graph.Key{s.Key(p.Entity)}, PerPredicate: profileEdges})
 		if err != nil {
 			return err
 		}
@@ -142,7 +143,7 @@ func (p *Profile) first(n int, facts []graph.Fact, order func(a, b graph.Fact) i
 }
 
 // surroundings returns the facts near an entity: enough to find its community without reading the whole graph.
-func surroundings(s *graph.Slice, entity string) ([]graph.Fact, error) {
+func surroundings(s *read.Snapshot, entity string) ([]graph.Fact, error) {
 	var refs []graph.Ref
 	queue, steps := []graph.Key{s.Key(entity)}, map[graph.Key]int{s.Key(entity): 0}
 	for ; len(queue) > 0 && steps[queue[0]] < surroundingSteps && len(refs) < surroundingFacts; queue = queue[1:] {
@@ -175,7 +176,7 @@ func (p *Profile) addCommunity(communities []community.Community, keys []graph.K
 }
 
 // addPassages adds the best passages that name the entity, or that one of its facts was read from.
-func (p *Profile) addPassages(ctx context.Context, g *graph.Graph, view graph.View) error {
+func (p *Profile) addPassages(ctx context.Context, g *read.Graph, view graph.View) error {
 	name := names.Fold(p.Entity) // "the billing service" is also named by "billing"
 	results, err := Recall(ctx, g, view, Request{Query: name, Kind: KindPassage, Limit: profileRecalled}, Models{})
 	if err != nil {

@@ -47,7 +47,7 @@ func (s *search) linkedTo(passage graph.Ref) (map[graph.Ref]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	edges, err := s.slice.Edges(graph.EdgeQuery{Entities: entities, PerEntity: bridgeEdges})
+	edges, err := s.snapshot.Edges(graph.EdgeQuery{Entities: entities, PerEntity: bridgeEdges})
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (s *search) linkedTo(passage graph.Ref) (map[graph.Ref]float64, error) {
 			via[edge.Fact], refs = edge.Entity, append(refs, edge.Fact)
 		}
 	}
-	facts, err := s.slice.Facts(distinct(refs))
+	facts, err := s.snapshot.Facts(distinct(refs))
 	if err != nil {
 		return nil, err
 	}
@@ -79,11 +79,11 @@ func (s *search) linkedTo(passage graph.Ref) (map[graph.Ref]float64, error) {
 
 // entitiesOf returns the entities and the facts that were read from a passage.
 func (s *search) entitiesOf(passage graph.Ref) ([]graph.Key, map[graph.Ref]bool, error) {
-	read, err := s.slice.FactsFrom([]graph.Ref{passage})
+	read, err := s.snapshot.FactsFrom([]graph.Ref{passage})
 	if err != nil {
 		return nil, nil, err
 	}
-	facts, err := s.slice.Facts(read[passage][:min(len(read[passage]), bridgeEntities/2)])
+	facts, err := s.snapshot.Facts(read[passage][:min(len(read[passage]), bridgeEntities/2)])
 	var entities []graph.Key
 	own := map[graph.Ref]bool{}
 	for _, f := range facts {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/temporal"
 )
@@ -35,7 +36,7 @@ type Briefing struct {
 // A briefer fills a briefing, and says nothing twice.
 type briefer struct {
 	Briefing
-	slice    *graph.Slice
+	snapshot *read.Snapshot
 	limit    int // of each list
 	salience Salience
 	active   map[graph.Scope]temporal.Instant // when each scope last heard anything
@@ -43,14 +44,14 @@ type briefer struct {
 	gists    []gist                           // of the notes told
 }
 
-func newBriefer(s *graph.Slice, limit int) *briefer {
-	return &briefer{slice: s, limit: limit, active: map[graph.Scope]temporal.Instant{}, told: map[string]bool{}}
+func newBriefer(s *read.Snapshot, limit int) *briefer {
+	return &briefer{snapshot: s, limit: limit, active: map[graph.Scope]temporal.Instant{}, told: map[string]bool{}}
 }
 
 // Brief returns a briefing for work on some files, with at most limit results in each list.
-func Brief(ctx context.Context, g *graph.Graph, view graph.View, files []string, limit int) (b Briefing, err error) {
+func Brief(ctx context.Context, g *read.Graph, view graph.View, files []string, limit int) (b Briefing, err error) {
 	view.All = false
-	err = g.Read(ctx, view, func(s *graph.Slice) error {
+	err = g.Read(ctx, view, func(s *read.Snapshot) error {
 		briefer := newBriefer(s, limit)
 		err := briefer.brief(files)
 		b = briefer.Briefing
@@ -60,11 +61,11 @@ func Brief(ctx context.Context, g *graph.Graph, view graph.View, files []string,
 }
 
 func (b *briefer) brief(files []string) error {
-	facts, err := keyFacts(b.slice)
+	facts, err := keyFacts(b.snapshot)
 	if err != nil {
 		return err
 	}
-	latest, err := latestNotes(b.slice)
+	latest, err := latestNotes(b.snapshot)
 	if err != nil {
 		return err
 	}
@@ -92,10 +93,10 @@ func (b *briefer) brief(files []string) error {
 
 // setClocks notes when each scope was last active.
 func (b *briefer) setClocks(facts []graph.Fact, latest []note) {
-	b.salience = SalienceIn(b.slice)
+	b.salience = SalienceIn(b.snapshot)
 	heard := func(scope graph.Scope, at temporal.Instant) {
 		if last, ok := b.active[scope]; !ok || at > last {
-			b.active[scope] = min(at, b.slice.View().AsOf)
+			b.active[scope] = min(at, b.snapshot.View().AsOf)
 		}
 	}
 	for _, f := range facts {
@@ -136,11 +137,11 @@ func (b *briefer) fileFact(f *graph.Fact) error {
 	case isPreference(f):
 		list = &b.Preferences
 	}
-	fresh := list == &b.Facts && f.MayHaveReplaced() && age(b.slice.View(), f.Valid.From) < recently
+	fresh := list == &b.Facts && f.MayHaveReplaced() && age(b.snapshot.View(), f.Valid.From) < recently
 	if len(*list) >= b.limit && (!fresh || len(b.Changes) >= b.limit) {
 		return nil
 	}
-	if err := fill([]*graph.Fact{f}, b.slice.Cite); err != nil {
+	if err := fill([]*graph.Fact{f}, b.snapshot.Cite); err != nil {
 		return err
 	}
 	if fresh && f.Replaced != "" {
@@ -165,7 +166,7 @@ func bySalience[T any](items []T, salience func(*T) float64) []*T {
 }
 
 // keyFacts returns the latest facts, and the important ones and the preferences of any age.
-func keyFacts(s *graph.Slice) (facts []graph.Fact, _ error) {
+func keyFacts(s *read.Snapshot) (facts []graph.Fact, _ error) {
 	latest, latestErr := s.LatestFacts(factsBriefed)
 	important, importantErr := s.NotedFacts(graph.NoteImportant, factsBriefed)
 	pinned, pinnedErr := s.NotedFacts(graph.NotePinned, notesOpened)
@@ -182,7 +183,7 @@ func keyFacts(s *graph.Slice) (facts []graph.Fact, _ error) {
 	return facts, cmp.Or(latestErr, importantErr, pinnedErr, err)
 }
 
-func preferenceFacts(s *graph.Slice) ([]graph.Fact, error) {
+func preferenceFacts(s *read.Snapshot) ([]graph.Fact, error) {
 	refs, err := matching(s, graph.KindFact, strings.Join(preferencePredicates, " "))
 	if err != nil {
 		return nil, err
@@ -190,7 +191,7 @@ func preferenceFacts(s *graph.Slice) ([]graph.Fact, error) {
 	return s.Facts(refs)
 }
 
-func matching(s *graph.Slice, kind graph.Kind, words string) ([]graph.Ref, error) {
+func matching(s *read.Snapshot, kind graph.Kind, words string) ([]graph.Ref, error) {
 	var terms []graph.Term
 	for _, term := range text.Terms(words) {
 		terms = append(terms, graph.Term{Text: term, Weight: 1})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 )
 
 const (
@@ -23,7 +24,7 @@ type note struct {
 }
 
 // noted returns the episodes that have one of the marks, at any age.
-func noted(s *graph.Slice, limit int, marks ...graph.Note) (notes []note, _ error) {
+func noted(s *read.Snapshot, limit int, marks ...graph.Note) (notes []note, _ error) {
 	for _, mark := range marks {
 		passages, err := s.NotedPassages(mark, limit)
 		if err != nil {
@@ -38,7 +39,7 @@ func noted(s *graph.Slice, limit int, marks ...graph.Note) (notes []note, _ erro
 	return notes, nil
 }
 
-func notesOf(s *graph.Slice, openings []graph.Passage) ([]note, error) {
+func notesOf(s *read.Snapshot, openings []graph.Passage) ([]note, error) {
 	if err := s.Quote(openings); err != nil {
 		return nil, err
 	}
@@ -51,7 +52,7 @@ func notesOf(s *graph.Slice, openings []graph.Passage) ([]note, error) {
 }
 
 // latestNotes returns the last episodes that anyone said, the oldest first.
-func latestNotes(s *graph.Slice) ([]note, error) {
+func latestNotes(s *read.Snapshot) ([]note, error) {
 	passages, err := s.LatestPassages(passagesBriefed)
 	if err != nil {
 		return nil, err
@@ -69,9 +70,9 @@ func latestNotes(s *graph.Slice) ([]note, error) {
 }
 
 // Pins returns the pinned episodes in full, those of the narrowest scope first.
-func Pins(ctx context.Context, g *graph.Graph, view graph.View) (pins []Result, err error) {
+func Pins(ctx context.Context, g *read.Graph, view graph.View) (pins []Result, err error) {
 	view.All = false
-	err = g.Read(ctx, view, func(s *graph.Slice) error {
+	err = g.Read(ctx, view, func(s *read.Snapshot) error {
 		b := newBriefer(s, notesOpened)
 		err := b.filePins()
 		pins = b.Pins
@@ -82,7 +83,7 @@ func Pins(ctx context.Context, g *graph.Graph, view graph.View) (pins []Result, 
 
 // filePins tells every pin, and marks one that a later fact has overtaken: only its author may drop it.
 func (b *briefer) filePins() error {
-	pins, err := noted(b.slice, notesOpened, graph.NotePinned)
+	pins, err := noted(b.snapshot, notesOpened, graph.NotePinned)
 	for _, n := range pins {
 		n.Text = cmp.Or(n.episode.Text, n.Text)
 		facts, err := b.factsOf(n)
@@ -100,7 +101,7 @@ func (b *briefer) fileKinds(list *[]Result, kinds ...string) error {
 	for i, kind := range kinds {
 		marks[i] = graph.NoteKind(kind)
 	}
-	notes, err := noted(b.slice, notesOpened, marks...)
+	notes, err := noted(b.snapshot, notesOpened, marks...)
 	notes = slices.DeleteFunc(notes, func(n note) bool {
 		// Of procedures only the learnt ones are told, since a host reads its files of instructions itself.
 		return n.waits() || n.Kind == "procedure" && !n.episode.Derived() || b.noteFaded(n)
@@ -129,15 +130,15 @@ func (b *briefer) noteFaded(n note) bool {
 
 // withholdMissing counts as told the facts that consolidation found to be about a file or a symbol that is gone.
 func (b *briefer) withholdMissing() error {
-	refs, err := matching(b.slice, graph.KindPassage, missingTitle+"repository")
+	refs, err := matching(b.snapshot, graph.KindPassage, missingTitle+"repository")
 	if err != nil {
 		return err
 	}
-	passages, err := b.slice.Passages(refs)
+	passages, err := b.snapshot.Passages(refs)
 	if err != nil {
 		return err
 	}
-	notes, err := notesOf(b.slice, passages)
+	notes, err := notesOf(b.snapshot, passages)
 	for _, n := range notes {
 		if n.episode.Derived() && strings.HasPrefix(n.Title, missingTitle) {
 			for _, id := range n.episode.Cites {
@@ -173,7 +174,7 @@ func (b *briefer) fileNote(list *[]Result, n note) error {
 	if len(*list) >= b.limit || b.repeats(n) {
 		return nil
 	}
-	_, stale, err := b.slice.Provenance(n.Passage)
+	_, stale, err := b.snapshot.Provenance(n.Passage)
 	if err != nil || stale {
 		return err
 	}
@@ -204,11 +205,11 @@ func keyIn(scope graph.Scope, id string) string { return string(scope) + "\n" + 
 
 // factsOf returns all the facts that were read from a note's opening, whether or not they still hold.
 func (b *briefer) factsOf(n note) ([]graph.Fact, error) {
-	read, err := b.slice.FactsFrom([]graph.Ref{n.Ref})
+	read, err := b.snapshot.FactsFrom([]graph.Ref{n.Ref})
 	if err != nil {
 		return nil, err
 	}
-	return b.slice.WithAll().Facts(read[n.Ref])
+	return b.snapshot.WithAll().Facts(read[n.Ref])
 }
 
 func (n note) outdatedBy(facts []graph.Fact) bool {

@@ -144,7 +144,7 @@ func refsOf(cs []*candidate) []graph.Ref {
 
 // loadFacts keeps the shortlist of facts, and reads them.
 func (s *search) loadFacts() error {
-	facts, err := s.slice.Facts(refsOf(s.facts.best(s.shortlist())))
+	facts, err := s.snapshot.Facts(refsOf(s.facts.best(s.shortlist())))
 	for i := range facts {
 		s.facts[facts[i].Ref].fact = &facts[i]
 	}
@@ -155,7 +155,7 @@ func (s *search) loadFacts() error {
 // loadPassages reads those of refs that are in view and not read yet, as candidates.
 func (s *search) loadPassages(refs []graph.Ref) error {
 	refs = slices.DeleteFunc(distinct(refs), func(ref graph.Ref) bool { return s.passages[ref] != nil })
-	passages, err := s.slice.Passages(refs)
+	passages, err := s.snapshot.Passages(refs)
 	for i := range passages {
 		s.passages.at(passages[i].Ref).passage = &passages[i]
 	}

@@ -23,7 +23,7 @@ func (s *search) namedPeriods() periods {
 	if !s.uses(Dates) {
 		return nil
 	}
-	return periodsIn(s.Query, s.slice.View().AsOf)
+	return periodsIn(s.Query, s.snapshot.View().AsOf)
 }
 
 func periodsIn(text string, said temporal.Instant) periods {

@@ -19,11 +19,11 @@ func (s *search) dropStale() error {
 	for i, c := range pooled {
 		passages[i] = *c.passage
 	}
-	if err := s.slice.Preload(passages); err != nil {
+	if err := s.snapshot.Preload(passages); err != nil {
 		return err
 	}
 	for _, c := range pooled {
-		derived, stale, err := s.slice.Provenance(*c.passage)
+		derived, stale, err := s.snapshot.Provenance(*c.passage)
 		if err != nil {
 			return err
 		}

@@ -68,20 +68,20 @@ func (b *briefer) repeats(n note) bool {
 func (b *briefer) coverCited(n note) error {
 	for _, id := range n.episode.Cites {
 		b.told[id], b.told[keyIn(n.Ref.Scope, id)] = true, true
-		f, err := b.slice.Fact(id)
+		f, err := b.snapshot.Fact(id)
 		if errors.Is(err, graph.ErrNotFound) {
 			continue // a passage, or a fact of another project
 		} else if err != nil {
 			return err
 		}
 		refs := origins(&f)
-		passages, err := b.slice.Passages(refs[max(len(refs)-sourcesCompared, 0):])
+		passages, err := b.snapshot.Passages(refs[max(len(refs)-sourcesCompared, 0):])
 		if err != nil {
 			return err
 		}
 		longest := 2 * len(text.Terms(f.Text()))
 		passages = slices.DeleteFunc(passages, func(p graph.Passage) bool { return p.Length > longest })
-		if err := b.slice.Quote(passages); err != nil {
+		if err := b.snapshot.Quote(passages); err != nil {
 			return err
 		}
 		for _, p := range passages {

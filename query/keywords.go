@@ -40,7 +40,7 @@ func (s *search) matchKeywords(kind graph.Kind, limit int) ([]graph.Hit, error) 
 	if !s.uses(Keywords) || !q.isFamiliar() || kind == graph.KindPassage && !s.wants(KindPassage) {
 		return nil, nil
 	}
-	return s.slice.Match(kind, q.terms[:q.known], limit)
+	return s.snapshot.Match(kind, q.terms[:q.known], limit)
 }
 
 func (q *question) bestScore(kind graph.Kind, hits []graph.Hit) float64 {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/query"
 )
 
@@ -38,7 +39,7 @@ func (e topics) Passages(ctx context.Context, texts []string) (vectors [][]float
 	return vectors, err
 }
 
-func embedded(t *testing.T, g *graph.Graph) topics {
+func embedded(t *testing.T, g *write.Graph) topics {
 	t.Helper()
 	e := topics{[][]string{{"puppy", "dog"}, {"tax"}, {"penguin"}}, func() error { return nil }}
 	if err := g.Embed(t.Context(), graph.Space(e.Name()), nil, e.Passages, func(int) {}); err != nil {
@@ -63,9 +64,9 @@ func favouring(word string) reranker {
 	}
 }
 
-func recallWith(t *testing.T, g *graph.Graph, req query.Request, models query.Models) []query.Result {
+func recallWith(t *testing.T, g *write.Graph, req query.Request, models query.Models) []query.Result {
 	t.Helper()
-	results, err := query.Recall(t.Context(), g, viewIn(2023), req, models)
+	results, err := query.Recall(t.Context(), g.Graph, viewIn(2023), req, models)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -145,7 +146,9 @@ func TestRerankingIsBounded(t *testing.T) {
 		chars += len(strings.Join(texts, ""))
 		return make([]float32, len(texts)), nil
 	})
-	got := recallWith(t, memory(t, episodes...), query.Request{Query: "kiln", Limit: 50}, query.Models{Reranker: counter})
+	got := recallWith(t, memory(t, episodes...), query.Request{
+		Query: "kiln", Limit: 50,
+	}, query.Models{Reranker: counter})
 	if len(got) != 50 || chars == 0 || chars > 12000 {
 		t.Errorf("%d results, and the reranker read %d characters", len(got), chars)
 	}

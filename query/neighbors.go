@@ -5,19 +5,20 @@ import (
 	"fmt"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 )
 
 // MaxEdges is how many edges [Neighbors] and [Path] read before they give up.
 const MaxEdges = 250_000
 
 // Neighbors returns the facts within depth steps of an entity, along edges in either direction, nearest first.
-func Neighbors(ctx context.Context, g *graph.Graph, view graph.View, entity string, depth int) ([]graph.Fact, error) {
+func Neighbors(ctx context.Context, g *read.Graph, view graph.View, entity string, depth int) ([]graph.Fact, error) {
 	if depth < 1 {
 		return nil, fmt.Errorf("%w: depth is %d; give 1 or more", graph.ErrInvalid, depth)
 	}
-	return readFacts(ctx, g, view, func(slice *graph.Slice) ([]graph.Ref, error) {
+	return readFacts(ctx, g, view, func(snapshot *read.Snapshot) ([]graph.Ref, error) {
 		var refs []graph.Ref
-		f := newFlood(slice, slice.Key(entity))
+		f := newFlood(snapshot, snapshot.Key(entity))
 		for step := 0; step < depth && len(f.front) > 0; step++ {
 			edges, _, err := f.scout(ctx, f.allowance(), nil)
 			if err != nil {
@@ -37,18 +38,18 @@ func Neighbors(ctx context.Context, g *graph.Graph, view graph.View, entity stri
 
 // readFacts returns the facts that find names, cited.
 func readFacts(
-	ctx context.Context, g *graph.Graph, view graph.View, find func(*graph.Slice) ([]graph.Ref, error),
+	ctx context.Context, g *read.Graph, view graph.View, find func(*read.Snapshot) ([]graph.Ref, error),
 ) ([]graph.Fact, error) {
 	facts := []graph.Fact{}
-	err := g.Read(ctx, view, func(slice *graph.Slice) error {
-		refs, err := find(slice)
+	err := g.Read(ctx, view, func(snapshot *read.Snapshot) error {
+		refs, err := find(snapshot)
 		if err != nil || len(refs) == 0 {
 			return err
 		}
-		if facts, err = slice.Facts(refs); err != nil {
+		if facts, err = snapshot.Facts(refs); err != nil {
 			return err
 		}
-		return slice.Cite(facts)
+		return snapshot.Cite(facts)
 	})
 	if err != nil {
 		return nil, err
@@ -58,14 +59,14 @@ func readFacts(
 
 // A flood is a breadth-first search.
 type flood struct {
-	slice   *graph.Slice
-	front   []graph.Key
-	reached map[graph.Key]*graph.Edge // by which edge; nil for an origin
-	read    int                       // the edges of the fronts that it has passed
+	snapshot *read.Snapshot
+	front    []graph.Key
+	reached  map[graph.Key]*graph.Edge // by which edge; nil for an origin
+	read     int                       // the edges of the fronts that it has passed
 }
 
-func newFlood(slice *graph.Slice, origins ...graph.Key) *flood {
-	f := &flood{slice: slice, front: origins, reached: map[graph.Key]*graph.Edge{}}
+func newFlood(snapshot *read.Snapshot, origins ...graph.Key) *flood {
+	f := &flood{snapshot: snapshot, front: origins, reached: map[graph.Key]*graph.Edge{}}
 	for _, origin := range origins {
 		f.reached[origin] = nil
 	}
@@ -80,7 +81,7 @@ func (f *flood) scout(ctx context.Context, most int, goal map[graph.Key]*graph.E
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err
 		}
-		more, err := f.slice.Edges(graph.EdgeQuery{Entities: f.front[i : i+1], PerEntity: most + 1 - len(edges)})
+		more, err := f.snapshot.Edges(graph.EdgeQuery{Entities: f.front[i : i+1], PerEntity: most + 1 - len(edges)})
 		if err != nil {
 			return nil, nil, err
 		}

@@ -20,7 +20,7 @@ const (
 // of those that the question touches.
 func (s *search) markOutdated() error {
 	passages := s.pooledPassages()
-	read, err := s.slice.FactsFrom(refsOf(passages))
+	read, err := s.snapshot.FactsFrom(refsOf(passages))
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (s *search) factsToCheck(read map[graph.Ref][]graph.Ref) (map[graph.Ref]gra
 	for _, own := range read {
 		refs = append(refs, own[:min(len(own), factsChecked)]...)
 	}
-	facts, err := s.slice.WithAll().Facts(refs)
+	facts, err := s.snapshot.WithAll().Facts(refs)
 	byRef := make(map[graph.Ref]graph.Fact, len(facts))
 	for _, f := range facts {
 		byRef[f.Ref] = f
@@ -132,7 +132,7 @@ func (s *search) touches(retired graph.Fact, successor *graph.Fact, c *candidate
 // latestSuccessor returns the fact that now holds in the place of f, or nil.
 func (s *search) latestSuccessor(f graph.Fact) (*graph.Fact, error) {
 	for range maxSuccessions {
-		next, ok, err := s.slice.WithAll().Successor(f)
+		next, ok, err := s.snapshot.WithAll().Successor(f)
 		if err != nil || !ok || next.Status == graph.Upcoming {
 			return nil, err
 		}

@@ -7,16 +7,17 @@ import (
 	"slices"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 )
 
 // Overview returns up to limit facts, nearest first, around an entity or, given none, around those of which the latest
 // facts say most. It reads a bounded number of edges whatever the size of the store, and reports whether it left any
 // out.
 func Overview(
-	ctx context.Context, g *graph.Graph, view graph.View, around string, limit int,
+	ctx context.Context, g *read.Graph, view graph.View, around string, limit int,
 ) (facts []graph.Fact, partial bool, err error) {
-	facts, err = readFacts(ctx, g, view, func(slice *graph.Slice) ([]graph.Ref, error) {
-		s := survey{slice: slice, limit: limit, taken: map[graph.Ref]bool{}, reached: map[graph.Key]bool{}}
+	facts, err = readFacts(ctx, g, view, func(snapshot *read.Snapshot) ([]graph.Ref, error) {
+		s := survey{snapshot: snapshot, limit: limit, taken: map[graph.Ref]bool{}, reached: map[graph.Key]bool{}}
 		err := s.walk(ctx, around)
 		partial = s.partial
 		return s.refs, err
@@ -26,20 +27,20 @@ func Overview(
 
 // A survey is a breadth-first search that takes a share of each entity's edges, so that no hub fills the picture.
 type survey struct {
-	slice   *graph.Slice
-	limit   int
-	refs    []graph.Ref
-	taken   map[graph.Ref]bool
-	reached map[graph.Key]bool
-	partial bool
+	snapshot *read.Snapshot
+	limit    int
+	refs     []graph.Ref
+	taken    map[graph.Ref]bool
+	reached  map[graph.Key]bool
+	partial  bool
 }
 
 func (s *survey) walk(ctx context.Context, around string) error {
 	if around != "" {
-		return s.spread(ctx, s.slice.Key(around), s.limit)
+		return s.spread(ctx, s.snapshot.Key(around), s.limit)
 	}
 	const sample = 1000
-	latest, err := s.slice.LatestFacts(sample)
+	latest, err := s.snapshot.LatestFacts(sample)
 	if err != nil {
 		return err
 	}
@@ -64,7 +65,7 @@ func (s *survey) spread(ctx context.Context, origin graph.Key, first int) error 
 			return err
 		}
 		s.reached[entity] = true
-		edges, err := s.slice.Edges(graph.EdgeQuery{Entities: []graph.Key{entity}, PerEntity: share + 1})
+		edges, err := s.snapshot.Edges(graph.EdgeQuery{Entities: []graph.Key{entity}, PerEntity: share + 1})
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 )
 
 // firstBudget is how many edges a step may cost before the other end of the path is tried.
@@ -12,16 +13,16 @@ const firstBudget = 128
 
 // Path returns a shortest chain of facts between two entities, along edges in either direction, in order. It is empty
 // if there is none.
-func Path(ctx context.Context, g *graph.Graph, view graph.View, from, to string) ([]graph.Fact, error) {
-	return readFacts(ctx, g, view, func(slice *graph.Slice) ([]graph.Ref, error) {
-		return shortestPath(ctx, slice, from, to)
+func Path(ctx context.Context, g *read.Graph, view graph.View, from, to string) ([]graph.Fact, error) {
+	return readFacts(ctx, g, view, func(snapshot *read.Snapshot) ([]graph.Ref, error) {
+		return shortestPath(ctx, snapshot, from, to)
 	})
 }
 
 // shortestPath floods from both ends. The size of a front says little of its edges, since one entity may be a hub, so
 // the ends try in turn to step within a budget, which grows when neither can.
-func shortestPath(ctx context.Context, slice *graph.Slice, from, to string) ([]graph.Ref, error) {
-	start, end := floodFrom(slice, from), floodFrom(slice, to)
+func shortestPath(ctx context.Context, snapshot *read.Snapshot, from, to string) ([]graph.Ref, error) {
+	start, end := floodFrom(snapshot, from), floodFrom(snapshot, to)
 	if slices.ContainsFunc(start.front, func(key graph.Key) bool { return slices.Contains(end.front, key) }) {
 		return nil, nil
 	}
@@ -55,8 +56,8 @@ func shortestPath(ctx context.Context, slice *graph.Slice, from, to string) ([]g
 }
 
 // floodFrom starts at a name and at what it is an alias of, by which the other flood would reach it.
-func floodFrom(slice *graph.Slice, name string) *flood {
-	return newFlood(slice, distinct(append(slice.Entities(name), slice.Key(name)))...)
+func floodFrom(snapshot *read.Snapshot, name string) *flood {
+	return newFlood(snapshot, distinct(append(snapshot.Entities(name), snapshot.Key(name)))...)
 }
 
 // wayBack returns the facts that lead from an entity that was reached to the origin.

@@ -30,7 +30,7 @@ func TestPathIsShortestAmongHubs(t *testing.T) {
 		if i%4 == 0 {
 			from = name(i % hubs)
 		}
-		facts, err := query.Path(t.Context(), g, viewIn(2021), from, to)
+		facts, err := query.Path(t.Context(), g.Graph, viewIn(2021), from, to)
 		if want := distances(links, from)[to]; err != nil || len(facts) != want {
 			t.Fatalf("from %s to %s: %d steps, want %d (%v)", from, to, len(facts), want, err)
 		}
@@ -68,7 +68,7 @@ func TestPathEndsAtAnAlias(t *testing.T) {
 	for ends, want := range map[[2]string]int{
 		{"Noor", "Roofstone"}: 2, {"Roofstone", "Noor"}: 2, {"Heron", "Roofstone"}: 1, {"Slate", "Roofstone"}: 0,
 	} {
-		if facts, err := query.Path(t.Context(), g, viewIn(2021), ends[0], ends[1]); err != nil || len(facts) != want {
+		if facts, err := query.Path(t.Context(), g.Graph, viewIn(2021), ends[0], ends[1]); err != nil || len(facts) != want {
 			t.Errorf("%v: %d steps, want %d (%v)", ends, len(facts), want, err)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/bolt"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/query"
 	"github.com/yore/yore/temporal"
 )
@@ -33,18 +34,18 @@ func said(y int, text string, triples ...string) graph.Episode {
 	return e
 }
 
-func memory(t *testing.T, episodes ...graph.Episode) *graph.Graph {
+func memory(t *testing.T, episodes ...graph.Episode) *write.Graph {
 	t.Helper()
-	g := graph.New(bolt.New(filepath.Join(t.TempDir(), "test.db")))
+	g := write.New(bolt.New(filepath.Join(t.TempDir(), "test.db")))
 	if _, err := g.Add(t.Context(), episodes); err != nil {
 		t.Fatal(err)
 	}
 	return g
 }
 
-func recall(t *testing.T, g *graph.Graph, y int, req query.Request) []query.Result {
+func recall(t *testing.T, g *write.Graph, y int, req query.Request) []query.Result {
 	t.Helper()
-	results, err := query.Recall(t.Context(), g, viewIn(y), req, query.Models{})
+	results, err := query.Recall(t.Context(), g.Graph, viewIn(y), req, query.Models{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +60,7 @@ func texts(results []query.Result) []string {
 	return out
 }
 
-func company(t *testing.T) *graph.Graph {
+func company(t *testing.T) *write.Graph {
 	var reviews []string
 	for n := range 300 {
 		reviews = append(reviews, fmt.Sprintf("Noor|reviewed|patch %d", n))
@@ -193,7 +194,7 @@ func TestTheBudgetHolds(t *testing.T) {
 func TestBadRequestsAreRefused(t *testing.T) {
 	g := company(t)
 	for _, req := range []query.Request{{Limit: -1}, {Budget: -1}, {Hops: query.MaxHops + 1}, {Kind: "note"}} {
-		if _, err := query.Recall(t.Context(), g, viewIn(2021), req, query.Models{}); !errors.Is(err, graph.ErrInvalid) {
+		if _, err := query.Recall(t.Context(), g.Graph, viewIn(2021), req, query.Models{}); !errors.Is(err, graph.ErrInvalid) {
 			t.Errorf("%+v gives error %v", req, err)
 		}
 	}
@@ -212,13 +213,13 @@ func TestWalksGoEitherWay(t *testing.T) {
 		return strings.Join(names, " ")
 	}
 	for _, tt := range []struct{ got, want string }{
-		{objects(query.Neighbors(ctx, g, view, "basalt", 2)), "Basalt Slate"},
-		{objects(query.Neighbors(ctx, g, view, "nobody", 2)), ""},
-		{objects(query.Path(ctx, g, view, "Noor", "Basalt")), "Heron Slate Basalt"},
-		{objects(query.Path(ctx, g, view, "Basalt", "patch 7")), "Basalt Slate Heron patch 7"},
-		{objects(query.Path(ctx, g, view, "Noor", "Flint")), ""},
-		{objects(query.Path(ctx, g, view, "Noor", "noor")), ""},
-		{objects(query.Path(ctx, g, viewIn(2019), "Noor", "Heron")), ""},
+		{objects(query.Neighbors(ctx, g.Graph, view, "basalt", 2)), "Basalt Slate"},
+		{objects(query.Neighbors(ctx, g.Graph, view, "nobody", 2)), ""},
+		{objects(query.Path(ctx, g.Graph, view, "Noor", "Basalt")), "Heron Slate Basalt"},
+		{objects(query.Path(ctx, g.Graph, view, "Basalt", "patch 7")), "Basalt Slate Heron patch 7"},
+		{objects(query.Path(ctx, g.Graph, view, "Noor", "Flint")), ""},
+		{objects(query.Path(ctx, g.Graph, view, "Noor", "noor")), ""},
+		{objects(query.Path(ctx, g.Graph, viewIn(2019), "Noor", "Heron")), ""},
 	} {
 		if tt.got != tt.want {
 			t.Errorf("got %q, want %q", tt.got, tt.want)

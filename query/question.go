@@ -37,7 +37,7 @@ func (s *search) readQuestion() error {
 	q := &question{index: map[string]int{}, meanLength: map[graph.Kind]float64{}}
 	docs, frequency := priorDocs, make([]int, len(terms))
 	for _, kind := range []graph.Kind{graph.KindPassage, graph.KindFact} {
-		stats, err := s.slice.TermStats(kind, terms)
+		stats, err := s.snapshot.TermStats(kind, terms)
 		if err != nil {
 			return err
 		}

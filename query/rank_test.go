@@ -6,10 +6,11 @@ import (
 	"testing"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/query"
 )
 
-func notes(t *testing.T, lines ...string) *graph.Graph {
+func notes(t *testing.T, lines ...string) *write.Graph {
 	var episodes []graph.Episode
 	for _, line := range lines {
 		episodes = append(episodes, said(2020, line))

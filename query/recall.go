@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 )
 
 // The kinds of result.
@@ -66,7 +67,7 @@ func (r Request) Validate() error {
 type search struct {
 	Request
 	models   Models
-	slice    *graph.Slice
+	snapshot *read.Snapshot
 	salience Salience
 	question *question
 	periods  periods  // that the question names
@@ -78,7 +79,7 @@ type search struct {
 }
 
 // Recall returns what memory holds on a question, best first. The list is empty, and not nil, if nothing is relevant.
-func Recall(ctx context.Context, g *graph.Graph, view graph.View, req Request, models Models) ([]Result, error) {
+func Recall(ctx context.Context, g *read.Graph, view graph.View, req Request, models Models) ([]Result, error) {
 	if err := req.Validate(); err != nil {
 		return nil, err
 	}
@@ -89,7 +90,7 @@ func Recall(ctx context.Context, g *graph.Graph, view graph.View, req Request, m
 	}
 	s := &search{Request: req, models: models, passages: candidates{}, facts: candidates{}}
 	s.embedQuestion(ctx)
-	if err := g.Read(ctx, view, func(slice *graph.Slice) error { return s.gather(ctx, slice) }); err != nil {
+	if err := g.Read(ctx, view, func(snapshot *read.Snapshot) error { return s.gather(ctx, snapshot) }); err != nil {
 		return nil, err
 	}
 	s.readDates()
@@ -106,9 +107,9 @@ func Recall(ctx context.Context, g *graph.Graph, view graph.View, req Request, m
 }
 
 // gather fills the pool. It is all that a recall does while it holds the store.
-func (s *search) gather(ctx context.Context, slice *graph.Slice) error {
-	s.slice, s.salience = slice, SalienceIn(slice)
-	defer func() { s.slice = nil }()
+func (s *search) gather(ctx context.Context, snapshot *read.Snapshot) error {
+	s.snapshot, s.salience = snapshot, SalienceIn(snapshot)
+	defer func() { s.snapshot = nil }()
 	for _, stage := range []func() error{
 		s.readQuestion,
 		s.match,

@@ -58,7 +58,7 @@ func (rs *relations) ofPredicate(predicate string) relation {
 // inherit lets a fact about one of entities answer for the relation of a fact that it replaced. After "runs on
 // Java 17", an upgrade that was recorded as "uses Java 21" still says what the thing runs on.
 func (s *search) inherit(rs *relations, entities []graph.Key) error {
-	all := s.slice.WithAll()
+	all := s.snapshot.WithAll()
 	for _, predicate := range rs.uses {
 		edges, err := all.Edges(graph.EdgeQuery{
 			Entities: entities, Direction: graph.Out, Predicate: predicate, PerPredicate: edgesPerPredicate,

@@ -37,12 +37,12 @@ func (s *search) readPrompts() error {
 			refs, replies[ref] = append(refs, ref), c
 		}
 	}
-	before, err := s.slice.Passages(refs)
+	before, err := s.snapshot.Passages(refs)
 	if err != nil {
 		return err
 	}
 	before = slices.DeleteFunc(before, func(p graph.Passage) bool { return !p.Question })
-	if err := s.slice.Quote(before); err != nil {
+	if err := s.snapshot.Quote(before); err != nil {
 		return err
 	}
 	for _, p := range before {

@@ -47,10 +47,10 @@ func (s *search) cite() error {
 			facts = append(facts, c.successor)
 		}
 	}
-	if err := fill(distinct(facts), s.slice.Cite); err != nil {
+	if err := fill(distinct(facts), s.snapshot.Cite); err != nil {
 		return err
 	}
-	if err := fill(passages, s.slice.Quote); err != nil {
+	if err := fill(passages, s.snapshot.Quote); err != nil {
 		return err
 	}
 	for _, c := range s.pool {
@@ -103,7 +103,7 @@ func (s *search) tracePath(c *candidate) error {
 	if !s.Explain {
 		return nil
 	}
-	path, err := s.slice.Facts(c.chain.steps())
+	path, err := s.snapshot.Facts(c.chain.steps())
 	for _, f := range path {
 		c.path = append(c.path, f.Text())
 	}

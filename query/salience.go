@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/temporal"
 )
@@ -33,7 +34,7 @@ type Salience struct {
 }
 
 // SalienceIn returns the salience of things at the time that s sees. It outlasts s.
-func SalienceIn(s *graph.Slice) Salience { return Salience{s.View().AsOf, s.Uses()} }
+func SalienceIn(s *read.Snapshot) Salience { return Salience{s.View().AsOf, s.Uses()} }
 
 // Fact returns the salience of f. Each restatement starts its decay afresh.
 func (s Salience) Fact(f *graph.Fact) float64 {

@@ -29,10 +29,10 @@ func (s *search) seeds() ([]*chain, error) {
 	mentions := findMentions(s.Query)
 	keys := make([]graph.Key, len(mentions))
 	for i := range mentions {
-		keys[i] = s.slice.Key(mentions[i].name)
+		keys[i] = s.snapshot.Key(mentions[i].name)
 		mentions[i].key = keys[i]
 	}
-	edges, err := s.slice.Edges(graph.EdgeQuery{Entities: distinct(keys), PerPredicate: 1, PerEntity: 1})
+	edges, err := s.snapshot.Edges(graph.EdgeQuery{Entities: distinct(keys), PerPredicate: 1, PerEntity: 1})
 	if err != nil {
 		return nil, err
 	}

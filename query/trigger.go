@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/internal/text"
 )
 
@@ -30,9 +31,9 @@ type Occasion struct {
 }
 
 // Triggered returns the reminders that are due or cued, and the notes that are bound to the files in play.
-func Triggered(ctx context.Context, g *graph.Graph, view graph.View, o Occasion) (due, bound []Result, err error) {
+func Triggered(ctx context.Context, g *read.Graph, view graph.View, o Occasion) (due, bound []Result, err error) {
 	view.All = false
-	err = g.Read(ctx, view, func(s *graph.Slice) error {
+	err = g.Read(ctx, view, func(s *read.Snapshot) error {
 		b := newBriefer(s, notesOpened)
 		err := b.fileTriggered(o)
 		due, bound = b.Reminders, b.Bound
@@ -47,9 +48,9 @@ func (b *briefer) fileTriggered(o Occasion) error {
 	if len(o.Files) > 0 {
 		marks = append(marks, graph.NotePaths)
 	}
-	notes, err := noted(b.slice, notesTriggered, marks...)
+	notes, err := noted(b.snapshot, notesTriggered, marks...)
 	for _, n := range notes {
-		if r := n.episode.Remind; r != nil && (isDue(b.slice.View(), r) || o.cued(r.Cue)) && !b.told[n.key()] {
+		if r := n.episode.Remind; r != nil && (isDue(b.snapshot.View(), r) || o.cued(r.Cue)) && !b.told[n.key()] {
 			b.tell(&b.Reminders, n, nil)
 		} else if o.touches(n.episode.Paths) {
 			err = cmp.Or(err, b.fileNote(&b.Bound, n))
@@ -70,7 +71,7 @@ func (o Occasion) cued(cue string) bool {
 	return strings.Contains(" "+wordingOf(prompt)+" ", " "+wordingOf(cue)+" ") // it has only small words
 }
 
-func isDue(view graph.View, r *graph.Reminder) bool {
+func isDue(view graph.View, r *graph.Trigger) bool {
 	return !r.On.IsZero() && r.On.Start() <= view.AsOf && age(view, r.On.Last()) < dueFor
 }
 

@@ -54,7 +54,7 @@ func (s *search) matchVectors() (map[graph.Ref]float64, error) {
 	if m == nil {
 		return nil, nil
 	}
-	near, err := s.slice.Nearest(m.space, m.vector, depth)
+	near, err := s.snapshot.Nearest(m.space, m.vector, depth)
 	if err != nil {
 		return nil, err
 	}

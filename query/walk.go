@@ -94,7 +94,7 @@ func (s *search) extend(beam []*chain, relations *relations) ([]*chain, error) {
 	for _, c := range beam {
 		query.Entities = append(query.Entities, c.entity)
 	}
-	edges, err := s.slice.Edges(query)
+	edges, err := s.snapshot.Edges(query)
 	if err != nil {
 		return nil, err
 	}

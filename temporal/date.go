@@ -85,9 +85,6 @@ func daysSinceMonday(day time.Weekday) int { return (int(day) + 6) % 7 }
 // IsZero reports whether d is absent.
 func (d Date) IsZero() bool { return d.unit == 0 }
 
-// IsExact reports whether d is an instant, and not a period.
-func (d Date) IsExact() bool { return d.unit == unitExact }
-
 // Start returns the first instant of d.
 func (d Date) Start() Instant { return d.start }
 

@@ -45,6 +45,3 @@ func (v Interval) Empty() bool { return v.Until <= v.From }
 
 // Open reports whether v has no end.
 func (v Interval) Open() bool { return v.Until == Forever }
-
-// Overlaps reports whether some instant lies in both v and w.
-func (v Interval) Overlaps(w Interval) bool { return max(v.From, w.From) < min(v.Until, w.Until) }

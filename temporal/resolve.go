@@ -5,17 +5,7 @@ import (
 	"slices"
 )
 
-// Compare orders claims by start, then by when and where they were said.
-func Compare(a, b *Claim) int {
-	return cmp.Or(
-		cmp.Compare(a.Start, b.Start),
-		cmp.Compare(a.Said, b.Said),
-		cmp.Compare(a.Episode, b.Episode),
-		cmp.Compare(a.Position, b.Position),
-	)
-}
-
-// Resolve returns the span of each claim. The claims must be in the order of [Compare].
+// Resolve returns the span of each claim. The claims must be ordered by Start, Said, Episode and Position.
 // The span of an Ended claim is empty.
 func Resolve(claims []Claim) []Span {
 	r := resolver{claims: claims, spans: make([]Span, len(claims))}

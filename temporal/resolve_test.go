@@ -1,6 +1,7 @@
 package temporal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -81,7 +82,7 @@ func TestRules(t *testing.T) {
 
 // timelineOf spells each fact as its thing, its interval and the rule that ends it.
 func timelineOf(claims []Claim) string {
-	slices.SortFunc(claims, func(a, b Claim) int { return Compare(&a, &b) })
+	slices.SortFunc(claims, compare)
 	spans := Resolve(claims)
 	var lines []string
 	for _, f := range Join(claims, spans) {
@@ -95,4 +96,14 @@ func timelineOf(claims []Claim) string {
 		lines = append(lines, line)
 	}
 	return strings.Join(lines, "; ")
+}
+
+// compare gives the order that Resolve needs.
+func compare(a, b Claim) int {
+	return cmp.Or(
+		cmp.Compare(a.Start, b.Start),
+		cmp.Compare(a.Said, b.Said),
+		cmp.Compare(a.Episode, b.Episode),
+		cmp.Compare(a.Position, b.Position),
+	)
 }

@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
 )
 
 // isLog knows an exported log by its first key. In a JSON Lines file a later line will do, as the first may be broken.
@@ -25,7 +26,7 @@ func readLog(in *input) iter.Seq[Item] {
 			item := Item{Line: rec.line, Err: rec.err}
 			if rec.err == nil {
 				var parsed graph.Record
-				if parsed, item.Err = graph.ParseRecord(rec.data); item.Err == nil {
+				if parsed, item.Err = derive.ParseRecord(rec.data); item.Err == nil {
 					item.Record = &parsed
 				}
 			}

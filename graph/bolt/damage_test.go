@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 )
 
 // harm damages a copy of a file in a way that the seed decides.
@@ -74,7 +75,7 @@ func expectTruth(t *testing.T, s *Store, want map[string][]string) (refused int)
 }
 
 func writeMore(t *testing.T, s *Store) error {
-	g := graph.New(s)
+	g := write.New(s)
 	g.Clock = func() time.Time { return sampleStart.AddDate(0, 6, 0) }
 	_, err := g.Add(t.Context(), sampleNotes(10))
 	return err

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 )
 
 var update = flag.Bool("update", false, "write the fixture of the current format version, and its answers")
@@ -51,15 +52,15 @@ func TestFixtures(t *testing.T) {
 						t.Errorf("%s, %s:\n got %q\nwant %q", when, name, got, want)
 					}
 				}
-				if census, err := graph.New(s).Check(t.Context()); err != nil || census.Records != len(want["log"]) {
+				if census, err := write.New(s).Check(t.Context()); err != nil || census.Records != len(want["log"]) {
 					t.Errorf("%s, the check gives %+v, %v", when, census, err)
 				}
 			}
 			compare("as kept")
-			ok(t, graph.New(s).Rebuild(t.Context()))
+			ok(t, write.New(s).Rebuild(t.Context()))
 			compare("rebuilt")
 
-			g := graph.New(storeOf(t, file))
+			g := write.New(storeOf(t, file))
 			must(g.Add(t.Context(), sampleNotes(10)))
 			must(g.Check(t.Context()))
 			if got, _ := salvaged(t, file); !slices.Equal(got, want["log"]) {

@@ -11,22 +11,22 @@ import (
 // pageMark follows an entity in the key of a page, where an edge has its direction.
 const pageMark = byte(graph.In) + 1
 
-// slotKey returns scope, entity, side, predicate, 0 and context. A page's key goes on with its lane and its start.
-func slotKey(scope key, slot graph.Slot) key {
-	k := binary.BigEndian.AppendUint64(scope.grown(len(slot.Predicate)+40), uint64(slot.Entity))
-	k = append(append(append(k, pageMark+byte(slot.Side)), slot.Predicate...), 0)
-	return binary.AppendUvarint(k, uint64(slot.Context))
+// timelinePrefix returns scope, entity, side, predicate, 0 and context. A page's key goes on with its partition and its start.
+func timelinePrefix(scope key, timeline graph.TimelineKey) key {
+	k := binary.BigEndian.AppendUint64(scope.grown(len(timeline.Predicate)+40), uint64(timeline.Entity))
+	k = append(append(append(k, pageMark+byte(timeline.Side)), timeline.Predicate...), 0)
+	return binary.AppendUvarint(k, uint64(timeline.Context))
 }
 
 func pageKey(scope key, p *graph.Page) key {
-	return appendInstant(binary.BigEndian.AppendUint64(slotKey(scope, p.Slot), uint64(p.Lane)), p.Start)
+	return appendInstant(binary.BigEndian.AppendUint64(timelinePrefix(scope, p.Timeline), uint64(p.Partition)), p.Start)
 }
 
-func (t *tx) Shared(scope graph.Scope, slots []graph.Slot) ([]bool, error) {
-	shared, prefix := make([]bool, len(slots)), t.prefix(scope)
-	for i, slot := range slots {
-		lane := slotKey(prefix, slot).uint64(0)
-		k, _ := first(t.table(entityTable).from(lane, lane))
+func (t *tx) Shared(scope graph.Scope, timelines []graph.TimelineKey) ([]bool, error) {
+	shared, prefix := make([]bool, len(timelines)), t.prefix(scope)
+	for i, timeline := range timelines {
+		partition := timelinePrefix(prefix, timeline).uint64(0)
+		k, _ := first(t.table(entityTable).from(partition, partition))
 		shared[i] = k != nil
 	}
 	return shared, nil
@@ -42,17 +42,17 @@ func (t *tx) Pages(scope graph.Scope, queries []graph.PageQuery) ([][]graph.Page
 
 func (t *tx) pages(scope key, query graph.PageQuery) (pages []graph.Page) {
 	entities := t.table(entityTable)
-	within := slotKey(scope, query.Slot)
+	within := timelinePrefix(scope, query.Timeline)
 	start := within
 	if !query.Whole {
-		within = within.uint64(uint64(query.Lane))
+		within = within.uint64(uint64(query.Partition))
 		start = appendInstant(within.grown(8), query.From)
 		if previous, _ := first(entities.before(within, start)); previous != nil {
 			start = previous
 		}
 	}
 	for _, value := range entities.from(within, start) {
-		page := graph.Page{Slot: query.Slot}
+		page := graph.Page{Timeline: query.Timeline}
 		codec.Decode(value, &page, (*codec.Codec).Page)
 		if pages = append(pages, page); !query.Whole && page.Start > query.Through {
 			break

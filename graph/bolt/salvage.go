@@ -29,9 +29,12 @@ type Salvage struct {
 	Unfinished int `json:"unfinished"`
 }
 
+// An Importer adds records to a store as of the given time, and says how many it kept.
+type Importer func(ctx context.Context, into graph.Store, records []graph.Record, now temporal.Instant) (int, error)
+
 // Salvage makes a new store at path from the records that are intact anywhere in this one's bytes. It does not change
 // this one, and holds off its writers meanwhile.
-func (s *Store) Salvage(ctx context.Context, path string) (report Salvage, _ error) {
+func (s *Store) Salvage(ctx context.Context, path string, save Importer) (report Salvage, _ error) {
 	if _, err := os.Stat(s.path); errors.Is(err, fs.ErrNotExist) {
 		return report, fmt.Errorf("there is no store at %s to salvage: %w", s.path, graph.ErrNotFound)
 	}
@@ -53,11 +56,9 @@ func (s *Store) Salvage(ctx context.Context, path string) (report Salvage, _ err
 		return report, err
 	}
 	err = writeNew(path, "salvage", func(draft string) (err error) {
-		fresh := graph.New(&Store{path: draft, scratch: true})
+		fresh := &Store{path: draft, scratch: true}
 		report, err = wreck{file, info.Size()}.salvage(ctx, func(records []graph.Record) (int, error) {
-			fresh.Clock = timeOf(records).Time
-			imported, err := fresh.Import(ctx, records, true)
-			return imported.Records, err
+			return save(ctx, fresh, records, timeOf(records))
 		})
 		if err == nil && report.Records == 0 {
 			return fmt.Errorf("%s: %w, or none of its records is intact: restore a backup", s.path, graph.ErrNotAStore)

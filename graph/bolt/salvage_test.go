@@ -13,6 +13,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/internal/codec"
+	"github.com/yore/yore/graph/write"
 )
 
 // storedRecords returns the bytes of each record, as the file holds them.
@@ -34,7 +35,7 @@ func salvaged(t *testing.T, file []byte) (log []string, report Salvage) {
 	t.Helper()
 	s := storeOf(t, file)
 	fresh := &Store{path: s.path + ".saved", scratch: true}
-	report, err := s.Salvage(t.Context(), fresh.path)
+	report, err := s.Salvage(t.Context(), fresh.path, write.Salvaged)
 	if !bytes.Equal(must(os.ReadFile(s.path)), file) {
 		t.Error("the salvage changed the damaged file")
 	}
@@ -64,8 +65,8 @@ func TestSalvagedStoreAnswersAsBefore(t *testing.T) {
 	want := answersOf(t, storeOf(t, file))
 	clear(file[:headerPages*pageSize])
 	fresh := New(filepath.Join(t.TempDir(), "saved.db"))
-	must(storeOf(t, file).Salvage(t.Context(), fresh.path))
-	g := graph.New(fresh)
+	must(storeOf(t, file).Salvage(t.Context(), fresh.path, write.Salvaged))
+	g := write.New(fresh)
 	must(g.Check(t.Context()))
 	ok(t, g.Embed(t.Context(), sampleSpace, nil, sampleEmbed, func(int) {}))
 	if expectTruth(t, fresh, want) > 0 {
@@ -94,7 +95,7 @@ func TestInterruptedSalvageLeavesNothing(t *testing.T) {
 	s, dir := storeOf(t, sampleFile(t)), t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := s.Salvage(ctx, filepath.Join(dir, "saved.db"))
+	_, err := s.Salvage(ctx, filepath.Join(dir, "saved.db"), write.Salvaged)
 	if left := must(os.ReadDir(dir)); !errors.Is(err, context.Canceled) || len(left) > 0 {
 		t.Errorf("%v, and it leaves %v", err, left)
 	}

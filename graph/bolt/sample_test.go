@@ -13,6 +13,9 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/graph/review"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/temporal"
 )
 
@@ -81,7 +84,7 @@ func makeSample(t testing.TB) []byte {
 	t.Helper()
 	ctx, user, now := t.Context(), sampleScopes[:1], sampleStart
 	s := New(filepath.Join(t.TempDir(), "yore.db"))
-	g := graph.New(s)
+	g := write.New(s)
 	g.Author, g.Clock = "ana", func() time.Time { return now }
 	step := func(_ any, err error) {
 		t.Helper()
@@ -107,7 +110,7 @@ func makeSample(t testing.TB) []byte {
 	}))
 	add(graph.Episode{ID: "secret", Text: "The key is in " + sampleSecret + "."})
 	step(g.Add(ctx, sampleNotes(0)))
-	step(g.Purge(ctx, graph.Selection{Scopes: user, Episodes: []string{"secret"}}, false))
+	step(g.Purge(ctx, write.Selection{Scopes: user, Episodes: []string{"secret"}}, false))
 	for batch := 1; batch < 10; batch++ {
 		step(g.Add(ctx, sampleNotes(batch)))
 	}
@@ -125,7 +128,7 @@ func makeSample(t testing.TB) []byte {
 	add(graph.Episode{ID: "talk", Turns: turns})
 	for _, u := range must(g.Unread(ctx, user, 0, 1000, false)) {
 		if u.Episode.ID == "talk" {
-			step(g.AddReadings(ctx, []graph.ScopedReading{{Scope: graph.User, Reading: graph.Reading{
+			step(g.AddReadings(ctx, []write.ScopedReading{{Scope: graph.User, Reading: graph.Reading{
 				Episode: "talk", Revision: u.Revision, Extractor: "rules",
 				Claims: []graph.Claim{{Subject: "Bo", Predicate: "uses", Object: "NATS", Quote: "I use NATS."}},
 			}}}))
@@ -135,9 +138,16 @@ func makeSample(t testing.TB) []byte {
 	restored := assert(graph.Claim{Subject: "Bobby", Predicate: "sails", Object: "Albatross"})
 	step(g.Retract(ctx, user, restored))
 	step(g.Restore(ctx, user, restored))
-	step(g.Confirm(ctx, user, assert(graph.Claim{Subject: "Dana", Predicate: "uses", Object: "Vim", Weak: true})))
+	weak := assert(graph.Claim{Subject: "Dana", Predicate: "uses", Object: "Vim", Weak: true})
+	step(g.Commit(ctx, func(c *write.Commit) error {
+		judgement, err := c.JudgementOn(user, weak, new(graph.Correction))
+		if err != nil {
+			return err
+		}
+		return c.WriteBody(graph.TypeConfirm, graph.User, judgement)
+	}))
 	assert(graph.Claim{Subject: "Emil", Predicate: "uses", Object: "Fortran", Doubtful: true})
-	step(g.Dismiss(ctx, user, must(g.Review(ctx, sampleView(temporal.Forever), 1)).Items[0].ID))
+	step(review.Dismiss(ctx, g, user, must(review.List(ctx, g.Graph, sampleView(temporal.Forever), 1)).Items[0].ID))
 	step(g.Merge(ctx, graph.User, "Bobby", "Bo", false))
 	step(g.Merge(ctx, graph.User, "Dana", "Ana", false))
 	step(g.Split(ctx, graph.User, "Dana", false))
@@ -163,17 +173,17 @@ func sampleView(known temporal.Instant) graph.View {
 }
 
 // A question passes each line of its answer to say.
-type question func(ctx context.Context, g *graph.Graph, say func(...any)) error
+type question func(ctx context.Context, g *write.Graph, say func(...any)) error
 
 func (q question) ask(ctx context.Context, s *Store) (answer []string, err error) {
-	err = q(ctx, graph.New(s), func(fields ...any) {
+	err = q(ctx, write.New(s), func(fields ...any) {
 		answer = append(answer, strings.TrimSpace(fmt.Sprintln(fields...)))
 	})
 	return answer, err
 }
 
 var questions = map[string]question{
-	"log": func(ctx context.Context, g *graph.Graph, say func(...any)) error {
+	"log": func(ctx context.Context, g *write.Graph, say func(...any)) error {
 		for r, err := range g.Log(ctx, nil, temporal.Forever) {
 			if err != nil {
 				return err
@@ -185,36 +195,36 @@ var questions = map[string]question{
 	"facts":         listFacts(sampleView(temporal.Forever)),
 	"past facts":    listFacts(sampleView(temporal.Forever).WithAll()),
 	"earlier facts": listFacts(sampleView(temporal.At(sampleStart.Add(6 * time.Hour)))),
-	"pending": func(ctx context.Context, g *graph.Graph, say func(...any)) error {
+	"pending": func(ctx context.Context, g *write.Graph, say func(...any)) error {
 		pending, failed, err := g.Pending(ctx, sampleScopes)
 		say(pending, failed)
 		return err
 	},
-	"episode": func(ctx context.Context, g *graph.Graph, say func(...any)) error {
+	"episode": func(ctx context.Context, g *write.Graph, say func(...any)) error {
 		e, err := g.Episode(ctx, sampleView(temporal.Forever), "tea")
 		say(e.Text, e.Kind, e.Pinned)
 		return err
 	},
-	"episodes": func(ctx context.Context, g *graph.Graph, say func(...any)) error {
+	"episodes": func(ctx context.Context, g *write.Graph, say func(...any)) error {
 		ids, err := g.EpisodeIDs(ctx)
 		say(len(ids))
 		return err
 	},
-	"edges": inSlice(func(s *graph.Slice, say func(...any)) error {
+	"edges": inSnapshot(func(s *read.Snapshot, say func(...any)) error {
 		edges, err := s.Edges(graph.EdgeQuery{Entities: s.Entities("Bo")})
 		for _, e := range edges {
 			say(e.Fact.Scope, e.Predicate, e.Outgoing)
 		}
 		return err
 	}),
-	"keywords": inSlice(func(s *graph.Slice, say func(...any)) error {
+	"keywords": inSnapshot(func(s *read.Snapshot, say func(...any)) error {
 		hits, err := s.Match(graph.KindPassage, []graph.Term{{Text: "42", Weight: 2}, {Text: "tea", Weight: 1}}, 5)
 		for i := 0; i < len(hits) && err == nil; i++ {
 			err = quote(s, hits[i].Ref, say)
 		}
 		return err
 	}),
-	"nearest": inSlice(func(s *graph.Slice, say func(...any)) error {
+	"nearest": inSnapshot(func(s *read.Snapshot, say func(...any)) error {
 		found, err := s.Nearest(sampleSpace, graph.Quantise(sampleVector("Bo moved to Oslo, with 21 boxes.")), 1)
 		for _, similar := range found {
 			if similar.Similarity > 0.9 {
@@ -232,7 +242,7 @@ func describeRecord(r graph.Record) string {
 }
 
 func listFacts(view graph.View) question {
-	return func(ctx context.Context, g *graph.Graph, say func(...any)) error {
+	return func(ctx context.Context, g *write.Graph, say func(...any)) error {
 		for f, err := range g.Facts(ctx, view, graph.Filter{}) {
 			if err != nil {
 				return err
@@ -243,13 +253,13 @@ func listFacts(view graph.View) question {
 	}
 }
 
-func inSlice(read func(*graph.Slice, func(...any)) error) question {
-	return func(ctx context.Context, g *graph.Graph, say func(...any)) error {
-		return g.Read(ctx, sampleView(temporal.Forever), func(s *graph.Slice) error { return read(s, say) })
+func inSnapshot(ask func(*read.Snapshot, func(...any)) error) question {
+	return func(ctx context.Context, g *write.Graph, say func(...any)) error {
+		return g.Read(ctx, sampleView(temporal.Forever), func(s *read.Snapshot) error { return ask(s, say) })
 	}
 }
 
-func quote(s *graph.Slice, ref graph.Ref, say func(...any)) error {
+func quote(s *read.Snapshot, ref graph.Ref, say func(...any)) error {
 	passages, err := s.Passages([]graph.Ref{ref})
 	if err == nil {
 		err = s.Quote(passages)

@@ -23,7 +23,7 @@ const (
 	episodeTable        // scope, id → row
 	passageTable        // scope, number → row
 	factTable           // scope, number → row
-	entityTable         // scope, entity, … → its edges and the pages of its slots, which change together
+	entityTable         // scope, entity, … → its edges and the pages of its timelines, which change together
 	segmentTable        // scope, index → its segments
 	postingTable        // segment, first term → a block of postings
 	spaceTable          // scope, name → number, count

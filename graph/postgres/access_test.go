@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/testenv"
 	"github.com/yore/yore/temporal"
 )
@@ -29,7 +30,7 @@ func everyCall(scope graph.Scope) (writes, reads []methodCall) {
 	always := temporal.Interval{From: 0, Until: temporal.Forever}
 	fact := graph.FactRow{Num: 1, Versions: []graph.FactVersion{{Known: always, Ending: graph.Ending{Until: 9}}}}
 	fact.Link = graph.Link{Subject: 1, Predicate: "uses", Object: 2}
-	slot, space, vector := graph.Slot{Entity: 1}, graph.Space("s"), graph.Quantise([]float32{1, 0})
+	timeline, space, vector := graph.TimelineKey{Entity: 1}, graph.Space("s"), graph.Quantise([]float32{1, 0})
 	one, scopes := []uint32{1}, []graph.Scope{scope}
 	writes = []methodCall{
 		{"PutScope", scope, graph.ScopeRow{Facts: 1}},
@@ -38,7 +39,7 @@ func everyCall(scope graph.Scope) (writes, reads []methodCall) {
 		{"PutEpisodes", scope, []graph.EpisodeRow{{ID: "e", Records: []uint64{1}}}},
 		{"PutPassages", scope, []graph.PassageRow{{Num: 1, Beliefs: graph.Beliefs{{Known: always, Valid: always}}}}},
 		{"PutFacts", scope, []graph.FactRow{fact}},
-		{"PutPages", scope, []graph.Page{}, []graph.Page{{Slot: slot}}},
+		{"PutPages", scope, []graph.Page{}, []graph.Page{{Timeline: timeline}}},
 		{"Tag", scope, []graph.Tag{{Key: 1, Num: 1}}},
 		{"Index", scope, graph.KindFact, []graph.Document{{Num: 1, Terms: []string{"a"}}}},
 		{"AppendVectors", scope, space, []graph.VectorRow{{Num: 1, Vector: vector}}},
@@ -56,8 +57,8 @@ func everyCall(scope graph.Scope) (writes, reads []methodCall) {
 		{"Passages", scope, one},
 		{"Facts", scope, one},
 		{"FindFacts", scope, []graph.FactKey{fact.FactKey}},
-		{"Shared", scope, []graph.Slot{slot}},
-		{"Pages", scope, []graph.PageQuery{{Slot: slot, Whole: true}}},
+		{"Shared", scope, []graph.TimelineKey{timeline}},
+		{"Pages", scope, []graph.PageQuery{{Timeline: timeline, Whole: true}}},
 		{"Tagged", scope, []graph.Key{1}},
 		{"Edges", scope, graph.Latest, graph.EdgeQuery{Entities: []graph.Key{1}}},
 		{"TermStats", scope, graph.KindFact, []string{"a"}},
@@ -142,18 +143,20 @@ func TestAGrantLimitsEveryMethod(t *testing.T) {
 func TestAGrantLimitsRewrites(t *testing.T) {
 	t.Parallel()
 	s, ctx := storeAt(t, testenv.Postgres(t)), t.Context()
-	ann, bo := s.As(graph.Grant{Holder: "ann", Write: []string{"*"}}), s.As(graph.Grant{Holder: "bo", Read: []string{"*"}})
+	ann, bo := s.As(graph.Grant{
+		Holder: "ann", Write: []string{"*"},
+	}), s.As(graph.Grant{Holder: "bo", Read: []string{"*"}})
 	succeed(t, addNote(ctx, ann, shop, "alder"))
 	succeed(t, addNote(ctx, ann, graph.User, "birch"), addNote(ctx, bo, graph.User, "birch"))
 	for i, err := range []error{
-		purgeNote(ctx, bo, shop, "alder"), errorOf(graph.New(bo).Move(ctx, shop, graph.User, false)),
-		graph.New(ann).Rebuild(ctx), errorOf(graph.New(ann).Check(ctx)), errorOf(ann.Tokens(ctx)),
+		purgeNote(ctx, bo, shop, "alder"), errorOf(write.New(bo).Move(ctx, shop, graph.User, false)),
+		write.New(ann).Rebuild(ctx), errorOf(write.New(ann).Check(ctx)), errorOf(ann.Tokens(ctx)),
 	} {
 		if !errors.Is(err, graph.ErrForbidden) {
 			t.Errorf("attempt %d gives %v", i, err)
 		}
 	}
-	succeed(t, purgeNote(ctx, bo, graph.User, "birch"), errorOf(graph.New(s).Check(ctx)))
+	succeed(t, purgeNote(ctx, bo, graph.User, "birch"), errorOf(write.New(s).Check(ctx)))
 	wantNotes(t, bo, graph.User)
 	wantNotes(t, ann, graph.User, "birch")
 	wantNotes(t, bo, shop, "alder")
@@ -162,8 +165,8 @@ func TestAGrantLimitsRewrites(t *testing.T) {
 func TestAMoveLeavesItsAuthorInASharedScope(t *testing.T) {
 	t.Parallel()
 	s, ctx := storeAt(t, testenv.Postgres(t)), t.Context()
-	person := func(name string) *graph.Graph {
-		g := graph.New(s.As(graph.Grant{Holder: name, Write: []string{"org"}}))
+	person := func(name string) *write.Graph {
+		g := write.New(s.As(graph.Grant{Holder: name, Write: []string{"org"}}))
 		g.Author = name
 		return g
 	}
@@ -181,7 +184,7 @@ func TestAMoveLeavesItsAuthorInASharedScope(t *testing.T) {
 	if !slices.Equal(seen, []string{"ann move-out", "bo move-out"}) {
 		t.Errorf("a third person sees %q", seen)
 	}
-	succeed(t, errorOf(graph.New(s).Check(ctx)))
+	succeed(t, errorOf(write.New(s).Check(ctx)))
 }
 
 func TestATokenWaitsForTheRebuildAfterAnUpgrade(t *testing.T) {
@@ -194,7 +197,7 @@ func TestATokenWaitsForTheRebuildAfterAnUpgrade(t *testing.T) {
 	if err := addNote(ctx, ann, graph.User, "birch"); !errors.Is(err, graph.ErrBusy) {
 		t.Errorf("her write gives %v", err)
 	}
-	succeed(t, errorOf(graph.New(s).Position(ctx)), addNote(ctx, ann, graph.User, "birch"))
+	succeed(t, errorOf(write.New(s).Position(ctx)), addNote(ctx, ann, graph.User, "birch"))
 }
 
 func TestTokensTakeNamesThatAreNoText(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/testenv"
 	"github.com/yore/yore/temporal"
 )
@@ -42,7 +43,9 @@ func (s interruptedStore) ReplaceScopes(
 }
 
 func purgeNote(ctx context.Context, s graph.Store, scope graph.Scope, word string) error {
-	return errorOf(graph.New(s).Purge(ctx, graph.Selection{Scopes: []graph.Scope{scope}, Episodes: []string{word}}, false))
+	return errorOf(write.New(s).Purge(ctx, write.Selection{
+		Scopes: []graph.Scope{scope}, Episodes: []string{word},
+	}, false))
 }
 
 func wantErased(t *testing.T, url, word string) {
@@ -73,17 +76,17 @@ func TestPurgeAndMoveRewriteOnlyTheirScopes(t *testing.T) {
 		wantNotes(t, other, kitchen, "alder", "cedar", "elm")
 		wantNotes(t, other, graph.Org, "birch", "cedar", "elm", "fir")
 		wantErased(t, url, "secret")
-		succeed(t, errorOf(graph.New(other).Check(ctx)))
+		succeed(t, errorOf(write.New(other).Check(ctx)))
 	}
 
 	succeed(t, purgeNote(ctx, writing("cedar"), shop, "secret"))
-	succeed(t, errorOf(graph.New(writing("elm")).Move(ctx, shop, kitchen, false)))
+	succeed(t, errorOf(write.New(writing("elm")).Move(ctx, shop, kitchen, false)))
 	succeed(t, addNote(ctx, other, graph.Org, "fir"))
 	if ask[string](t, url, versionOfBirch) != before {
 		t.Error("another scope was rewritten")
 	}
 	intact()
-	succeed(t, graph.New(s).Rebuild(ctx))
+	succeed(t, write.New(s).Rebuild(ctx))
 	intact()
 }
 
@@ -105,7 +108,7 @@ func TestNoWriteIsLostToPurges(t *testing.T) {
 		written = append(written, word)
 		select {
 		case err := <-done:
-			succeed(t, err, errorOf(graph.New(s).Check(ctx)))
+			succeed(t, err, errorOf(write.New(s).Check(ctx)))
 			slices.Sort(written)
 			wantNotes(t, s, shop, written...)
 			wantNotes(t, s, graph.Org, written...)
@@ -121,7 +124,7 @@ func TestARebuildDoesNotUndoAPurge(t *testing.T) {
 	s := storeAt(t, url)
 	succeed(t, addNote(ctx, s, shop, "alder"), addNote(ctx, s, shop, "secret"))
 	purging := interruptedStore{s, func() error { return purgeNote(ctx, storeAt(t, url), shop, "secret") }}
-	if err := graph.New(purging).Rebuild(ctx); !errors.Is(err, graph.ErrBusy) {
+	if err := write.New(purging).Rebuild(ctx); !errors.Is(err, graph.ErrBusy) {
 		t.Errorf("the rebuild gives %v", err)
 	}
 	wantNotes(t, s, shop, "alder")
@@ -144,14 +147,14 @@ func TestAPurgeInterruptsOnlyTheWorkOnItsScope(t *testing.T) {
 	}
 	wantNotes(t, s, shop, "birch", "maple")
 	wantNotes(t, s, kitchen, "alder", "cedar", "maple")
-	succeed(t, errorOf(graph.New(s).Check(ctx)))
+	succeed(t, errorOf(write.New(s).Check(ctx)))
 
 	// A listing reads one scope after another, so this one has yet to read the second when its first fact comes.
 	list := func(scope graph.Scope, word string) (last error) {
 		view := graph.Latest
 		view.Scopes = []graph.Scope{kitchen, shop}
 		purge := sync.OnceFunc(func() { succeed(t, purgeNote(ctx, s, scope, word)) })
-		for _, last = range graph.New(s).Facts(ctx, view, graph.Filter{}) {
+		for _, last = range write.New(s).Facts(ctx, view, graph.Filter{}) {
 			purge()
 		}
 		return last
@@ -213,9 +216,9 @@ func TestAnExportIsNotCutShortByAMove(t *testing.T) {
 		want     error
 	}{{[]graph.Scope{shop}, kitchen, nil}, {[]graph.Scope{shop}, shop, graph.ErrBusy}, {nil, shop, graph.ErrBusy}} {
 		succeed(t, addNote(ctx, s, shop, fmt.Sprint("alder", i)), addNote(ctx, s, kitchen, fmt.Sprint("birch", i)))
-		move := sync.OnceFunc(func() { succeed(t, errorOf(graph.New(s).Move(ctx, c.moved, graph.Org, false))) })
+		move := sync.OnceFunc(func() { succeed(t, errorOf(write.New(s).Move(ctx, c.moved, graph.Org, false))) })
 		var last error
-		for _, last = range graph.New(s).Log(ctx, c.exported, temporal.Forever) {
+		for _, last = range write.New(s).Log(ctx, c.exported, temporal.Forever) {
 			move()
 		}
 		if !errors.Is(last, c.want) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/testenv"
 )
 
@@ -14,7 +15,7 @@ func TestReadingAnEmptyDatabaseCreatesNothing(t *testing.T) {
 	url := testenv.Postgres(t)
 	s := storeAt(t, url)
 	wantNotes(t, s, graph.Org)
-	g := graph.New(s)
+	g := write.New(s)
 	succeed(t, errorOf(g.Check(t.Context())), g.Rebuild(t.Context()), errorOf(s.Tokens(t.Context())))
 	if ask[bool](t, url, "select to_regnamespace('yore') is not null") {
 		t.Error("the schema was made")
@@ -56,7 +57,9 @@ func TestALaterMigration(t *testing.T) {
 	}
 
 	migrations = released
-	for _, err := range []error{errorOf(graph.New(s).Scopes(t.Context())), addNote(t.Context(), s, graph.Org, "birch")} {
+	for _, err := range []error{
+		errorOf(write.New(s).Scopes(t.Context())), addNote(t.Context(), s, graph.Org, "birch"),
+	} {
 		if !errors.Is(err, graph.ErrNewerStore) {
 			t.Errorf("a newer format gives %v", err)
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/storetest"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/testenv"
 )
 
@@ -62,7 +63,7 @@ func ask[T any](t *testing.T, url, sql string, args ...any) (value T) {
 
 // addNote stores an episode whose id, text and one fact all have a word.
 func addNote(ctx context.Context, s graph.Store, scope graph.Scope, word string) error {
-	return errorOf(graph.New(s).Add(ctx, []graph.Episode{{
+	return errorOf(write.New(s).Add(ctx, []graph.Episode{{
 		ID: word, Scope: scope, Text: "We spoke of " + word + ".",
 		Facts: []graph.Claim{{Subject: "billing", Predicate: "calls", Object: word}},
 	}}))
@@ -73,7 +74,7 @@ func notesIn(t *testing.T, s graph.Store, scope graph.Scope) (words []string) {
 	t.Helper()
 	view := graph.Latest
 	view.Scopes = []graph.Scope{scope}
-	for fact, err := range graph.New(s).Facts(t.Context(), view, graph.Filter{}) {
+	for fact, err := range write.New(s).Facts(t.Context(), view, graph.Filter{}) {
 		succeed(t, err)
 		words = append(words, fact.Object)
 	}
@@ -110,7 +111,7 @@ func TestGoesOnAfterItsConnectionsAreEnded(t *testing.T) {
 	if !errors.Is(err, graph.ErrUnreachable) || calls != 1 {
 		t.Errorf("a write that was cut off ran %d times and gave %v", calls, err)
 	}
-	succeed(t, addNote(ctx, s, graph.Org, "cedar"), errorOf(graph.New(s).Check(ctx)))
+	succeed(t, addNote(ctx, s, graph.Org, "cedar"), errorOf(write.New(s).Check(ctx)))
 }
 
 func TestAWriteThatIgnoresAFailureDoesNotCommit(t *testing.T) {
@@ -134,10 +135,10 @@ func TestAMalformedRowIsCorruptionThatARebuildMends(t *testing.T) {
 		s := storeAt(t, url)
 		succeed(t, addNote(t.Context(), s, graph.Org, "alder"))
 		testenv.SQL(t, url, "update yore."+table+" set detail = substr(detail, 1, 2)")
-		if _, err := graph.New(s).Check(t.Context()); !errors.Is(err, graph.ErrCorrupt) {
+		if _, err := write.New(s).Check(t.Context()); !errors.Is(err, graph.ErrCorrupt) {
 			t.Errorf("with %s cut short, the check gives %v", table, err)
 		}
-		succeed(t, graph.New(s).Rebuild(t.Context()), errorOf(graph.New(s).Check(t.Context())))
+		succeed(t, write.New(s).Rebuild(t.Context()), errorOf(write.New(s).Check(t.Context())))
 	}
 }
 
@@ -202,7 +203,7 @@ func TestADatabaseThatWasSetUpForAnotherProgram(t *testing.T) {
 		testenv.SQL(t, url, "create table head (hat text); create table log (line text)")
 		s := storeAt(t, url+"?search_path=public").As(graph.Grant{Holder: "zoë", Write: []string{"project:*"}})
 		succeed(t, addNote(t.Context(), s, "project:日本", "alder"), addNote(t.Context(), s, graph.User, "birch"))
-		if scopes, err := graph.New(s).Scopes(t.Context()); len(scopes) != 2 || scopes[0] != "project:日本" {
+		if scopes, err := write.New(s).Scopes(t.Context()); len(scopes) != 2 || scopes[0] != "project:日本" {
 			t.Errorf("in %s the scopes are %q: %v", encoding, scopes, err)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/yore/yore/graph"
 )
@@ -15,16 +14,6 @@ const (
 	secretPrefix = "yore_" // by which redaction and secret scanners know it
 	idLength     = 10
 )
-
-// A Token is a grant that was issued. The store keeps only a hash of its secret.
-type Token struct {
-	ID string `json:"id"`
-	graph.Grant
-	Issued  time.Time  `json:"issued_at"`
-	Issuer  string     `json:"issued_by"`
-	Revoked *time.Time `json:"revoked_at"`
-	Revoker string     `json:"revoked_by,omitempty"`
-}
 
 const tokenColumns = "id, holder, reads, writes, read_only, issued, issuer, revoked, revoker"
 
@@ -37,27 +26,27 @@ func asText(s string) string {
 }
 
 // Issue makes a token, and returns its secret for the only time.
-func (s *Store) Issue(ctx context.Context, grant graph.Grant, issuer string) (_ Token, secret string, _ error) {
+func (s *Store) Issue(ctx context.Context, grant graph.Grant, issuer string) (_ graph.Token, secret string, _ error) {
 	if err := grant.Validate(); err != nil {
-		return Token{}, "", err
+		return graph.Token{}, "", err
 	}
 	id, secret := strings.ToLower(rand.Text()[:idLength]), secretPrefix+strings.ToLower(rand.Text()+rand.Text())
 	issued, err := s.administer(ctx, s.update, `insert into tokens (id, hash, holder, reads, writes, read_only, issuer)
 		values ($1, $2, $3, $4, $5, $6, $7) returning `+tokenColumns, id, hashOf(secret), grant.Holder,
 		append([]string{}, grant.Read...), append([]string{}, grant.Write...), grant.ReadOnly, asText(issuer))
 	if err != nil {
-		return Token{}, "", err
+		return graph.Token{}, "", err
 	}
 	return issued[0], secret, nil
 }
 
 // Tokens lists all tokens, the revoked ones too, oldest first.
-func (s *Store) Tokens(ctx context.Context) ([]Token, error) {
+func (s *Store) Tokens(ctx context.Context) ([]graph.Token, error) {
 	return s.administer(ctx, s.view, "select "+tokenColumns+" from tokens order by issued, id")
 }
 
 // Revoke ends the token with the given id, or all of a holder's, and returns them. It holds from the next request on.
-func (s *Store) Revoke(ctx context.Context, idOrHolder, revoker string) ([]Token, error) {
+func (s *Store) Revoke(ctx context.Context, idOrHolder, revoker string) ([]graph.Token, error) {
 	revoked, err := s.administer(ctx, s.update, `update tokens set revoked = now(), revoker = $2
 		where $1 in (id, holder) and revoked is null returning `+tokenColumns, asText(idOrHolder), asText(revoker))
 	if err == nil && len(revoked) == 0 {
@@ -74,13 +63,13 @@ func (s *Store) Guarded(ctx context.Context) (bool, error) {
 }
 
 // Authenticate returns the token in force that has this secret, or [graph.ErrUnauthorized].
-func (s *Store) Authenticate(ctx context.Context, secret string) (Token, error) {
+func (s *Store) Authenticate(ctx context.Context, secret string) (graph.Token, error) {
 	found, err := s.administer(ctx, s.view,
 		"select "+tokenColumns+" from tokens where hash = $1 and revoked is null", hashOf(secret))
 	if err != nil {
-		return Token{}, err
+		return graph.Token{}, err
 	} else if len(found) == 0 {
-		return Token{}, graph.ErrUnauthorized
+		return graph.Token{}, graph.ErrUnauthorized
 	}
 	return found[0], nil
 }
@@ -88,14 +77,16 @@ func (s *Store) Authenticate(ctx context.Context, secret string) (Token, error) 
 // administer runs a statement that yields tokens.
 func (s *Store) administer(
 	ctx context.Context, transact func(context.Context, func(*tx) error) error, sql string, args ...any,
-) ([]Token, error) {
+) ([]graph.Token, error) {
 	if err := s.operatorOnly("manage tokens"); err != nil {
 		return nil, err
 	}
-	tokens := []Token{}
+	tokens := []graph.Token{}
 	err := transact(ctx, func(t *tx) error {
-		var k Token
-		return t.query([]any{&k.ID, &k.Holder, &k.Read, &k.Write, &k.ReadOnly, &k.Issued, &k.Issuer, &k.Revoked, &k.Revoker},
+		var k graph.Token
+		return t.query([]any{
+			&k.ID, &k.Holder, &k.Read, &k.Write, &k.ReadOnly, &k.Issued, &k.Issuer, &k.Revoked, &k.Revoker,
+		},
 			func() { tokens = append(tokens, k) }, sql, args...)
 	})
 	return tokens, err

@@ -6,10 +6,11 @@ import (
 	"testing"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/temporal"
 )
 
-// Crowd has several writers, whose clocks disagree, add to the same slots at once. Each call of open returns another
+// Crowd has several writers, whose clocks disagree, add to the same timelines at once. Each call of open returns another
 // handle on one store, which is empty at first.
 func Crowd(t *testing.T, open func() graph.Store) {
 	const writers, count = 4, 40
@@ -56,7 +57,7 @@ func Crowd(t *testing.T, open func() graph.Store) {
 }
 
 // knownInOrder checks that nothing was committed after a reader's state with a knowledge time that it had passed.
-func (s suite) knownInOrder(g *graph.Graph, seen []graph.Head) {
+func (s suite) knownInOrder(g *write.Graph, seen []graph.Head) {
 	last := temporal.Dawn
 	for record, err := range g.Log(s.Context(), nil, forever) {
 		s.ok(err)

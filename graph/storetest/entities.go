@@ -51,35 +51,39 @@ func testEdges(s suite) {
 		check(graph.View{All: true, KnownAt: 99}, graph.EdgeQuery{})
 		ref := graph.Ref{Scope: scope, Num: 3}
 		s.is([]graph.Edge{
-			{Fact: ref, Entity: 1, Other: 4, Outgoing: true, Predicate: "uses", Valid: span(30, forever), Crowded: true},
+			{
+				Fact: ref, Entity: 1, Other: 4, Outgoing: true, Predicate: "uses", Valid: span(30, forever), Crowded: true,
+			},
 			{Fact: ref, Entity: 4, Other: 1, Predicate: "uses", Valid: span(30, forever)},
-		})(r.Edges(scope, graph.Latest, graph.EdgeQuery{Entities: []graph.Key{1, 4}, Predicate: "uses", PerPredicate: 1}))
+		})(r.Edges(scope, graph.Latest, graph.EdgeQuery{
+			Entities: []graph.Key{1, 4}, Predicate: "uses", PerPredicate: 1,
+		}))
 	})
 }
 
-var slot = graph.Slot{Entity: 1, Predicate: "uses"}
+var timeline = graph.TimelineKey{Entity: 1, Predicate: "uses"}
 
-func page(in graph.Slot, lane graph.Key, start temporal.Instant) graph.Page {
-	statement := graph.Statement{Names: graph.Names{Subject: strings.Repeat("n", 200)}, Until: forever}
-	return graph.Page{Slot: in, Lane: lane, Start: start, Statements: []graph.Statement{statement}}
+func page(in graph.TimelineKey, partition graph.Key, start temporal.Instant) graph.Page {
+	claim := graph.ResolvedClaim{Names: graph.Names{Subject: strings.Repeat("n", 200)}, Until: forever}
+	return graph.Page{Timeline: in, Partition: partition, Start: start, Claims: []graph.ResolvedClaim{claim}}
 }
 
 func testPages(s suite) {
-	shared := graph.Slot{Entity: 1, Predicate: "uses", Context: 3}
+	shared := graph.TimelineKey{Entity: 1, Predicate: "uses", Context: 3}
 	pages := []graph.Page{
-		page(slot, 1, 0), page(slot, 2, -10), page(slot, 2, 10), page(slot, 2, 20), page(slot, 2, 30), page(slot, 2, 40),
-		page(slot, 1<<63, 0), page(shared, 0, 0),
+		page(timeline, 1, 0), page(timeline, 2, -10), page(timeline, 2, 10), page(timeline, 2, 20), page(timeline, 2, 30), page(timeline, 2, 40),
+		page(timeline, 1<<63, 0), page(shared, 0, 0),
 	}
 	s.writeThenRead(func(w graph.Writer) { s.ok(w.PutPages(scope, nil, pages)) }, func(r graph.Reader) {
-		s.is([]bool{false, true})(r.Shared(scope, []graph.Slot{slot, shared}))
+		s.is([]bool{false, true})(r.Shared(scope, []graph.TimelineKey{timeline, shared}))
 		want := [][]graph.Page{pages[:7], pages[2:5], pages[2:4], pages[1:2], pages[5:6], nil}
 		s.is(want)(r.Pages(scope, []graph.PageQuery{
-			{Slot: slot, Whole: true},
-			{Slot: slot, Lane: 2, From: 20, Through: 20},
-			{Slot: slot, Lane: 2, From: 11, Through: 19},
-			{Slot: slot, Lane: 2, From: temporal.Dawn, Through: -11},
-			{Slot: slot, Lane: 2, From: 41, Through: forever},
-			{Slot: slot, Lane: 3, Through: forever},
+			{Timeline: timeline, Whole: true},
+			{Timeline: timeline, Partition: 2, From: 20, Through: 20},
+			{Timeline: timeline, Partition: 2, From: 11, Through: 19},
+			{Timeline: timeline, Partition: 2, From: temporal.Dawn, Through: -11},
+			{Timeline: timeline, Partition: 2, From: 41, Through: forever},
+			{Timeline: timeline, Partition: 3, Through: forever},
 		}))
 	})
 }
@@ -88,12 +92,12 @@ func testPages(s suite) {
 func testRemovedPages(s suite) {
 	var pages []graph.Page
 	for start := range temporal.Instant(200) {
-		pages = append(pages, page(slot, 0, start))
+		pages = append(pages, page(timeline, 0, start))
 	}
 	s.update(func(w graph.Writer) { s.ok(w.PutPages(scope, nil, pages)) })
-	pages[199].Statements[0].Position = 1
+	pages[199].Claims[0].Position = 1
 	s.writeThenRead(func(w graph.Writer) { s.ok(w.PutPages(scope, pages[1:], pages[199:])) }, func(r graph.Reader) {
 		want := [][]graph.Page{{pages[0], pages[199]}}
-		s.is(want)(r.Pages(scope, []graph.PageQuery{{Slot: slot, From: 150, Through: 150}}))
+		s.is(want)(r.Pages(scope, []graph.PageQuery{{Timeline: timeline, From: 150, Through: 150}}))
 	})
 }

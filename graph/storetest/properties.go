@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/temporal"
 )
 
@@ -21,7 +23,7 @@ const (
 	replayEvery       = 20 * historiesPerStore // replays cost several times as much as all the rest
 )
 
-// Properties writes random histories through a [graph.Graph], and compares their facts with a naive oracle's. Each
+// Properties writes random histories through a [write.Graph], and compares their facts with a naive oracle's. Each
 // call of newStore makes an empty store, and returns a function that opens it, at first and after each Close.
 //
 // YORE_HISTORIES sets the number of histories, and YORE_SEED the seed of the first.
@@ -83,7 +85,7 @@ func shrunk(err error, try func(...history) error) error {
 type trial struct {
 	ctx       context.Context
 	histories []history
-	graph     *graph.Graph
+	graph     *write.Graph
 	step      int
 	replay    bool // check, rebuild, export and import too
 }
@@ -95,7 +97,7 @@ var asOf = temporal.At(time.Date(2020, time.January, 5, 0, 0, 0, 0, time.UTC))
 func clock(step int) time.Time { return time.Date(2021, time.January, 1, step, 0, 0, 0, time.UTC) }
 
 func (r *trial) use(store graph.Store) {
-	r.graph = graph.New(store)
+	r.graph = write.New(store)
 	r.graph.Clock = func() time.Time { return clock(r.step) }
 }
 
@@ -167,11 +169,11 @@ func (r *trial) add(episodes []graph.Episode) error {
 	if err != nil {
 		return err
 	}
-	var readings []graph.ScopedReading
+	var readings []write.ScopedReading
 	for _, u := range outcome.Unread {
 		reading := graph.Reading{Episode: u.Episode.ID, Revision: u.Revision, Extractor: "rules"}
 		reading.Claims = read[name(&u.Episode)]
-		readings = append(readings, graph.ScopedReading{Scope: u.Episode.Scope, Reading: reading})
+		readings = append(readings, write.ScopedReading{Scope: u.Episode.Scope, Reading: reading})
 	}
 	_, err = r.graph.AddReadings(r.ctx, readings)
 	return err
@@ -202,7 +204,7 @@ func (r *trial) moveTo(store graph.Store) error {
 	var records []graph.Record
 	for record, err := range r.graph.Log(r.ctx, nil, temporal.Forever) {
 		line, lineErr := record.Line()
-		parsed, parseErr := graph.ParseRecord(line)
+		parsed, parseErr := derive.ParseRecord(line)
 		if err := cmp.Or(err, lineErr, parseErr); err != nil {
 			return err
 		}

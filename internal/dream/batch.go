@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/graph/write"
 )
 
 // commitSize is how many changes go into one commit, which is as long as a hook may have to wait.
@@ -55,8 +57,8 @@ type episodeName struct {
 }
 
 // plan returns the changes that turn what is stored into what is wanted.
-func plan(wanted []graph.Episode, stored []graph.Derivation, opts Options) []Change {
-	changes, left := []Change{}, map[episodeName]graph.Derivation{}
+func plan(wanted []graph.Episode, stored []read.Derivation, opts Options) []Change {
+	changes, left := []Change{}, map[episodeName]read.Derivation{}
 	for _, d := range stored {
 		left[episodeName{d.Scope, d.ID}] = d
 	}
@@ -83,7 +85,7 @@ func plan(wanted []graph.Episode, stored []graph.Derivation, opts Options) []Cha
 }
 
 // mayReturn keeps what the user retracted away for good, and what they undid until there is new evidence for it.
-func mayReturn(old graph.Derivation, e graph.Episode) bool {
+func mayReturn(old read.Derivation, e graph.Episode) bool {
 	isNew := func(id string) bool { return !slices.Contains(old.Cites, id) }
 	return old.Cause == graph.Unfounded || old.Cause == graph.Undone && slices.ContainsFunc(e.Cites, isNew)
 }
@@ -94,7 +96,7 @@ func says(stored, e graph.Episode) bool {
 }
 
 // apply writes changes as one batch. If it is cut short, the next run writes the rest.
-func apply(ctx context.Context, g *graph.Graph, changes []Change) (Report, error) {
+func apply(ctx context.Context, g *write.Graph, changes []Change) (Report, error) {
 	now := g.Clock().UTC().Truncate(time.Microsecond)
 	batch := now.Format("20060102-") + strings.ToLower(rand.Text()[:6])
 	blocked := 0
@@ -131,7 +133,7 @@ func apply(ctx context.Context, g *graph.Graph, changes []Change) (Report, error
 }
 
 // withoutPurged returns the changes of a report without those that a purge blocked.
-func withoutPurged(ctx context.Context, g *graph.Graph, r Report) ([]Change, error) {
+func withoutPurged(ctx context.Context, g *write.Graph, r Report) ([]Change, error) {
 	stored, err := g.Derivations(ctx)
 	written := map[episodeName]bool{}
 	for _, d := range stored {
@@ -143,12 +145,12 @@ func withoutPurged(ctx context.Context, g *graph.Graph, r Report) ([]Change, err
 }
 
 // Batches lists the batches, the latest first.
-func Batches(ctx context.Context, g *graph.Graph) ([]Batch, error) {
+func Batches(ctx context.Context, g *write.Graph) ([]Batch, error) {
 	stored, err := g.Derivations(ctx)
 	return batchesOf(stored), err
 }
 
-func batchesOf(stored []graph.Derivation) []Batch {
+func batchesOf(stored []read.Derivation) []Batch {
 	batches := []Batch{}
 	for _, d := range stored {
 		at := slices.IndexFunc(batches, func(b Batch) bool { return b.ID == d.Batch })
@@ -165,7 +167,7 @@ func batchesOf(stored []graph.Derivation) []Batch {
 }
 
 // Undo retracts, in one commit, all that stands of a batch: by default, of the latest of which anything stands.
-func Undo(ctx context.Context, g *graph.Graph, id string) (Report, error) {
+func Undo(ctx context.Context, g *write.Graph, id string) (Report, error) {
 	stored, err := g.Derivations(ctx)
 	if err != nil {
 		return Report{}, err

@@ -9,6 +9,8 @@ import (
 
 	"github.com/yore/yore/extract/llm"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/temporal"
 )
 
@@ -36,7 +38,7 @@ func (o Options) writes(scope graph.Scope) bool {
 }
 
 // Run brings what is derived up to date with the rest of memory, as one batch.
-func Run(ctx context.Context, g *graph.Graph, opts Options) (Report, error) {
+func Run(ctx context.Context, g *write.Graph, opts Options) (Report, error) {
 	stored, err := g.Derivations(ctx)
 	if err != nil {
 		return Report{}, err
@@ -45,7 +47,7 @@ func Run(ctx context.Context, g *graph.Graph, opts Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	stored = slices.DeleteFunc(stored, func(d graph.Derivation) bool { return !opts.writes(d.Scope) })
+	stored = slices.DeleteFunc(stored, func(d read.Derivation) bool { return !opts.writes(d.Scope) })
 	changes := plan(wanted, stored, opts)
 	review, err := proposals(ctx, g, opts)
 	if err != nil || opts.DryRun || len(changes) == 0 {
@@ -58,7 +60,7 @@ func Run(ctx context.Context, g *graph.Graph, opts Options) (Report, error) {
 }
 
 // derive returns every episode that follows from memory as it stands.
-func derive(ctx context.Context, g *graph.Graph, opts Options) ([]graph.Episode, error) {
+func derive(ctx context.Context, g *write.Graph, opts Options) ([]graph.Episode, error) {
 	scopes, err := g.Scopes(ctx)
 	if err != nil {
 		return nil, err
@@ -91,7 +93,7 @@ func derive(ctx context.Context, g *graph.Graph, opts Options) ([]graph.Episode,
 	return slices.DeleteFunc(wanted, func(e graph.Episode) bool { return !opts.writes(e.Scope) }), nil
 }
 
-func currentFacts(ctx context.Context, g *graph.Graph, scope graph.Scope) (facts []graph.Fact, _ error) {
+func currentFacts(ctx context.Context, g *write.Graph, scope graph.Scope) (facts []graph.Fact, _ error) {
 	view := graph.View{Scopes: []graph.Scope{scope}, AsOf: temporal.At(g.Clock()), KnownAt: temporal.Forever}
 	for f, err := range g.Facts(ctx, view, graph.Filter{}) {
 		if err != nil {

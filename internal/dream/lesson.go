@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/text"
 )
 
@@ -39,7 +40,7 @@ var (
 )
 
 // lessons draws lessons from the user's corrections, and procedures from commands that failed and then passed.
-func lessons(ctx context.Context, g *graph.Graph) ([]graph.Episode, error) {
+func lessons(ctx context.Context, g *write.Graph) ([]graph.Episode, error) {
 	var found []graph.Episode
 	for after := uint64(0); ; {
 		page, err := g.Unread(ctx, nil, after, episodePage, true)

@@ -11,6 +11,7 @@ import (
 	"github.com/yore/yore/extract/llm"
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/bolt"
+	"github.com/yore/yore/graph/write"
 )
 
 func TestCorrectionIn(t *testing.T) {
@@ -63,7 +64,7 @@ func TestWordingIsCheckedAndSettles(t *testing.T) {
 		"Always use yarn, never npm.":  false,
 		"Always use pnpm and use npm.": false,
 	} {
-		g := graph.New(bolt.New(filepath.Join(t.TempDir(), "yore.db")))
+		g := write.New(bolt.New(filepath.Join(t.TempDir(), "yore.db")))
 		said := graph.Episode{Scope: graph.User, After: "x", Turns: []graph.Turn{
 			{Speaker: graph.SpeakerUser, Text: "No, use pnpm instead of npm."},
 		}}
@@ -85,7 +86,7 @@ func BenchmarkRun(b *testing.B) {
 	const facts, perCommit, perEpisode = 100_000, 5000, 5
 	for range b.N {
 		b.StopTimer()
-		g := graph.New(bolt.New(filepath.Join(b.TempDir(), "yore.db")))
+		g := write.New(bolt.New(filepath.Join(b.TempDir(), "yore.db")))
 		for first := 0; first < facts; first += perCommit {
 			episodes := make([]graph.Episode, perCommit/perEpisode)
 			for i := range perCommit {

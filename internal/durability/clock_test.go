@@ -10,13 +10,15 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/bolt"
+	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/temporal"
 )
 
 // rememberAt writes as if the clock said now. To every later command, the clock has jumped.
 func (h home) rememberAt(now time.Time, text string) {
 	h.t.Helper()
-	g := graph.New(bolt.New(h.store()))
+	g := write.New(bolt.New(h.store()))
 	g.Clock = func() time.Time { return now }
 	_, err := g.Add(h.t.Context(), []graph.Episode{{Scope: "user", Text: text}})
 	must(h.t, err)
@@ -27,7 +29,7 @@ func (h home) log() (text string, records []graph.Record) {
 	h.t.Helper()
 	text = h.run("export", "--format", "log")
 	for line := range strings.Lines(text) {
-		record, err := graph.ParseRecord([]byte(line))
+		record, err := derive.ParseRecord([]byte(line))
 		must(h.t, err)
 		records = append(records, record)
 	}

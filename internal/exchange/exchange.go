@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/temporal"
 )
 
@@ -39,7 +41,7 @@ type Skipped struct {
 
 // An Exchange is between some scopes of a graph and a folder.
 type Exchange struct {
-	Graph       *graph.Graph
+	Graph       *write.Graph
 	Dir         string
 	Scopes      []graph.Scope
 	Transcripts bool
@@ -104,7 +106,7 @@ func (x Exchange) importPlanned(ctx context.Context, p *plan) error {
 		if err != nil {
 			return err
 		}
-		record, err := graph.ParseRecord([]byte(row.Value))
+		record, err := derive.ParseRecord([]byte(row.Value))
 		if err != nil {
 			return err
 		}

@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/atomicfile"
 	"github.com/yore/yore/internal/spill"
 )
@@ -135,7 +137,7 @@ func (f file) read() (records []graph.Record, _ error) {
 		return nil, err
 	}
 	for line := range bytes.Lines(data) {
-		record, err := graph.ParseRecord(line)
+		record, err := derive.ParseRecord(line)
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", len(records)+1, err)
 		}
@@ -170,7 +172,7 @@ func writeLines(w io.Writer, records []graph.Record) error {
 }
 
 // putSpared writes what the tombstones leave of f to new files.
-func (f file) putSpared(ctx context.Context, root string, tombs graph.Tombstones) ([]file, error) {
+func (f file) putSpared(ctx context.Context, root string, tombs write.Tombstones) ([]file, error) {
 	records, err := f.read()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.path, err)

@@ -5,6 +5,7 @@ import (
 	"unique"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/spill"
 	"github.com/yore/yore/temporal"
 )
@@ -13,7 +14,7 @@ import (
 // spilled to disk, so it must be closed.
 type plan struct {
 	Report
-	tombs   graph.Tombstones
+	tombs   write.Tombstones
 	receive spill.Sorter            // lines: tombstones first, so that one rewrite serves them all, then by stamp
 	send    map[shelf]*spill.Buffer // lines
 	rewrite []file
@@ -72,7 +73,7 @@ func (x Exchange) plan(ctx context.Context, p *plan, files []file) (err error) {
 			purges = append(purges, f.purges()...)
 		}
 	}
-	if p.tombs, err = graph.TombstonesIn(purges); err != nil {
+	if p.tombs, err = write.TombstonesIn(purges); err != nil {
 		return err
 	}
 	for _, f := range files {

@@ -177,14 +177,14 @@ func (c *Codec) traits(t *graph.Traits) {
 	c.Bool(&t.Pinned)
 }
 
-// Page leaves out the slot.
+// Page leaves out the timeline.
 func (c *Codec) Page(p *graph.Page) {
-	c.Key(&p.Lane)
+	c.Key(&p.Partition)
 	c.Instant(&p.Start)
-	List(c, &p.Statements, (*Codec).statement)
+	List(c, &p.Claims, (*Codec).statement)
 }
 
-func (c *Codec) statement(s *graph.Statement) {
+func (c *Codec) statement(s *graph.ResolvedClaim) {
 	c.link(&s.Link)
 	c.names(&s.Names)
 	c.support(&s.Support)

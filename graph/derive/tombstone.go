@@ -1,0 +1,172 @@
+package derive
+
+import (
+	"slices"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/temporal"
+)
+
+// A Tombstone says by hashes what was purged, so that other stores erase it too and it does not come back.
+type Tombstone struct {
+	Marks []string `json:"marks"`
+}
+
+// anyTombstone tags every tombstone, which also carries each of its marks as a tag.
+var anyTombstone = graph.KeyOf("tombstone")
+
+// An EpisodeMark buries the records about an episode that are older than the tombstone. The id is free afterwards.
+func EpisodeMark(id string) graph.Key { return graph.KeyOf("purged episode", id) }
+
+// A RevisionMark buries a revision and its readings, whenever they were made.
+func RevisionMark(revision graph.Digest) graph.Key {
+	return graph.KeyOf("purged revision", string(revision))
+}
+
+// A RecordMark buries one record.
+func RecordMark(stamp graph.Stamp) graph.Key {
+	return graph.KeyOf("purged record", graph.KeyBytes(StampTag(stamp)))
+}
+
+// ContentMark keeps the same words from being added again, under any id and date. Facts without words may be stated
+// anew, so there the date counts too.
+func ContentMark(e *graph.Episode) graph.Key {
+	parts := []string{"purged content", e.Text}
+	for _, turn := range e.Turns {
+		parts = append(parts, turn.Text)
+	}
+	if !e.HasText() {
+		parts = append(parts, graph.KeyBytes(temporal.At(e.At)))
+		for i := range e.Facts {
+			parts = append(parts, graph.KeyBytes(TripleOf(&e.Facts[i]).Key()))
+		}
+	}
+	return graph.KeyOf(parts...)
+}
+
+func (t *Tombstone) tags() []graph.Key {
+	tags := []graph.Key{anyTombstone}
+	for _, text := range t.Marks {
+		if mark, ok := graph.ParseID(text); ok {
+			tags = append(tags, mark)
+		}
+	}
+	return tags
+}
+
+// ownMarks returns the marks that bury e whatever its stamp.
+func (e *Entry) ownMarks() []graph.Key {
+	switch {
+	case e.Episode != nil:
+		return []graph.Key{RevisionMark(e.Revision())}
+	case e.Reading != nil:
+		return []graph.Key{RevisionMark(e.Reading.Revision)}
+	}
+	return []graph.Key{RecordMark(e.Stamp)}
+}
+
+// A TombstoneSet holds, for each mark in a scope, the highest stamp of a tombstone that bears it.
+type TombstoneSet map[ScopedKey]graph.Stamp
+
+// A ScopedKey is a mark or a name in one scope.
+type ScopedKey struct {
+	Scope graph.Scope
+	Key   graph.Key
+}
+
+// Add takes in the marks of a tombstone, as of the given stamp.
+func (y TombstoneSet) Add(tomb *Entry, stamp graph.Stamp) {
+	for _, mark := range tomb.Tombstone.tags() {
+		if at := (ScopedKey{tomb.Scope, mark}); stamp.Compare(y[at]) > 0 {
+			y[at] = stamp
+		}
+	}
+}
+
+// Has reports whether a tombstone in scope bears any of the marks.
+func (y TombstoneSet) Has(scope graph.Scope, marks ...graph.Key) bool {
+	return slices.ContainsFunc(marks, func(mark graph.Key) bool { return y[ScopedKey{scope, mark}] != graph.Stamp{} })
+}
+
+// Survivor returns what the tombstones leave of e, or nil.
+func (y TombstoneSet) Survivor(e *Entry) (*Entry, error) {
+	if len(y) == 0 || e.Tombstone != nil {
+		return e, nil
+	}
+	buried := func(id string) bool { return e.Stamp.Compare(y[ScopedKey{e.Scope, EpisodeMark(id)}]) < 0 }
+	switch {
+	case y.Has(e.Scope, e.ownMarks()...):
+		return nil, nil
+	case !slices.ContainsFunc(e.EpisodeIDs(), buried):
+		return e, nil
+	case e.Judgement == nil:
+		return nil, nil
+	}
+	// A judgement on several episodes stays in force on the others.
+	targets := slices.DeleteFunc(slices.Clone(e.Judgement.Targets), func(t Target) bool { return buried(t.Episode) })
+	if len(targets) == 0 {
+		return nil, nil
+	}
+	record := e.Record
+	var err error
+	if record.Body, err = graph.CompactJSON(Judgement{Targets: targets, Cause: e.Judgement.Cause}); err != nil {
+		return nil, err
+	}
+	return Decode(record)
+}
+
+// Survivors returns what the tombstones leave of entries.
+func (y TombstoneSet) Survivors(entries []*Entry) ([]*Entry, error) {
+	var left []*Entry
+	for _, e := range entries {
+		if e, err := y.Survivor(e); err != nil {
+			return nil, err
+		} else if e != nil {
+			left = append(left, e)
+		}
+	}
+	return left, nil
+}
+
+// LoadTombstones returns the stored tombstones that bear on entries, with those that are among them.
+func LoadTombstones(store graph.Reader, log *LogCache, entries []*Entry) (TombstoneSet, error) {
+	purges, byScope := TombstoneSet{}, map[graph.Scope][]*Entry{}
+	for _, e := range entries {
+		if byScope[e.Scope] = append(byScope[e.Scope], e); e.Tombstone != nil {
+			purges.Add(e, e.Stamp)
+		}
+	}
+	for scope, entries := range byScope {
+		tagged, err := store.Tagged(scope, []graph.Key{anyTombstone})
+		if err == nil && len(tagged[0]) > 0 {
+			tagged, err = store.Tagged(scope, MarksOf(entries))
+		}
+		if err != nil {
+			return nil, err
+		}
+		tombs, err := log.Load(slices.Compact(slices.Sorted(slices.Values(slices.Concat(tagged...))))...)
+		if err != nil {
+			return nil, err
+		}
+		for _, tomb := range tombs {
+			purges.Add(tomb, tomb.Stamp)
+		}
+	}
+	return purges, nil
+}
+
+// MarksOf returns every mark that concerns entries, which is also what a tombstone for them bears.
+func MarksOf(entries []*Entry) []graph.Key {
+	var marks []graph.Key
+	for _, e := range entries {
+		marks = append(marks, e.ownMarks()...)
+		for _, id := range e.EpisodeIDs() {
+			marks = append(marks, EpisodeMark(id))
+		}
+		if e.Episode != nil {
+			marks = append(marks, ContentMark(e.Episode))
+		}
+	}
+	slices.Sort(marks)
+	return slices.Compact(marks)
+}

@@ -1,0 +1,24 @@
+package graph
+
+// A Note is a reason for which something can be found at any age, without a scan.
+type Note string
+
+// The notes. Facts have only the first two.
+const (
+	NotePinned    Note = "pinned"
+	NoteImportant Note = "important" // stressed or corrective
+	NotePaths     Note = "paths"     // it is about some files
+	NoteReminder  Note = "reminder"
+)
+
+// NoteKind is the note of the episodes of one kind.
+func NoteKind(kind string) Note { return Note("kind " + kind) }
+
+// PassageTag leads to the passages that have the note.
+func (n Note) PassageTag() Key { return KeyOf("noted passage", string(n)) }
+
+// FactTag leads to the facts that have the note.
+func (n Note) FactTag() Key { return KeyOf("noted fact", string(n)) }
+
+// PageMark begins every Markdown page that yore writes, so that none is read back as a note.
+const PageMark = "<!-- yore:generated "

@@ -1,0 +1,52 @@
+package graph
+
+// A Correction says what a correction was about, and what it changed.
+type Correction struct {
+	Scope   Scope  `json:"scope"`
+	Episode string `json:"episode,omitempty"` // the episode that it named, or that it added
+	Fact    *Fact  `json:"fact,omitempty"`    // the fact that it named, as that last stood
+	Difference
+	Object string `json:"object,omitempty"` // the value that a corrected fact was given, as stored
+}
+
+// A Difference is the facts that hold on one side of a change only.
+type Difference struct {
+	Added   []Fact `json:"added"`
+	Retired []Fact `json:"retired"`
+}
+
+// A Cause says why consolidation retracted an episode of its own. The user's retractions have none.
+type Cause string
+
+// The causes.
+const (
+	Unfounded Cause = "unfounded" // it no longer follows from memory
+	Undone    Cause = "undone"    // its batch was undone
+)
+
+// An Outcome counts what a write did.
+type Outcome struct {
+	IDs       []string // of each episode given
+	Episodes  int      // new or revised
+	Unchanged int
+	Blocked   int      // left out, because the same was purged
+	Facts     int      // new
+	Retired   int      // ended by another claim
+	Unread    []Unread // the episodes given, new or not, that await a reading
+
+	ClockBehind bool // the clock is well before the store's last write, so one of them is wrong
+}
+
+// Purged names one erased episode.
+type Purged struct {
+	Scope Scope  `json:"scope"`
+	ID    string `json:"id"`
+}
+
+// An Unread is a revision of an episode for an extractor to read.
+type Unread struct {
+	Episode  Episode
+	Revision Digest
+	Seq      uint64
+	Failure  string // why the last attempt failed, if one did
+}

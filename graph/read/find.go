@@ -1,0 +1,80 @@
+package read
+
+import (
+	"context"
+	"slices"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/temporal"
+)
+
+// Find returns what id names in the scopes: an episode, the episode of a passage, or a fact, even a retracted one.
+func (g *Graph) Find(ctx context.Context, scopes []graph.Scope, id string) (found graph.Correction, err error) {
+	err = g.Read(ctx, Everything(scopes, temporal.At(g.Clock())), func(s *Snapshot) (err error) {
+		found, err = s.Find(id)
+		return err
+	})
+	return found, err
+}
+
+// Find is [Graph.Find] within s.
+func (s *Snapshot) Find(id string) (graph.Correction, error) {
+	ids := []string{id}
+	if episode, _, ok := graph.ParsePassageID(id); ok {
+		ids = append(ids, episode)
+	}
+	for _, scope := range s.Scopes {
+		rows, err := s.Store.Episodes(scope.Scope, ids)
+		if err != nil {
+			return graph.Correction{}, err
+		}
+		if at := slices.IndexFunc(rows, func(row graph.EpisodeRow) bool { return len(row.Revisions) > 0 }); at >= 0 {
+			return graph.Correction{Scope: scope.Scope, Episode: rows[at].ID}, nil
+		}
+	}
+	fact, err := s.Fact(id)
+	return graph.Correction{Scope: fact.Scope, Fact: &fact}, err
+}
+
+// Identity returns what names and predicates meant in a scope at a knowledge time.
+func (g *Graph) Identity(
+	ctx context.Context, scope graph.Scope, knownAt temporal.Instant,
+) (id derive.Identity, err error) {
+	if _, err := graph.ParseScope(string(scope)); err != nil {
+		return id, err
+	}
+	err = g.View(ctx, func(r graph.Reader) error {
+		row, err := r.Scope(scope)
+		id = derive.NewIdentity(scope, row.Rulings, graph.View{KnownAt: knownAt})
+		return err
+	})
+	return id, err
+}
+
+// Predicates returns the built-in vocabulary with a scope's declarations, by name.
+func (g *Graph) Predicates(
+	ctx context.Context, scope graph.Scope, knownAt temporal.Instant,
+) ([]graph.Predicate, error) {
+	id, err := g.Identity(ctx, scope, knownAt)
+	if err != nil {
+		return nil, err
+	}
+	return id.Vocabulary(), nil
+}
+
+// ScopeNaming returns the narrowest of the scopes in which name has facts or is an alias, or "".
+func (g *Graph) ScopeNaming(ctx context.Context, scopes []graph.Scope, name string) (found graph.Scope, err error) {
+	err = g.Read(ctx, Everything(scopes, 0), func(s *Snapshot) error {
+		for _, scope := range s.Scopes {
+			key := derive.Spelling(name)
+			tagged, err := s.Store.Tagged(scope.Scope, []graph.Key{key})
+			if err != nil || scope.HasAlias(key) || len(tagged[0]) > 0 {
+				found = scope.Scope
+				return err
+			}
+		}
+		return nil
+	})
+	return found, err
+}

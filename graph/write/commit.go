@@ -1,0 +1,120 @@
+package write
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/google/uuid"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/temporal"
+)
+
+// A Commit is one transaction that appends to the log.
+type Commit struct {
+	store   graph.Writer
+	Log     *derive.LogCache
+	head    graph.Head
+	Now     temporal.Instant // by the clock, which may have jumped
+	author  string
+	outcome graph.Outcome
+	changed map[graph.Ref]bool // the facts that it changed, if anyone asks
+}
+
+// Commit runs write in a transaction.
+func (g *Graph) Commit(ctx context.Context, write func(*Commit) error) (graph.Outcome, error) {
+	var outcome graph.Outcome
+	err := g.UnderCurrentRules(ctx, func() error {
+		return g.store.Update(ctx, func(w graph.Writer) error {
+			c, err := g.begin(w)
+			if err != nil {
+				return err
+			}
+			c.outcome.ClockBehind = c.isFuture(c.head.Known)
+			err = write(c)
+			outcome = c.outcome
+			return err
+		})
+	})
+	if err != nil {
+		return graph.Outcome{}, err
+	}
+	return outcome, nil
+}
+
+func (g *Graph) begin(w graph.Writer) (*Commit, error) {
+	head, err := read.CurrentHead(w)
+	if err != nil {
+		return nil, err
+	}
+	if head.Store == "" {
+		head.Store, head.Rules = uuid.NewString(), graph.RulesVersion
+	}
+	return &Commit{store: w, Log: derive.NewLogCache(w), head: head, Now: temporal.At(g.Clock()), author: g.Author}, nil
+}
+
+// write stamps entries as this store's own and appends them.
+func (c *Commit) write(entries ...*derive.Entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	for _, e := range entries {
+		c.head.Clock = max(c.head.Clock+1, c.Now)
+		e.Stamp, e.Author = graph.Stamp{Clock: c.head.Clock, Store: c.head.Store}, c.author
+	}
+	return c.append(entries, c.nextKnown())
+}
+
+// nextKnown returns the knowledge time of a new write, which never runs backwards, whatever the clock does.
+func (c *Commit) nextKnown() temporal.Instant {
+	c.head.Written = true
+	return max(c.Now, c.head.Known+1)
+}
+
+// append adds stamped entries to the end of the log at the given knowledge time.
+func (c *Commit) append(entries []*derive.Entry, known temporal.Instant) error {
+	return c.enter(c.number(entries), known)
+}
+
+// number gives entries the numbers that follow the log's last.
+func (c *Commit) number(entries []*derive.Entry) []*derive.Entry {
+	for i, e := range entries {
+		e.Seq = c.head.Seq + uint64(i) + 1
+	}
+	return entries
+}
+
+// enter puts numbered entries in the log, and derives what follows from them.
+func (c *Commit) enter(entries []*derive.Entry, known temporal.Instant) error {
+	records, byScope := make([]graph.Record, len(entries)), map[graph.Scope][]*derive.Entry{}
+	for i, e := range entries {
+		c.head.Seq, c.head.Clock, e.Known = e.Seq, max(c.head.Clock, e.Stamp.Clock), known
+		records[i], byScope[e.Scope] = e.Record, append(byScope[e.Scope], e)
+		c.Log.Put(e)
+	}
+	c.head.Known = known
+	if err := cmp.Or(c.store.Append(records), c.store.PutHead(c.head)); err != nil {
+		return err
+	}
+	for _, scope := range slices.Sorted(maps.Keys(byScope)) {
+		d := derive.Deriver{
+			Store: c.store, Log: c.Log, Scope: scope, Now: known, Outcome: &c.outcome, Changed: c.changed,
+		}
+		if err := d.Derive(byScope[scope]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// WriteBody appends the record that settles an item.
+func (c *Commit) WriteBody(kind graph.RecordType, scope graph.Scope, body any) error {
+	e, err := derive.NewEntry(kind, scope, body)
+	if err != nil {
+		return err
+	}
+	return c.write(e)
+}

@@ -1,0 +1,63 @@
+package write
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/temporal"
+)
+
+var errPreview = errors.New("only a preview")
+
+// CommitCorrection commits what write does, and reports its effect on the facts that hold now. A preview commits nothing.
+func (g *Graph) CommitCorrection(
+	ctx context.Context, preview bool, write func(*Commit, *graph.Correction) error,
+) (graph.Correction, error) {
+	var result graph.Correction
+	_, err := g.Commit(ctx, func(c *Commit) (err error) {
+		before := c.head.Known
+		c.changed = map[graph.Ref]bool{}
+		if err := write(c, &result); err != nil {
+			return err
+		}
+		if result.Difference, err = c.difference(result.Scope, before); err == nil && preview {
+			return errPreview
+		}
+		return err
+	})
+	if err != nil && !errors.Is(err, errPreview) {
+		return graph.Correction{}, err
+	}
+	return result, nil
+}
+
+// difference compares the facts that c changed with what was known of them before.
+func (c *Commit) difference(scope graph.Scope, before temporal.Instant) (graph.Difference, error) {
+	var refs []graph.Ref
+	for ref := range c.changed {
+		refs = append(refs, ref)
+	}
+	slices.SortFunc(refs, func(a, b graph.Ref) int { return int(a.Num) - int(b.Num) })
+	var sides [2][]graph.Fact
+	for i, known := range []temporal.Instant{before, temporal.Forever} {
+		s, err := read.NewSnapshot(c.store, c.Log, graph.View{
+			Scopes: []graph.Scope{scope}, AsOf: c.Now, KnownAt: known,
+		})
+		if err == nil {
+			sides[i], err = s.Facts(refs)
+		}
+		if err == nil {
+			err = s.Cite(sides[i])
+		}
+		if err != nil {
+			return graph.Difference{}, err
+		}
+	}
+	// A fact that is merely renamed, or joined with another, still rests on one of the same claims.
+	return graph.Difference{
+		Added: read.Unsupported(sides[1], sides[0]), Retired: read.Unsupported(sides[0], sides[1]),
+	}, nil
+}

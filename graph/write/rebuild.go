@@ -1,0 +1,48 @@
+package write
+
+import (
+	"context"
+	"slices"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/graph/read"
+)
+
+// Rebuild derives everything from the log again, with the same knowledge times and no model. The store stays in use
+// meanwhile, and an interrupted rebuild leaves it as it was.
+func (g *Graph) Rebuild(ctx context.Context) error {
+	return g.rewrite(ctx, nil, keepAll, func(*Commit) error { return nil })
+}
+
+func keepAll(e *derive.Entry) (*derive.Entry, error) { return e, nil }
+
+// rewrite replaces the store with a replay of its log, in which keep may change an entry of the given scopes, or drop
+// it by returning nil. No scopes means all. The last commit before the new store takes over is last.
+func (g *Graph) rewrite(
+	ctx context.Context, scopes []graph.Scope, keep func(*derive.Entry) (*derive.Entry, error), last func(*Commit) error,
+) error {
+	r := replay{keep: keep}
+	fill := func(fresh graph.Store) error {
+		if err := r.run(ctx, func(use func(graph.Reader) error) error {
+			return g.store.View(ctx, use)
+		}, fresh); err != nil {
+			return err
+		}
+		return carryVectors(ctx, g.store, fresh)
+	}
+	finish := func(old graph.Reader, fresh graph.Store) error {
+		if err := r.run(ctx, func(use func(graph.Reader) error) error { return use(old) }, fresh); err != nil {
+			return err
+		}
+		next := New(fresh)
+		next.Author, next.Clock = g.Author, g.Clock
+		_, err := next.Commit(ctx, last)
+		return err
+	}
+	if shared, ok := g.store.(graph.Shared); ok && len(scopes) > 0 {
+		r.only, r.seen = slices.Compact(slices.Sorted(slices.Values(scopes))), read.Births{}
+		return shared.ReplaceScopes(ctx, r.only, fill, finish)
+	}
+	return g.store.Replace(ctx, fill, finish)
+}

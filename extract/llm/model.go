@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
+	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -82,6 +84,11 @@ func TimedOut(limit time.Duration) error {
 		limit, context.DeadlineExceeded)
 }
 
+// SaysTooLong reports whether a server's error is about its window. Servers have no code for that, only wordings.
+func SaysTooLong(message string) bool { return tooLong.MatchString(message) }
+
+var tooLong = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long`)
+
 // Unavailable returns an error that wraps [extract.ErrUnavailable].
 func Unavailable(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", extract.ErrUnavailable, fmt.Sprintf(format, args...))
@@ -95,7 +102,7 @@ func RefuseRemote(what string) error {
 
 // RequireLocal refuses a host other than this machine, and a model that a local Ollama would run in its cloud.
 func RequireLocal(host, model string) error {
-	if ip, err := netip.ParseAddr(host); !strings.EqualFold(host, "localhost") && (err != nil || !ip.IsLoopback()) {
+	if !isLocal(host) {
 		return RefuseRemote("the server " + host)
 	}
 	i := strings.LastIndexByte(model, ':')
@@ -106,7 +113,24 @@ func RequireLocal(host, model string) error {
 	return nil
 }
 
+func isLocal(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
+}
+
+// transport keeps every host that passes as local away from a proxy. The standard one exempts fewer spellings.
+var transport = &http.Transport{
+	Proxy: func(req *http.Request) (*url.URL, error) {
+		if isLocal(req.URL.Hostname()) {
+			return nil, nil
+		}
+		return http.ProxyFromEnvironment(req)
+	},
+	IdleConnTimeout: time.Minute,
+}
+
 // NewHTTPClient returns a client that follows no redirect, which would carry text to an address never checked.
 func NewHTTPClient() *http.Client {
-	return &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &http.Client{Transport: transport, CheckRedirect: stay}
 }

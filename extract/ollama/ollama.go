@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ollama/ollama/api"
@@ -67,7 +66,7 @@ func (x *Model) Open(ctx context.Context) (llm.Chat, error) {
 	if lacks(shown, model.CapabilityCompletion) {
 		return nil, llm.Unavailable("%s cannot chat: set YORE_MODEL to an instruction model", x.config.Model)
 	}
-	return chat{x, slices.Contains(shown.Capabilities, model.CapabilityThinking)}, nil
+	return x.newChat(ctx, shown), nil
 }
 
 // lacks is false for any capability if the server is too old to list them.
@@ -108,61 +107,10 @@ func (x *Model) explain(err error) error {
 	case signedOut || status.StatusCode == http.StatusForbidden:
 		return llm.Unavailable("%s refuses %s: run `ollama signin`, or choose a local model (%v)",
 			x.config.Host, x.config.Model, err)
-	case status.StatusCode == http.StatusBadRequest && strings.Contains(status.ErrorMessage, "context length"):
+	case status.StatusCode == http.StatusServiceUnavailable || status.StatusCode == http.StatusTooManyRequests:
+		return llm.Unavailable("%s is too busy: try again later (%v)", x.config.Host, err)
+	case llm.SaysTooLong(status.ErrorMessage):
 		return llm.ErrTooLong
 	}
 	return err
-}
-
-// chat is the [llm.Chat] of a model that has been looked up.
-type chat struct {
-	*Model
-	thinks bool
-}
-
-func (chat) Window() int { return llm.Window }
-
-func (c chat) Reply(ctx context.Context, req llm.Request) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, c.config.Timeout)
-	defer cancel()
-	var content strings.Builder
-	var last api.ChatResponse
-	err := c.client.Chat(ctx, c.request(req), func(r api.ChatResponse) error {
-		content.WriteString(r.Message.Content)
-		last = r
-		return nil
-	})
-	switch {
-	case err != nil:
-		return "", c.explain(err)
-	case last.DoneReason == "length":
-		return "", llm.ErrTooLong
-	case !last.Done:
-		return "", errors.New("the server broke off the reply, as it does when a model repeats itself")
-	}
-	return content.String(), nil
-}
-
-func (c chat) request(req llm.Request) *api.ChatRequest {
-	// Thinking is left on, with room for it: some servers drop the schema when it is turned off.
-	window, reply := llm.Window, req.ReplyLimit()
-	if c.thinks {
-		window, reply = 2*window, reply+window
-	}
-	r := &api.ChatRequest{
-		Model:  c.config.Model,
-		Format: req.Schema,
-		Stream: new(false),
-		// By default the server silently drops the start of what does not fit, instructions included.
-		Truncate: new(false),
-		Shift:    new(false),
-		// A reply repeats its quote and its keys by design, so repetition must not be penalised.
-		Options: map[string]any{
-			"num_ctx": window, "num_predict": reply, "temperature": req.Temperature, "repeat_penalty": 1,
-		},
-	}
-	for _, m := range req.Messages {
-		r.Messages = append(r.Messages, api.Message{Role: m.Role, Content: m.Content})
-	}
-	return r
 }

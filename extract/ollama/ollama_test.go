@@ -1,6 +1,9 @@
 package ollama
 
 import (
+	"cmp"
+	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -8,9 +11,10 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/ollama/ollama/api"
 
 	"github.com/yore/yore/extract"
 	"github.com/yore/yore/extract/llm"
@@ -84,46 +88,99 @@ func TestRemoteNeedsOptIn(t *testing.T) {
 	}
 }
 
+// A fake is a server with one model.
+type fake struct {
+	show, loaded string // the answers of /api/show and /api/ps
+	status       int    // of a chat; 0 hangs
+	reply        string
+	loads        bool // a chat without messages succeeds, whatever the status
+}
+
+// ask sends one request, and returns those with text that reached the server.
+func (f fake) ask(t *testing.T) (sent []api.ChatRequest, window int, err error) {
+	t.Helper()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var req api.ChatRequest
+		_ = json.NewDecoder(r.Body).Decode(&req)
+		_, _ = io.Copy(io.Discard, r.Body)
+		if len(req.Messages) > 0 {
+			sent = append(sent, req)
+		}
+		switch {
+		case r.URL.Path == "/api/show":
+			_, _ = io.WriteString(w, cmp.Or(f.show, "{}"))
+		case r.URL.Path == "/api/ps":
+			_, _ = io.WriteString(w, `{"models":[`+f.loaded+`]}`)
+		case f.loads && len(req.Messages) == 0:
+			_, _ = io.WriteString(w, `{"done":true,"done_reason":"load"}`)
+		case f.status == 0:
+			<-r.Context().Done()
+		default:
+			w.WriteHeader(f.status)
+			_, _ = io.WriteString(w, f.reply)
+		}
+	}))
+	config := Config{Host: server.URL, Model: "Small"}
+	if f.status == 0 {
+		config.Timeout = 2 * time.Second
+	}
+	chat, err := mustNew(t, config).Open(t.Context())
+	if err == nil {
+		window = chat.Window()
+		_, err = chat.Reply(t.Context(), llm.Request{Messages: []llm.Message{{Role: "user", Content: "Hello."}}})
+	}
+	server.Close()
+	return sent, window, err
+}
+
 func TestFaults(t *testing.T) {
+	const loaded = `{"name":"small:latest","context_length":4096}`
 	for _, c := range []struct {
-		show, reply, want string
-		status            int // 0 hangs
-		chats             int32
+		fake
+		says string
+		is   error // nil for one that is worth a retry
+		sent int
 	}{
-		{`{"remote_host":"https://cloud.example"}`, `{}`, "off this machine", 200, 0},
-		{`{"capabilities":["embedding"]}`, `{}`, "cannot chat", 200, 0},
-		{`{}`, `{"message":{"content":"Sure!"},"done":true,"done_reason":"stop"}`, "no JSON", 200, 3},
-		{`{}`, `{"message":{"content":"{"},"done":true,"done_reason":"length"}`, "cut off", 200, 3},
-		{`{}`, `{"message":{"content":"{"},"done":false}`, "broke off", 200, 3},
-		{`{}`, `{"error":"out of memory"}`, "out of memory", 500, 3},
-		{`{}`, ``, "YORE_MODEL_TIMEOUT", 0, 1},
+		{fake{show: `{"remote_host":"https://cloud.example"}`}, "off this machine", extract.ErrUnavailable, 0},
+		{fake{show: `{"capabilities":["embedding"]}`}, "cannot chat", extract.ErrUnavailable, 0},
+		{fake{status: 200, reply: `{"done":true,"done_reason":"length"}`}, "cut off", llm.ErrTooLong, 1},
+		{fake{status: 200, reply: `{"done":false}`}, "broke off", nil, 1},
+		{fake{status: 500, reply: `{"error":"out of memory"}`}, "out of memory", extract.ErrUnavailable, 1},
+		{fake{status: 500, reply: `{"error":"the runner died"}`, loads: true}, "the runner died", nil, 1},
+		{fake{status: 503, reply: `{"error":"maximum pending requests"}`}, "busy", extract.ErrUnavailable, 1},
+		{fake{status: 400, reply: `{"error":"exceeds the context length"}`}, "did not fit", llm.ErrTooLong, 1},
+		{fake{status: 400, reply: `{"error":"exceeds the available context size"}`}, "did not fit", llm.ErrTooLong, 1},
+		{
+			fake{loaded: loaded, status: 200, reply: `{"done":true,"prompt_eval_count":4000,"eval_count":200}`},
+			"did not fit", llm.ErrTooLong, 1,
+		},
+		{fake{}, "YORE_MODEL_TIMEOUT", context.DeadlineExceeded, 1},
 	} {
-		t.Run(c.want, func(t *testing.T) {
-			var chats atomic.Int32
-			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				_, _ = io.Copy(io.Discard, r.Body)
-				if r.URL.Path == "/api/show" {
-					_, _ = io.WriteString(w, c.show)
-					return
-				}
-				chats.Add(1)
-				if c.status == 0 {
-					<-r.Context().Done()
-					return
-				}
-				w.WriteHeader(c.status)
-				_, _ = io.WriteString(w, c.reply)
-			}))
-			defer server.Close()
-			config := Config{Host: server.URL}
-			if c.status == 0 {
-				config.Timeout = 2 * time.Second
-			}
-			_, err := llm.NewExtractor(mustNew(t, config)).Propose(t.Context(), note)
-			if err == nil || !strings.Contains(err.Error(), c.want) || chats.Load() != c.chats {
-				t.Errorf("got %v after %d chats, want %d", err, chats.Load(), c.chats)
-			}
-		})
+		sent, _, err := c.ask(t)
+		if err == nil || !strings.Contains(err.Error(), c.says) || len(sent) != c.sent ||
+			c.is != nil && !errors.Is(err, c.is) || c.is == nil && errors.Is(err, extract.ErrUnavailable) {
+			t.Errorf("%+v gave %v after %d chats", c, err, len(sent))
+		}
+	}
+}
+
+func TestALoadedModelIsLeftAsItIs(t *testing.T) {
+	for _, c := range []struct {
+		show, loaded string
+		numCtx       any
+		window       int
+	}{
+		{"", "", nil, 4096},
+		{"", `{"name":"other:latest","context_length":32768}`, nil, 4096},
+		{"", `{"name":"small:latest","context_length":32768}`, 32768.0, 32768},
+		{"", `{"name":"small:latest","context_length":512}`, 4096.0, 4096},
+		{`{"capabilities":["completion","thinking"]}`, "", 8192.0, 4096},
+		{`{"model_info":{"general.architecture":"llama","llama.context_length":2048}}`, "", nil, 2048},
+	} {
+		sent, window, err := fake{show: c.show, loaded: c.loaded, status: 200, reply: `{"done":true}`}.ask(t)
+		if err != nil || sent[0].Options["num_ctx"] != c.numCtx || sent[0].Shift != nil || window != c.window {
+			t.Errorf("%+v gave %v, a window of %d, and sent %+v", c, err, window, sent)
+		}
 	}
 }
 

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"slices"
-	"strings"
 
 	"github.com/yore/yore/extract/llm"
 )
@@ -15,9 +13,13 @@ const thinkingRoom = 2048
 
 // A dialect is the part of the API that a server accepts. The zero value asks for the most.
 type dialect struct {
-	format  format
-	untuned bool // reasoning models refuse temperature and max_tokens
+	format           format
+	limit            int  // which of limitFields it takes; past their end, none
+	fixedTemperature bool // as reasoning models have
 }
+
+// limitFields are the names of the reply's limit. The older comes first, since some servers ignore the newer.
+var limitFields = []string{"max_tokens", "max_completion_tokens"}
 
 type format int
 
@@ -35,8 +37,11 @@ func (d dialect) request(model string, req llm.Request) object {
 		messages[i] = object{"role": m.Role, "content": m.Content}
 	}
 	body := object{"model": model, "messages": messages}
-	if !d.untuned {
-		body["temperature"], body["max_tokens"] = req.Temperature, req.ReplyLimit()+thinkingRoom
+	if d.limit < len(limitFields) {
+		body[limitFields[d.limit]] = req.ReplyLimit() + thinkingRoom
+	}
+	if !d.fixedTemperature {
+		body["temperature"] = req.Temperature
 	}
 	switch {
 	case req.Schema == nil:
@@ -53,8 +58,12 @@ func (d dialect) request(model string, req llm.Request) object {
 func (d *dialect) yield(r refusal, req llm.Request) bool {
 	badRequest := r.status == http.StatusBadRequest || r.status == http.StatusUnprocessableEntity
 	switch {
-	case badRequest && !d.untuned && r.says("max_tokens", "temperature"):
-		d.untuned = true
+	case r.isFiltered():
+		return false
+	case badRequest && d.limit < len(limitFields) && r.says(limitFields[d.limit]):
+		d.limit++
+	case badRequest && !d.fixedTemperature && r.says("temperature"):
+		d.fixedTemperature = true
 	case r.isTooLong() || req.Schema == nil || d.format == plainText:
 		return false
 	case badRequest || r.status >= http.StatusInternalServerError && r.says("response_format", "schema", "grammar"):
@@ -65,28 +74,10 @@ func (d *dialect) yield(r refusal, req llm.Request) bool {
 	return true
 }
 
-// A refusal is an answer with a status other than 200.
-type refusal struct {
-	status int
-	body   string
-}
-
-func (r refusal) Error() string { return fmt.Sprintf("status %d: %.200q", r.status, r.body) }
-
-func (r refusal) says(phrases ...string) bool {
-	body := strings.ToLower(r.body)
-	return slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(body, p) })
-}
-
-func (r refusal) isTooLong() bool {
-	return r.status == http.StatusRequestEntityTooLarge ||
-		r.says("context length", "context_length", "context size", "context window")
-}
-
 func contentOf(answer []byte) (string, error) {
 	var completion struct {
 		Choices []struct {
-			Message      struct{ Content string }
+			Message      struct{ Content, Refusal string }
 			FinishReason string `json:"finish_reason"`
 		}
 	}
@@ -96,9 +87,14 @@ func contentOf(answer []byte) (string, error) {
 	if len(completion.Choices) == 0 {
 		return "", fmt.Errorf("the server's answer of %d bytes holds no reply", len(answer))
 	}
-	choice := completion.Choices[0]
-	if choice.FinishReason == "length" {
+	switch choice := completion.Choices[0]; {
+	case choice.Message.Refusal != "":
+		return "", fmt.Errorf("%w: %.200q", llm.ErrRefused, choice.Message.Refusal)
+	case choice.FinishReason == "content_filter":
+		return "", fmt.Errorf("%w: a content filter stopped the reply", llm.ErrRefused)
+	case choice.FinishReason == "length":
 		return "", llm.ErrTooLong
+	default:
+		return choice.Message.Content, nil
 	}
-	return choice.Message.Content, nil
 }

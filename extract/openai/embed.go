@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 )
 
@@ -33,7 +32,7 @@ func (e Embedder) Embed(ctx context.Context, texts []string) ([][]float32, error
 	if err != nil {
 		return nil, err
 	}
-	answer, err := e.model.send(ctx, http.MethodPost, "embeddings", body)
+	answer, err := e.model.post(ctx, "embeddings", body)
 	if r, refused := errors.AsType[refusal](err); refused {
 		err = e.model.explain(r)
 	}

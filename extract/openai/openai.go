@@ -3,6 +3,7 @@ package openai
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,6 +17,12 @@ import (
 	"time"
 
 	"github.com/yore/yore/extract/llm"
+)
+
+// How patient one request is with a busy server.
+const (
+	maxWaits    = 4
+	longestWait = time.Minute
 )
 
 // Config chooses a server and a model.
@@ -97,7 +104,7 @@ func (m *Model) Reply(ctx context.Context, req llm.Request) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		answer, err := m.send(ctx, http.MethodPost, "chat/completions", body)
+		answer, err := m.post(ctx, "chat/completions", body)
 		if r, refused := errors.AsType[refusal](err); refused {
 			if d.yield(r, req) {
 				continue
@@ -111,6 +118,23 @@ func (m *Model) Reply(ctx context.Context, req llm.Request) (string, error) {
 		m.dialect = d
 		m.mu.Unlock()
 		return contentOf(answer)
+	}
+}
+
+// post sends a request, and sends it again while the server says that it is busy for a moment.
+func (m *Model) post(ctx context.Context, path string, body []byte) ([]byte, error) {
+	for try := 0; ; try++ {
+		answer, err := m.send(ctx, http.MethodPost, path, body)
+		r, _ := errors.AsType[refusal](err)
+		wait := cmp.Or(r.retryAfter, time.Second<<try)
+		if !r.isBusy() || try == maxWaits || wait > longestWait {
+			return answer, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(wait):
+		}
 	}
 }
 
@@ -141,7 +165,7 @@ func (m *Model) send(ctx context.Context, method, path string, body []byte) ([]b
 	case m.config.Key != "": // an error may echo the key
 		answer = bytes.ReplaceAll(answer, []byte(m.config.Key), []byte("[key]"))
 	}
-	return nil, refusal{resp.StatusCode, string(answer)}
+	return nil, refusal{resp.StatusCode, string(answer), retryAfter(resp.Header)}
 }
 
 func (m *Model) explainTransport(err error) error {
@@ -169,8 +193,13 @@ func (m *Model) explain(r refusal) error {
 	case r.status == http.StatusNotFound:
 		return llm.Unavailable("%s has no model %s: check %s, and the /v1 of OPENAI_BASE_URL (%v)",
 			m.base.Host, m.config.Model, m.setting, r)
-	case r.status == http.StatusTooManyRequests || r.status == http.StatusPaymentRequired:
-		return llm.Unavailable("%s is at its rate limit or quota: try again later (%v)", m.base.Host, r)
+	case r.isOutOfQuota():
+		return llm.Unavailable("the quota at %s is used up: check the account's billing (%v)", m.base.Host, r)
+	case r.isBusy():
+		return llm.Unavailable("%s is busy or at its rate limit: try again in %v (%v)",
+			m.base.Host, max(r.retryAfter, longestWait).Round(time.Second), r)
+	case r.isFiltered():
+		return fmt.Errorf("%w: %w", llm.ErrRefused, r)
 	case r.isTooLong():
 		return llm.ErrTooLong
 	}

@@ -1,6 +1,7 @@
 package openai
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -94,6 +95,53 @@ func TestAPlainerDialectIsFoundAndKept(t *testing.T) {
 	}
 }
 
+func TestOnlyWhatIsRefusedIsGivenUp(t *testing.T) {
+	for refused, want := range map[string][]string{
+		"max_tokens":  {"max_completion_tokens", "temperature", "json_schema"},
+		"temperature": {"max_tokens", "json_schema"},
+	} {
+		accepted, err := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			if strings.Contains(string(body), refused) {
+				http.Error(w, "Unsupported parameter: "+refused, http.StatusBadRequest)
+				return
+			}
+			_ = json.NewEncoder(w).Encode(object{"choices": []object{{"message": object{"content": string(body)}}}})
+		}).Reply(t.Context(), request)
+		for _, field := range want {
+			if !strings.Contains(accepted, field) {
+				t.Errorf("refusing %s also cost %s: %s, %v", refused, field, accepted, err)
+			}
+		}
+	}
+}
+
+func TestABusyServerIsWaitedFor(t *testing.T) {
+	for _, c := range []struct {
+		status, times int
+		want          error
+	}{{429, 2, nil}, {503, 1, nil}, {429, maxWaits + 1, extract.ErrUnavailable}} {
+		var calls atomic.Int32
+		_, err := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			if int(calls.Add(1)) <= c.times {
+				w.Header().Set("Retry-After", "0.01")
+				w.WriteHeader(c.status)
+			}
+			_, _ = io.WriteString(w, `{"choices":[{"message":{"content":"yes"}}]}`)
+		}).Reply(t.Context(), request)
+		if !errors.Is(err, c.want) || int(calls.Load()) != min(c.times, maxWaits)+1 {
+			t.Errorf("%+v gave %v after %d calls", c, err, calls.Load())
+		}
+	}
+}
+
+func TestRetryAfterMayBeADate(t *testing.T) {
+	header := http.Header{"Retry-After": {time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)}}
+	if got := retryAfter(header).Round(10 * time.Minute); got != time.Hour {
+		t.Errorf("got %v, want an hour", got)
+	}
+}
+
 func TestFaults(t *testing.T) {
 	for _, c := range []struct {
 		status     int
@@ -101,7 +149,11 @@ func TestFaults(t *testing.T) {
 	}{
 		{307, "", "redirects"},
 		{401, "bad key " + key, "OPENAI_API_KEY"},
-		{429, "slow down", "rate limit"},
+		{429, "slow down", "try again in 2h0m0s"},
+		{429, `{"error":{"code":"insufficient_quota"}}`, "billing"},
+		{400, `{"error":{"code":"content_filter"}}`, llm.ErrRefused.Error()},
+		{200, `{"choices":[{"message":{"content":null,"refusal":"No."}}]}`, llm.ErrRefused.Error()},
+		{200, `{"choices":[{"finish_reason":"content_filter"}]}`, llm.ErrRefused.Error()},
 		{500, "crashed on " + key, "crashed on [key]"},
 		{400, "over the maximum context length", "did not fit"},
 		{200, `{"choices":[{"finish_reason":"length"}]}`, "cut off"},
@@ -113,6 +165,7 @@ func TestFaults(t *testing.T) {
 		_, err := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			calls.Add(1)
 			w.Header().Set("Location", "/elsewhere")
+			w.Header().Set("Retry-After", "7200")
 			w.WriteHeader(c.status)
 			_, _ = io.WriteString(w, c.body)
 		}).Reply(t.Context(), request)

@@ -21,15 +21,6 @@ type machine struct {
 	turns            int
 }
 
-func hostsDir(t *testing.T) string {
-	t.Helper()
-	dir := os.Getenv("YORE_TEST_HOSTS")
-	if dir == "" {
-		testenv.Missing(t, "the folder of agent hosts", `run eval "$(scripts/hosts.sh)"`)
-	}
-	return dir
-}
-
 // homeWithYore makes a temporary home, and builds yore into its folder bin.
 func homeWithYore(t *testing.T) (home, bin string) {
 	t.Helper()
@@ -47,7 +38,7 @@ func homeWithYore(t *testing.T) (home, bin string) {
 
 func newMachine(t *testing.T) *machine {
 	t.Helper()
-	hosts := hostsDir(t)
+	hosts := testenv.Hosts(t)
 	home, bin := homeWithYore(t)
 	m := &machine{
 		home:  home,

@@ -8,11 +8,13 @@ import (
 	"testing"
 
 	"github.com/yore/yore/integrations"
+
+	"github.com/yore/yore/internal/testenv"
 )
 
 func TestPluginsSurviveWhateverYoreDoes(t *testing.T) {
 	t.Parallel()
-	hostsDir(t) // Node comes with the hosts
+	testenv.Hosts(t) // Node comes with the hosts
 	const prompt = `$(echo a) "b"; 'c'`
 	const echo = `const e = JSON.parse(require("fs").readFileSync(0));
 		console.log(JSON.stringify({hookSpecificOutput: {additionalContext: e.prompt}}))`

@@ -1,11 +1,13 @@
 // Package extract turns an episode into claims that can be trusted. An [Extractor] proposes claims, and [Read] puts
-// them through one set of checks, preferring no fact to a wrong one: the text stays searchable either way.
+// them through one set of checks, preferring no fact to a wrong one: the text stays searchable either way. A model
+// then holds the new claims against older and newer ones, in [Settle].
 package extract
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/yore/yore/graph"
 )
@@ -40,20 +42,69 @@ type Input struct {
 
 // Read has x read an episode, and checks what it proposes. The caller sets the reading's Revision.
 func Read(ctx context.Context, x Extractor, in Input) (graph.Reading, error) {
-	proposed, err := x.Propose(ctx, in)
+	readings, err := ReadSession(ctx, x, []graph.Episode{in.Episode}, in.Before)
 	if err != nil {
-		return graph.Reading{}, fmt.Errorf("%s: %w", x.Name(), err)
+		return graph.Reading{}, err
 	}
-	reading := graph.Reading{Episode: in.Episode.ID, Extractor: x.Name(), Model: x.IsModel()}
-	reading.Summary, reading.Doubts = proposed.Summary, proposed.Doubts
-	reading.Claims, reading.Rejected = newChecker(in, x.IsModel()).checkAll(proposed.Claims)
-	if both, ok := x.(withRules); ok {
-		byRules, err := Read(ctx, both.rules, in)
-		if err != nil {
-			return graph.Reading{}, err
+	return readings[0], nil
+}
+
+// ReadSession has x read successive exchanges of one conversation as a whole, and returns a reading of each. The last
+// one has the summary.
+func ReadSession(
+	ctx context.Context, x Extractor, exchanges []graph.Episode, before []graph.Turn,
+) ([]graph.Reading, error) {
+	whole := Input{Episode: join(exchanges), Before: before}
+	proposed, err := x.Propose(ctx, whole)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", x.Name(), err)
+	}
+	var shown *grounds // only a model can invent a name
+	if x.IsModel() {
+		shown = newGrounds(whole)
+		proposed.Summary = shown.keepOf(proposed.Summary)
+	}
+	checkers := make([]*checker, len(exchanges))
+	for i, e := range exchanges {
+		checkers[i] = newChecker(e, shown)
+	}
+	for _, c := range proposed.Claims {
+		checkerOf(checkers, c).take(c)
+	}
+	readings := make([]graph.Reading, len(exchanges))
+	for i, k := range checkers {
+		readings[i] = graph.Reading{
+			Episode: k.episode.ID, Extractor: x.Name(), Model: x.IsModel(), Claims: k.kept, Rejected: k.rejected,
 		}
-		reading.Claims = merge(in.Episode, byRules.Claims, reading.Claims)
-		reading.Rejected = append(reading.Rejected, byRules.Rejected...)
+		if x.IsModel() {
+			readings[i].Proposed = len(k.kept) + len(k.rejected)
+		}
 	}
-	return reading, nil
+	last := &readings[len(readings)-1]
+	last.Summary, last.Doubts = proposed.Summary, proposed.Doubts
+	if both, ok := x.(withRules); ok {
+		err = both.addRules(ctx, readings, exchanges, before)
+	}
+	return readings, err
+}
+
+// join returns the exchanges as one episode, dated like the first.
+func join(exchanges []graph.Episode) graph.Episode {
+	whole := exchanges[0]
+	whole.Turns = slices.Clip(whole.Turns)
+	for _, e := range exchanges[1:] {
+		whole.Turns = append(whole.Turns, Sources(e)...)
+	}
+	return whole
+}
+
+// checkerOf returns the checker of the first exchange that holds c's quote. If none does, the last will reject it.
+func checkerOf(checkers []*checker, c graph.Claim) *checker {
+	last := len(checkers) - 1
+	for _, k := range checkers[:last] {
+		if _, ok := k.quotes.find(c.Quote, c.Turn); ok {
+			return k
+		}
+	}
+	return checkers[last]
 }

@@ -14,15 +14,21 @@ import (
 
 // fixed proposes what it was given.
 type fixed struct {
-	model  bool
-	claims []graph.Claim
-	err    error
+	model    bool
+	claims   []graph.Claim
+	summary  graph.Summary
+	opinions []extract.Opinion
+	err      error
 }
 
 func (f fixed) Name() string  { return "fixed" }
 func (f fixed) IsModel() bool { return f.model }
 func (f fixed) Propose(context.Context, extract.Input) (extract.Proposal, error) {
-	return extract.Proposal{Claims: f.claims}, f.err
+	return extract.Proposal{Claims: f.claims, Summary: f.summary}, f.err
+}
+
+func (f fixed) Compare(context.Context, []graph.Case) ([]extract.Opinion, error) {
+	return f.opinions, f.err
 }
 
 var said = time.Date(2025, 6, 18, 10, 0, 0, 0, time.UTC)
@@ -41,14 +47,10 @@ func read(t *testing.T, e graph.Episode, model bool, claims ...graph.Claim) grap
 func claim(text, spec string) graph.Claim {
 	f := strings.Split(spec, "|")
 	c := graph.Claim{Subject: f[0], Predicate: f[1], Object: f[2], Quote: text}
-	values := map[string]*string{"quote": &c.Quote, "role": &c.Role, "context": &c.Context, "replaces": &c.Replaces}
-	flags := map[string]*bool{"ended": &c.Ended, "exclusive": &c.Exclusive}
+	values := map[string]*string{"quote": &c.Quote, "context": &c.Context, "statement": &c.Statement}
 	for _, option := range f[3:] {
-		if key, value, ok := strings.Cut(option, "="); ok {
-			*values[key] = value
-		} else {
-			*flags[key] = true
-		}
+		key, value, _ := strings.Cut(option, "=")
+		*values[key] = value
 	}
 	return c
 }
@@ -61,10 +63,8 @@ func show(claims []graph.Claim) string {
 			set  bool
 			text string
 		}{
-			{c.Ended, "ended"}, {c.Exclusive, "exclusive"}, {c.Weak, "weak"}, {c.Doubtful, "doubtful"},
-			{c.Role != "", "role=" + c.Role}, {c.Context != "", "context=" + c.Context},
-			{c.Replaces != "", "replaces=" + c.Replaces}, {!c.From.IsZero(), fmt.Sprint("from=", c.From)},
-			{!c.Since.IsZero(), fmt.Sprint("since=", c.Since)}, {!c.Until.IsZero(), fmt.Sprint("until=", c.Until)},
+			{c.Weak, "weak"}, {c.Context != "", "context=" + c.Context},
+			{!c.From.IsZero(), fmt.Sprint("from=", c.From)}, {!c.Until.IsZero(), fmt.Sprint("until=", c.Until)},
 		} {
 			if o.set {
 				s += "|" + o.text
@@ -75,67 +75,89 @@ func show(claims []graph.Claim) string {
 	return strings.Join(all, "; ")
 }
 
-func TestAModelsClaimIsHeldToItsQuote(t *testing.T) {
+func TestAModelsClaimIsKeptInAnyLanguage(t *testing.T) {
 	for _, c := range []struct{ text, proposed, want string }{
-		{"We use Redis.", "we|uses|Redis|exclusive|role=cache|context=staging", "project|uses|Redis"},
-		{"The kiosk team owns the kiosk.", "kiosk team|owns|kiosk", "kiosk team|owns|kiosk"},
-		{"We use only Redis.", "we|uses|Redis|exclusive", "project|uses|Redis|exclusive"},
-		{"We use Biome as our linter.", "we|uses|Biome|role=linter", "project|uses|Biome|role=linter"},
+		{"We use Redis.", "we|uses|Redis|context=staging", "project|uses|Redis"},
 		{"Kiosk uses Redis in staging.", "Kiosk|uses|Redis|context=staging", "Kiosk|uses|Redis|context=staging"},
 		{"I live in the US.", "I|lives_in|US", "user|lives_in|US"},
 		{"My laptop runs on Arch.", "my laptop|runs_on|Arch", "user's laptop|runs_on|Arch"},
-		{"Will owns the kiosk.", "Will|owns|kiosk", "Will|owns|kiosk"},
 		{"Ines is here. She owns the kiosk.", "Ines|owns|kiosk|quote=She owns the kiosk", "Ines|owns|kiosk"},
-		{"Ines visited Porto.", "Ines|lives_in|Porto", "Ines|lives_in|Porto|doubtful"},
-		{"We use Redis, not Memcached.", "we|uses|Redis", "project|uses|Redis"},
-		{"We use Redis but might try NATS.", "we|uses|Redis", "project|uses|Redis"},
-		{"We don't use Redis.", "we|does_not_use|Redis", "project|does_not_use|Redis"},
-		{"We no longer use Redis.", "we|no_longer_uses|Redis", "project|uses|Redis|ended"},
-		{"We don't use Redis anymore.", "we|uses|Redis|ended", "project|uses|Redis|ended"},
-		{"Ines handed the kiosk to Bo.", "Ines|owns|kiosk|ended", "Ines|owns|kiosk|ended"},
-		{"We dropped Qt in March 2024.", "we|dropped|Qt", "project|uses|Qt|ended|since=2024-03"},
-		{"Kiosk migrated from Qt to GTK.", "Kiosk|migrated_to|GTK", "Kiosk|uses|Qt|ended; Kiosk|uses|GTK"},
-		{"We replaced Qt with GTK.", "we|uses|GTK|replaces=Qt", "project|uses|Qt|ended; project|uses|GTK"},
-		{"Qt was replaced by GTK.", "Qt|replaced_by|GTK", "|uses|Qt|ended; |uses|GTK|replaces=Qt"},
-		{"We use Qt and GTK.", "we|uses|GTK|replaces=Qt", "project|uses|GTK"},
-		{"Yesterday we switched to GTK.", "we|uses|GTK", "project|uses|GTK|since=2025-06-17"},
+		{"Never let the till call `os.Exit`.", "till|must_not_call|`os.Exit`", "till|must_not_call|os.Exit"},
+		{"The till caches its\nprice lists.", "till cache|holds|price list", "till cache|holds|price list"},
+		{"Die Kasse druckt über CUPS.", "Kasse|prints_with|CUPS", "Kasse|prints_with|CUPS"},
+		{"Кассу чинит Ольга.", "Ольга|repairs|касса", "Ольга|repairs|касса"},
+		{"收银台把收据存在SQLite里。", "收银台|uses|SQLite", "收银台|uses|SQLite"},
+		{"계산대는 NATS를 씁니다.", "계산대|uses|NATS", "계산대|uses|NATS"},
 		{"Ines leads the kiosk until 2026.", "Ines|leads|kiosk", "Ines|leads|kiosk|until=2026"},
-		{"Kiosk listens on port 2019.", "Kiosk|listens_on|2019", "Kiosk|listens_on|2019"},
+		{"Ines has led the kiosk since March 2024.", "Ines|leads|kiosk", "Ines|leads|kiosk|from=2024-03"},
+		{"The lease runs until 2026.", "lease|ends_in|2026", "lease|ends_in|2026"},
 	} {
 		r := read(t, graph.Episode{Text: c.text}, true, claim(c.text, c.proposed))
-		if got := show(r.Claims); got != c.want {
-			t.Errorf("%s\n got %s %+v\nwant %s", c.text, got, r.Rejected, c.want)
+		if got := show(r.Claims); got != c.want || !r.Claims[0].Unconfirmed {
+			t.Errorf("%s\n got %s %+v\nwant %s, unconfirmed", c.text, got, r.Rejected, c.want)
 		}
 	}
 }
 
 func TestRejectionsGiveTheirReason(t *testing.T) {
 	for _, c := range []struct{ text, proposed, want string }{
-		{"We use Redis.", "we|uses|Redis|quote=We love Redis", "not in the source"},
+		{"We use Redis.", "we|uses|Redis|quote=We love Redis", "the quote is not in the source"},
 		{"We use Redis.", "kiosk|uses|Redis", `"kiosk" is not in the source`},
-		{"We use Preact.", "we|uses|React", "not in the quoted sentence"},
-		{"We use C++.", "we|uses|C", "not in the quoted sentence"},
+		{"We use Preact.", "we|uses|React", `"React" is not in the source`},
+		{"We use JavaScript.", "we|uses|Java", `"Java" is not in the source`},
+		{"We use C++.", "we|uses|C", `"C" is not in the source`},
+		{"We use Go 1.10.", "we|uses|Go 1.1", `"Go 1.1" is not in the source`},
+		{"收银台很快。", "收银台|uses|数据库", "is not in the source"},
 		{"We use Redis.", "we|uses|", "missing"},
 		{"It uses Redis.", "It|uses|Redis", "pronoun"},
-		{"Redis is fast.", "Redis|is|Redis", "same words"},
-		{"Ines and Bo met.", "Ines|met|Ines and Bo", "same words"},
-		{"Do we use Redis?", "we|uses|Redis|quote=we use Redis", "question"},
-		{"If we use Redis, it gets faster.", "we|uses|Redis|quote=we use Redis", "hypothesis"},
-		{"We'll use Redis.", "we|uses|Redis", "plan"},
-		{"We plan to drop Qt and use GTK.", "we|uses|GTK|quote=use GTK", "plan"},
-		{"We don’t use Redis.", "we|uses|Redis|quote=use Redis", "quote is negated"},
-		{"We use NATS instead of Redis.", "we|uses|Redis", "quote is negated"},
-		{"We have not dropped Redis.", "we|uses|Redis|ended", "quote is negated"},
-		{"We use Redis.", "we|does_not_use|Redis", "claim is negated"},
-		{"We use Redis.", "we|uses|Redis|ended", "does not say that this ended"},
-		{"We switched from Qt to GTK.", "we|uses|GTK|ended", "does not say that this ended"},
-		{"We no longer use Qt, only GTK.", "we|uses|GTK|ended", "does not say that this ended"},
-		{"We switched from Qt to GTK.", "we|uses|Qt", "says that this ended"},
+		{"Redis is fast.", "Redis|is|Redis", "both subject and object"},
+		{"Lunch was good. The till uses Redis.", "till|uses|Redis|quote=Lunch was good", "names neither"},
+		{"We use Redis.", "we|uses|Redis|statement=We use Redis on Heroku.", `brings in "Heroku"`},
+		{"We use Redis.", "we|uses|Redis|statement=We use Redis 7.", `brings in "7"`},
+		{"We use Redis.", "we|uses|Redis|statement=Printers hang unless reset first.", "little in common"},
 	} {
 		r := read(t, graph.Episode{Text: c.text}, true, claim(c.text, c.proposed))
 		if len(r.Claims) > 0 || len(r.Rejected) != 1 || !strings.Contains(r.Rejected[0].Reason, c.want) {
 			t.Errorf("%s: kept %q, rejected %+v; want %q", c.text, show(r.Claims), r.Rejected, c.want)
 		}
+	}
+}
+
+func TestASessionIsReadOnceAndCreditedByExchange(t *testing.T) {
+	exchange := func(id, text string) graph.Episode {
+		return graph.Episode{ID: id, At: said, Turns: []graph.Turn{{ID: "t1", Speaker: "user", Text: text}}}
+	}
+	model := fixed{
+		model:   true,
+		claims:  []graph.Claim{claim("It prints with CUPS.", "till|uses|CUPS"), claim("The till uses Qt.", "till|uses|Qt")},
+		summary: graph.Summary{Done: "The till prints with CUPS.", Next: "Ship it to Narnia."},
+	}
+	session := []graph.Episode{exchange("a", "The till uses Qt."), exchange("b", "It prints with CUPS.")}
+	r, err := extract.ReadSession(t.Context(), model, session, nil)
+	if err != nil || show(r[0].Claims) != "till|uses|Qt" || show(r[1].Claims) != "till|uses|CUPS" {
+		t.Fatalf("got %+v, %v", r, err)
+	}
+	if want := (graph.Summary{Done: model.summary.Done}); r[0].Summary != (graph.Summary{}) || r[1].Summary != want {
+		t.Errorf("the summaries are %+v and %+v, want only the last to be %+v", r[0].Summary, r[1].Summary, want)
+	}
+}
+
+func TestTheRulesAndAModelTellEachThingOnce(t *testing.T) {
+	const grammar, copied, missed = "The till uses Qt.", "Decision: receipts go to CUPS.", "Lesson: reset the printer."
+	rules := fixed{claims: []graph.Claim{
+		claim(grammar, "till|uses|Qt"),
+		claim(copied, "we|decided|receipts|statement="+copied), claim(missed, "we|learned|printer|statement="+missed),
+	}}
+	model := fixed{model: true, claims: []graph.Claim{
+		claim(grammar, "till|is_built_on|Qt|statement=The till is built on Qt."), claim(copied, "receipts|go_to|CUPS"),
+	}}
+	in := extract.Input{Episode: graph.Episode{Text: grammar + " " + copied + " " + missed}}
+	r, err := extract.Read(t.Context(), extract.WithRules(model, rules), in)
+	if want := "till|uses|Qt; receipts|go_to|CUPS; project|learned|printer"; err != nil || show(r.Claims) != want {
+		t.Fatalf("got %q, %v; want %q", show(r.Claims), err, want)
+	}
+	if c := r.Claims[0]; c.Unconfirmed || c.Statement != "The till is built on Qt." {
+		t.Errorf("what both read is %+v, want it confirmed and with the model's statement", c)
 	}
 }
 
@@ -184,7 +206,7 @@ func FuzzKeptClaimsQuoteTheSource(f *testing.F) {
 	f.Add("厨房使用Redis。", "使用redis", "厨房", "replaced_by", "Redis", "")
 	f.Fuzz(func(t *testing.T, text, quote, subject, predicate, object, other string) {
 		c := graph.Claim{Quote: quote, Subject: subject, Predicate: predicate, Object: object}
-		c.Replaces, c.Role = other, other
+		c.Statement, c.Context = other, other
 		r := read(t, graph.Episode{Text: text}, true, c)
 		if (len(r.Claims) == 0) == (len(r.Rejected) == 0) {
 			t.Fatalf("want the claim either kept or rejected: %+v", r)

@@ -7,6 +7,14 @@ import (
 	"github.com/yore/yore/graph"
 )
 
+const (
+	selfWords     wordList = "|i|me|my|myself|"
+	groupWords    wordList = "|we|us|our|ourselves|"
+	otherPronouns wordList = "|he|she|it|they|him|her|them|his|hers|its|their|theirs|you|your|yours|this|that|these|" +
+		"those|there|here|who|which|what|himself|herself|itself|themselves|both|each other|someone|something|" +
+		"anyone|anything|everyone|everything|nobody|nothing|"
+)
+
 // resolveNames replaces "I" with the speaker and "we" with the project, and refuses any other pronoun.
 func resolveNames(c *graph.Claim, speaker string) error {
 	for _, name := range []*string{&c.Subject, &c.Object, &c.Replaces} {
@@ -34,26 +42,4 @@ func resolveOwner(name, speaker string) string {
 		return rest
 	}
 	return name
-}
-
-// wasShown reports whether every word of name occurs in what the extractor was given.
-func (k *checker) wasShown(name string) bool {
-	if k.known == nil {
-		k.known = map[string]bool{graph.Project: true, graph.SpeakerUser: true}
-		e := k.in.Episode
-		for _, turns := range [][]graph.Turn{{{Text: e.Title}, {Text: e.Text}}, e.Turns, k.in.Before} {
-			for _, t := range turns {
-				for _, w := range split(t.Speaker + " " + t.Text) {
-					k.known[w.text] = true
-				}
-			}
-		}
-	}
-	parts := split(name).content()
-	for _, w := range parts {
-		if !k.known[w.text] {
-			return false
-		}
-	}
-	return len(parts) > 0
 }

@@ -22,6 +22,7 @@ func Sources(e graph.Episode) []graph.Turn {
 // A part is one of an episode's [Sources], with what has been worked out about it so far.
 type part struct {
 	graph.Turn
+	index     int
 	cursor    int // start of the last match: claims come in order, so looking there first keeps long texts linear
 	loose     string
 	origins   []int32 // offset in Text of the character behind each byte of loose
@@ -36,6 +37,8 @@ type place struct {
 
 func (p place) text() string    { return p.part.Text[p.start:p.end] }
 func (p place) speaker() string { return cmp.Or(p.part.Speaker, graph.SpeakerUser) }
+
+func (p place) overlaps(q place) bool { return p.part == q.part && p.start < q.end && q.start < p.end }
 
 // widen returns the whole sentences that p touches.
 func (p place) widen() place {
@@ -60,8 +63,8 @@ type quoteFinder struct {
 
 func newQuoteFinder(e graph.Episode) *quoteFinder {
 	f := &quoteFinder{byID: map[string][]*part{}}
-	for _, t := range Sources(e) {
-		p := &part{Turn: t}
+	for i, t := range Sources(e) {
+		p := &part{Turn: t, index: i}
 		f.parts = append(f.parts, p)
 		f.byID[t.ID] = append(f.byID[t.ID], p)
 	}

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	"github.com/yore/yore/temporal"
@@ -76,6 +78,7 @@ type Reading struct {
 	Model     bool        `json:"model,omitempty"` // a model's reading outranks the rules'
 	Claims    []Claim     `json:"claims,omitempty"`
 	Rejected  []Rejection `json:"rejected,omitempty"`
+	Proposed  int         `json:"proposed,omitempty"` // how many claims a model made, the rejected among them
 	Summary   Summary     `json:"summary,omitzero"`
 	Doubts    []Doubt     `json:"doubts,omitempty"`
 
@@ -96,6 +99,11 @@ type Summary struct {
 	Done string `json:"done,omitempty"`
 	Open string `json:"open,omitempty"`
 	Next string `json:"next,omitempty"`
+}
+
+// Then returns the summary of s's text and of what followed it.
+func (s Summary) Then(later Summary) Summary {
+	return Summary{strings.TrimSpace(s.Done + " " + later.Done), cmp.Or(later.Open, s.Open), cmp.Or(later.Next, s.Next)}
 }
 
 // A Doubt is a name beside a word of removal or replacement. It ends nothing, but calls earlier facts about that name

@@ -30,6 +30,7 @@ type Fact struct {
 	Subject, Predicate, Object string
 	Context, Role              string
 	SubjectType, ObjectType    string
+	Statement                  string // the latest sentence in which it was said, if it has one
 
 	Status Status
 	Valid  temporal.Interval
@@ -40,9 +41,10 @@ type Fact struct {
 	Said                   temporal.Instant // when it was last stated
 	Traits                                  // of its sources
 
-	// SupersededBy, Replaced and the text of Sources are filled in by [read.Snapshot.Cite].
+	// SupersededBy, Replaced, Doubt and the text of Sources are filled in by [read.Snapshot.Cite].
 	SupersededBy string   // id of the fact that took its place
 	Replaced     string   // the value whose place it took
+	Doubt        *Source  // later words that call it into question
 	Sources      []Source // the first to be said comes first
 
 	Ref                   Ref
@@ -63,9 +65,26 @@ type Source struct {
 	Claim ClaimRef         `json:"-"`
 }
 
-// Text returns f as a short sentence, such as "billing runs on Java 21".
+// Text returns f's statement, or else its triple as a short sentence, such as "billing runs on Java 21".
 func (f Fact) Text() string {
+	if f.Statement != "" {
+		return f.Statement
+	}
 	return (&Names{Subject: f.Subject, Object: f.Object, Context: f.Context, Role: f.Role}).Sentence(f.Predicate)
+}
+
+// Triple returns f's names and predicate.
+func (f *Fact) Triple() Triple { return Triple{f.Subject, f.Predicate, f.Object, f.Context} }
+
+// SaidBy returns when f was last stated up to a time.
+func (f *Fact) SaidBy(t temporal.Instant) temporal.Instant {
+	said := temporal.Dawn
+	for _, source := range f.Sources {
+		if source.Said <= t {
+			said = max(said, source.Said)
+		}
+	}
+	return said
 }
 
 // Period says when f holds, such as "since 2025-03-09".
@@ -108,6 +127,8 @@ type FactJSON struct {
 	Subject      string       `json:"subject"`
 	Predicate    string       `json:"predicate"`
 	Object       string       `json:"object"`
+	Statement    string       `json:"statement,omitempty"`
+	Kind         string       `json:"kind,omitempty"`
 	Context      string       `json:"context,omitempty"`
 	Role         string       `json:"role,omitempty"`
 	SubjectType  string       `json:"subject_type,omitempty"`
@@ -119,6 +140,7 @@ type FactJSON struct {
 	ExpiredAt    *time.Time   `json:"expired_at"`
 	SupersededBy *string      `json:"superseded_by"`
 	Replaced     string       `json:"replaced,omitempty"`
+	DoubtedBy    *SourceJSON  `json:"doubted_by,omitempty"`
 	Rule         string       `json:"rule,omitempty"`
 	Confidence   float64      `json:"confidence"`
 	Importance   float64      `json:"importance"`
@@ -139,14 +161,19 @@ func (f Fact) MarshalJSON() ([]byte, error) {
 	if f.SupersededBy != "" {
 		successor = &f.SupersededBy
 	}
+	var doubt *SourceJSON
+	if f.Doubt != nil {
+		doubt = &SourceJSON{*f.Doubt, f.Doubt.Said.Time()}
+	}
 	sources := make([]SourceJSON, len(f.Sources))
 	for i, source := range f.Sources {
 		sources[i] = SourceJSON{source, source.Said.Time()}
 	}
 	return json.Marshal(FactJSON{
-		f.ID, f.Scope, f.Subject, f.Predicate, f.Object, f.Context, f.Role, f.SubjectType, f.ObjectType, f.Status,
+		f.ID, f.Scope, f.Subject, f.Predicate, f.Object, f.Statement, f.Kind,
+		f.Context, f.Role, f.SubjectType, f.ObjectType, f.Status,
 		bound(f.Valid.From), bound(f.Valid.Until), bound(f.Known.From), bound(f.Known.Until),
-		successor, f.Replaced, f.Rule.String(), f.Confidence, f.Importance, FormatID(f.SubjectKey), FormatID(f.ObjectKey),
+		successor, f.Replaced, doubt, f.Rule.String(), f.Confidence, f.Importance, FormatID(f.SubjectKey), FormatID(f.ObjectKey),
 		sources,
 	})
 }
@@ -162,9 +189,14 @@ func (f *Fact) UnmarshalJSON(data []byte) error {
 		Context: j.Context, Role: j.Role, SubjectType: j.SubjectType, ObjectType: j.ObjectType, Status: j.Status,
 		Valid: between(j.ValidFrom, j.ValidUntil), Known: between(j.RecordedAt, j.ExpiredAt),
 		Rule: temporal.RuleNamed(j.Rule), Confidence: j.Confidence, Importance: j.Importance, Replaced: j.Replaced,
+		Statement: j.Statement, Traits: Traits{Kind: j.Kind},
 	}
 	if j.SupersededBy != nil {
 		f.SupersededBy = *j.SupersededBy
+	}
+	if j.DoubtedBy != nil {
+		f.Doubt = &j.DoubtedBy.Source
+		f.Doubt.Said = temporal.At(j.DoubtedBy.SaidAt)
 	}
 	f.SubjectKey, _ = ParseID(j.SubjectKey)
 	f.ObjectKey, _ = ParseID(j.ObjectKey)
@@ -224,16 +256,32 @@ func (r *FactRow) Fact(scope Scope, view View) Fact {
 		Said: temporal.Dawn, ending: v.Ending, disputed: v.Disputed, rival: v.Rival,
 	}
 	f.Status = status(f.Valid, v.Disputed, view.AsOf)
-	for _, source := range r.Sources {
+	var worded *FactSource
+	for i, source := range r.Sources {
 		if view.Knows(source.Known) {
+			if source.Statement != "" && (worded == nil || source.wordsBetter(&worded.Support, view.AsOf)) {
+				worded, f.Statement = &r.Sources[i], source.Statement
+			}
 			f.Sources = append(f.Sources, Source{Claim: source.Claim, Said: source.Said})
 			f.Said = max(f.Said, source.Said)
 			f.Confidence, f.Importance = max(f.Confidence, source.Confidence), max(f.Importance, source.Importance)
 			f.Traits = Traits{cmp.Or(source.Kind, f.Kind), f.Pinned || source.Pinned}
 		}
 	}
+	if worded != nil {
+		f.Kind = cmp.Or(worded.Kind, f.Kind)
+	}
 	slices.SortStableFunc(f.Sources, func(a, b Source) int { return cmp.Compare(a.Said, b.Said) })
 	return f
+}
+
+// wordsBetter reports whether s's statement is to be shown at a time rather than other's: the last said by then, or
+// else the first.
+func (s *Support) wordsBetter(other *Support, at temporal.Instant) bool {
+	if s.Said == other.Said {
+		return s.Statement > other.Statement
+	}
+	return s.Said > other.Said == (max(s.Said, other.Said) <= at)
 }
 
 func status(valid temporal.Interval, disputed []temporal.Interval, at temporal.Instant) Status {

@@ -5,6 +5,7 @@ type Correction struct {
 	Scope   Scope  `json:"scope"`
 	Episode string `json:"episode,omitempty"` // the episode that it named, or that it added
 	Fact    *Fact  `json:"fact,omitempty"`    // the fact that it named, as that last stood
+	Verdict string `json:"verdict,omitempty"` // the id of the verdict that it named
 	Difference
 	Object string `json:"object,omitempty"` // the value that a corrected fact was given, as stored
 }
@@ -48,5 +49,6 @@ type Unread struct {
 	Episode  Episode
 	Revision Digest
 	Seq      uint64
+	Stage    Stage  // what it awaits
 	Failure  string // why the last attempt failed, if one did
 }

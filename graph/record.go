@@ -13,7 +13,7 @@ const (
 	LogVersion = 1
 	// RulesVersion changes whenever the same log would give another graph. A store that was derived under other
 	// rules is rebuilt.
-	RulesVersion = 1
+	RulesVersion = 2
 )
 
 // A Record is one entry of the log. It never changes, and it is the same record in every store that holds it.
@@ -48,13 +48,18 @@ const (
 	TypePurge   RecordType = "purge"   // a tombstone
 	TypeMove    RecordType = "move"    // another scope was moved into this one; it only says by whom
 
+	TypeVerdict  RecordType = "verdict"  // a Verdict
+	TypeOverturn RecordType = "overturn" // a Verdict that was wrong
+	TypeUphold   RecordType = "uphold"   // a Verdict that was right after all
+	TypeSettle   RecordType = "settle"   // a Settlement
+
 	TypeMoveOut RecordType = "move-out" // this scope of a team's was moved into another; it only says by whom
 )
 
 // RecordTypes lists the types of record that this yore writes.
 var RecordTypes = []RecordType{
 	TypeEpisode, TypeReading, TypeRetract, TypeRestore, TypeConfirm, TypeMerge, TypeSplit, TypeDeclare, TypeFold,
-	TypeDismiss, TypePurge, TypeMove, TypeMoveOut,
+	TypeDismiss, TypePurge, TypeMove, TypeMoveOut, TypeVerdict, TypeOverturn, TypeUphold, TypeSettle,
 }
 
 // A Stamp says where and when a record was made. It identifies the record, and where records disagree, the highest

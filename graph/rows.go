@@ -138,6 +138,7 @@ type Support struct {
 	Claim                  ClaimRef
 	Said                   temporal.Instant
 	Confidence, Importance float64
+	Statement              string
 	Traits
 }
 

@@ -78,10 +78,13 @@ func (c *Claim) Validate() error {
 	return cmp.Or(
 		within("subject", c.Subject, MaxNameBytes), within("object", c.Object, MaxNameBytes),
 		within("predicate", c.Predicate, MaxIDBytes), within("role", c.Role, MaxIDBytes),
-		within("context", c.Context, MaxIDBytes),
+		within("context", c.Context, MaxIDBytes), within("statement", c.Statement, maxStatementBytes),
+		within("kind", c.Kind, MaxIDBytes),
 		fraction("confidence", c.Confidence), fraction("importance", c.Importance),
 	)
 }
+
+const maxStatementBytes = 4096
 
 func (c *Claim) quoted() string {
 	return fmt.Sprintf("%.60q %.60q %.60q", c.Subject, c.Predicate, c.Object)
@@ -104,7 +107,7 @@ func (e *Episode) size() int {
 	}
 	for i := range e.Facts {
 		c := &e.Facts[i]
-		size += len(c.Subject) + len(c.Predicate) + len(c.Object) + len(c.Quote)
+		size += len(c.Subject) + len(c.Predicate) + len(c.Object) + len(c.Quote) + len(c.Statement)
 	}
 	return size
 }

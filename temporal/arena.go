@@ -16,9 +16,9 @@ type arena struct {
 // arenas yields each arena that c is in, and whether c contests it.
 func (c *Claim) arenas() iter.Seq2[arena, bool] {
 	return func(yield func(arena, bool) bool) {
-		_ = yield(arena{Displaced, c.Slot}, c.Exclusive) &&
-			(c.Family == 0 || yield(arena{Upgraded, c.Family}, true)) &&
-			(c.Role == 0 || yield(arena{Recast, c.Role}, true))
+		_ = yield(arena{Displaced, c.Slot}, c.Exclusive && !c.Unconfirmed) &&
+			(c.Family == 0 || yield(arena{Upgraded, c.Family}, !c.Unconfirmed)) &&
+			(c.Role == 0 || yield(arena{Recast, c.Role}, !c.Unconfirmed))
 	}
 }
 

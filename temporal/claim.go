@@ -22,12 +22,13 @@ type Claim struct {
 	Start Instant // for an Ended claim, the instant of the end
 	Until Instant // Forever if the claim names no end
 
-	Exclusive bool
-	Since     bool // it held from Start and still did when Said, whatever was said before
-	Ended     bool // it ends Thing in every slot
-	Weak      bool // it yields to every claim that is not weak
-	Doubtful  bool // it counts for nothing until it is confirmed
-	Passing   bool // Until is the expiry of a passing state, which nobody stated
+	Exclusive   bool
+	Since       bool // it held from Start and still did when Said, whatever was said before
+	Ended       bool // it ends Thing in every slot
+	Weak        bool // it yields to every claim that is not weak
+	Doubtful    bool // it counts for nothing until it is confirmed
+	Unconfirmed bool // it may be ended, but contests nothing
+	Passing     bool // Until is the expiry of a passing state, which nobody stated
 }
 
 // Reach returns the last instant at which c can overturn a claim that starts then.

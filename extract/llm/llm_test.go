@@ -22,6 +22,19 @@ func (f chatFunc) Reply(_ context.Context, req Request) (string, error) {
 	return f(text)
 }
 
+func (chatFunc) Name() string                         { return "made-up" }
+func (chatFunc) Window() int                          { return Window }
+func (f chatFunc) Open(context.Context) (Chat, error) { return f, nil }
+
+func parse(reply string) ([]graph.Claim, error) {
+	proposal, err := findAnswer(reply, piece{}.parse)
+	return proposal.Claims, err
+}
+
+func propose(ctx context.Context, chat chatFunc, in extract.Input) (extract.Proposal, error) {
+	return NewExtractor(chat).Propose(ctx, in)
+}
+
 func TestParse(t *testing.T) {
 	const refused = -1
 	for reply, want := range map[string]int{
@@ -37,8 +50,7 @@ func TestParse(t *testing.T) {
 		"Sure!":                                                       refused,
 		"":                                                            refused,
 		strings.Repeat("[", 50_000):                                   refused,
-		exampleReply:                                                  3,
-		secondReply:                                                   2,
+		readExampleReply:                                              2,
 	} {
 		claims, err := parse(reply)
 		if (err != nil) != (want == refused) || err == nil && len(claims) != want {
@@ -48,8 +60,8 @@ func TestParse(t *testing.T) {
 }
 
 func TestSchemaIsJSON(t *testing.T) {
-	if !json.Valid(schemaFor(piece{})) {
-		t.Error("the schema is not JSON")
+	if !json.Valid(piece{}.request().Schema) || !json.Valid(hearing{}.request().Schema) {
+		t.Error("a schema is not JSON")
 	}
 }
 
@@ -59,7 +71,7 @@ func TestLongTextIsReadWholeAndOnce(t *testing.T) {
 		fmt.Fprintf(&source, "Shard %d uses Qt. ", i)
 	}
 	chat := chatFunc(func(text string) (string, error) {
-		if len(text) > 900 {
+		if len(text) > 2000 {
 			return "", ErrTooLong
 		}
 		seen.WriteString(text + " ")
@@ -70,6 +82,42 @@ func TestLongTextIsReadWholeAndOnce(t *testing.T) {
 	}
 	if got := strings.ReplaceAll(seen.String(), "\n", " "); got != source.String() {
 		t.Errorf("the model read %q", got)
+	}
+}
+
+func TestAnEntryThatFitsIsReadInOneRequest(t *testing.T) {
+	calls, entry := 0, strings.Repeat("The till was slow.\n\n", 150)
+	chat := chatFunc(func(string) (string, error) { calls++; return `{"facts":[]}`, nil })
+	if _, err := propose(t.Context(), chat, extract.Input{Episode: graph.Episode{Text: entry}}); err != nil || calls != 1 {
+		t.Errorf("made %d requests, and got %v", calls, err)
+	}
+}
+
+func TestARefusalIsAnEmptyReading(t *testing.T) {
+	chat := chatFunc(func(string) (string, error) { return "", ErrRefused })
+	if p, err := propose(t.Context(), chat, extract.Input{Episode: graph.Episode{Text: "Hm."}}); err != nil || p.Claims != nil {
+		t.Errorf("got %+v, %v", p, err)
+	}
+}
+
+func TestOpinionsNameClaimsByTheirNumberInOrderOfTime(t *testing.T) {
+	cases := []graph.Case{{
+		Exhibit: graph.Exhibit{Claim: graph.Claim{Object: "GTK"}, Said: 2},
+		Near:    []graph.Exhibit{{Claim: graph.Claim{Object: "Qt"}, Said: 1}},
+	}}
+	compare := func(reply string) []extract.Opinion {
+		opinions, err := NewExtractor(chatFunc(func(string) (string, error) { return reply, nil })).Compare(t.Context(), cases)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return opinions
+	}
+	got := compare(`{"verdicts":[{"finding":"replaces","later":2,"earlier":"1"},{"later":3,"earlier":0}]}`)
+	if len(got) != 2 || got[0].Later.Object != "GTK" || got[0].Earlier.Object != "Qt" || got[1].Later != nil {
+		t.Errorf("got %+v", got)
+	}
+	if compare(`{"verdicts":[]}`) == nil || compare(`{"facts":[]}`) != nil {
+		t.Error("finding nothing is not told from giving no answer")
 	}
 }
 
@@ -88,7 +136,7 @@ func TestRetriesAreBounded(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add("```json\n" + exampleReply)
+	f.Add("```json\n" + readExampleReply)
 	f.Add("<think>[</think>[" + fact + "]")
 	f.Fuzz(func(t *testing.T, reply string) {
 		if claims, err := parse(reply); err != nil && claims != nil {

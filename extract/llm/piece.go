@@ -5,52 +5,57 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/yore/yore/extract"
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/text"
 )
 
-// Small models miss facts in long text well before the window is full, so pieces are short.
-const (
-	pieceChars    = 1200
-	minPieceChars = 200
-	contextChars  = 400
-)
+const minPieceBytes = 200
 
 // A piece is the share of an episode that one request reads.
 type piece struct {
-	title  string
-	before []graph.Turn // context only
-	turns  []graph.Turn
+	heading string       // the project, the date and the title
+	before  []graph.Turn // context only
+	turns   []graph.Turn
 }
 
-func size(t graph.Turn) int {
-	return utf8.RuneCountInString(t.Speaker) + utf8.RuneCountInString(t.Text) + len(": \n")
-}
+func sizeOf(t graph.Turn) int { return len(t.Speaker) + len(t.Text) + len(": \n") }
 
-func (p piece) chars() (n int) {
+func (p piece) size() (n int) {
 	for _, t := range p.turns {
-		n += size(t)
+		n += sizeOf(t)
 	}
 	return n
 }
 
-// cut divides p into pieces of about limit characters. Each has the one before it as context.
-func (p piece) cut(limit int) []piece {
-	var pieces []piece
-	room, before := 0, p.before
+// cut gives each piece the one before it as context.
+func (p piece) cut(limit int) []job[extract.Proposal] {
+	var pieces []job[extract.Proposal]
+	next := piece{heading: p.heading, before: p.before}
 	for _, whole := range p.turns {
-		for _, span := range text.Passages(whole.Text, limit) {
-			t := whole
-			t.Text = whole.Text[span.Start:span.End]
-			if size(t) > room {
-				pieces, room = append(pieces, piece{title: p.title, before: before}), limit
+		for _, t := range cutTurn(whole, limit) {
+			if len(next.turns) > 0 && next.size()+sizeOf(t) > limit {
+				pieces, next = append(pieces, next), piece{heading: p.heading, before: next.turns}
 			}
-			last := &pieces[len(pieces)-1]
-			last.turns = append(last.turns, t)
-			room, before = room-size(t), last.turns
+			next.turns = append(next.turns, t)
 		}
 	}
+	if len(next.turns) > 0 {
+		pieces = append(pieces, next)
+	}
 	return pieces
+}
+
+// cutTurn cuts a turn that is over limit bytes where its passages end.
+func cutTurn(t graph.Turn, limit int) []graph.Turn {
+	if len(t.Text) <= limit {
+		return []graph.Turn{t}
+	}
+	var parts []graph.Turn
+	for _, span := range text.Passages(t.Text, limit*utf8.RuneCountInString(t.Text)/len(t.Text)) {
+		parts = append(parts, graph.Turn{ID: t.ID, Speaker: t.Speaker, Text: t.Text[span.Start:span.End]})
+	}
+	return parts
 }
 
 // turnOf tells "I use Vim" in this piece from the same words by another speaker elsewhere.

@@ -6,16 +6,15 @@ import (
 	"fmt"
 	"io"
 	"strings"
-
-	"github.com/yore/yore/graph"
 )
 
 const maxOpenings = 32 // brackets tried as the start of the JSON
 
-// parse finds the facts in a reply, which may follow a thinking block or prose, and stand in a code fence.
-func parse(reply string) ([]graph.Claim, error) {
+// findAnswer returns what parse makes of the first JSON value in a reply that it accepts. The value may follow a
+// thinking block or prose, and stand in a code fence.
+func findAnswer[T any](reply string, parse func(value any) (T, bool)) (none T, _ error) {
 	if len(reply) > MaxReplyBytes {
-		return nil, fmt.Errorf("the reply is over %d bytes", MaxReplyBytes)
+		return none, fmt.Errorf("the reply is over %d bytes", MaxReplyBytes)
 	}
 	rest := strings.TrimSpace(reply)
 	if !strings.HasPrefix(rest, "{") { // in bare JSON, a tag can only be part of a quote
@@ -23,7 +22,7 @@ func parse(reply string) ([]graph.Claim, error) {
 		if closed {
 			rest = after
 		} else if strings.HasPrefix(rest, "<think>") {
-			return nil, ErrTooLong
+			return none, ErrTooLong
 		}
 	}
 	for range maxOpenings {
@@ -36,37 +35,23 @@ func parse(reply string) ([]graph.Claim, error) {
 		decoder.UseNumber() // keeps 1.10 apart from 1.1
 		switch err := decoder.Decode(&value); {
 		case errors.Is(err, io.ErrUnexpectedEOF):
-			return nil, ErrTooLong
+			return none, ErrTooLong
 		case err != nil:
 			rest = rest[i+1:]
 			continue
 		}
-		if claims, ok := claimsOf(value); ok {
-			return claims, nil
+		if answer, ok := parse(value); ok {
+			return answer, nil
 		}
 		rest = rest[i+int(decoder.InputOffset()):]
 	}
-	return nil, fmt.Errorf("the reply holds no JSON list of facts: %.80q", reply)
+	return none, fmt.Errorf("the reply holds no JSON of the form asked for: %.80q", reply)
 }
 
-// claimsOf takes {"facts": [...]}, or a bare list of facts. A malformed fact becomes a claim with parts missing, which
-// the checks reject on the record while the others stand.
-func claimsOf(value any) ([]graph.Claim, bool) {
-	object, wrapped := value.(map[string]any)
-	if wrapped {
-		value = object["facts"]
-	}
-	items, ok := value.([]any)
-	var claims []graph.Claim
-	for _, item := range items {
-		f, _ := item.(map[string]any)
-		claims = append(claims, graph.Claim{
-			Quote: scalar(f["quote"]), Subject: scalar(f["subject"]), Predicate: scalar(f["predicate"]),
-			Object: scalar(f["object"]), Replaces: scalar(f["replaces"]), Ended: scalar(f["ended"]) == "true",
-			Role: scalar(f["role"]), Context: scalar(f["context"]),
-		})
-	}
-	return claims, ok && (wrapped || len(claims) > 0 && claims[0].Quote != "")
+// fieldsOf returns a function that gives each field of a JSON object as text; "" if it is missing or no scalar.
+func fieldsOf(value any) func(name string) string {
+	object, _ := value.(map[string]any)
+	return func(name string) string { return scalar(object[name]) }
 }
 
 func scalar(v any) string {

@@ -227,6 +227,17 @@ func (d *Deriver) tag(e *Entry) {
 	if e.dismissal != nil {
 		add(DismissalTag(e.dismissal.Item))
 	}
+	if e.Verdict != nil {
+		for _, tag := range verdictTags(d.Scope, e.Verdict) {
+			add(tag)
+		}
+	}
+	if e.Reading != nil {
+		for _, doubt := range e.Reading.Doubts {
+			add(DoubtTag(Spelling(doubt.Name)))
+			add(DoubtTag(Identity{}.Canonical(Spelling(doubt.Name))))
+		}
+	}
 	claims := e.Claims()
 	for i := range claims {
 		add(OptionalKey(claims[i].Subject))

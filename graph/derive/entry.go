@@ -31,7 +31,7 @@ func NamesOf(entries []*Entry) []EpisodeName {
 
 // Unread returns e's episode as an extractor is given it.
 func (e *Entry) Unread() graph.Unread {
-	return graph.Unread{Episode: *e.Episode, Revision: e.Revision(), Seq: e.Seq}
+	return graph.Unread{Episode: *e.Episode, Revision: e.Revision(), Seq: e.Seq, Stage: graph.StageRead}
 }
 
 // A Judgement is the body of a retraction, a restoration or a confirmation.
@@ -42,15 +42,8 @@ type Judgement struct {
 
 // A Target is an episode, or one triple in it.
 type Target struct {
-	Episode string  `json:"episode"`
-	Triple  *triple `json:"triple,omitempty"`
-}
-
-type triple struct {
-	Subject   string `json:"subject"`
-	Predicate string `json:"predicate"`
-	Object    string `json:"object"`
-	Context   string `json:"context,omitempty"`
+	Episode string        `json:"episode"`
+	Triple  *graph.Triple `json:"triple,omitempty"`
 }
 
 // A RulingBody is the body of a merge, a split, a declaration or a fold.
@@ -68,14 +61,16 @@ type Dismissal struct {
 // An Entry is a record with its body decoded.
 type Entry struct {
 	graph.Record
-	Episode   *graph.Episode
-	digest    graph.Digest
-	Reading   *graph.Reading
-	Judgement *Judgement
-	Ruling    *RulingBody
-	Tombstone *Tombstone
-	dismissal *Dismissal
-	cuts      []cut // the episode's passages, once known
+	Episode    *graph.Episode
+	digest     graph.Digest
+	Reading    *graph.Reading
+	Judgement  *Judgement
+	Ruling     *RulingBody
+	Tombstone  *Tombstone
+	Verdict    *graph.Verdict
+	Settlement *graph.Settlement
+	dismissal  *Dismissal
+	cuts       []cut // the episode's passages, once known
 }
 
 // NewEntry returns a record with the given body, yet to be stamped.
@@ -105,6 +100,10 @@ func Decode(record graph.Record) (*Entry, error) {
 		body = &e.Ruling
 	case graph.TypeDismiss:
 		body = &e.dismissal
+	case graph.TypeVerdict, graph.TypeOverturn, graph.TypeUphold:
+		body = &e.Verdict
+	case graph.TypeSettle:
+		body = &e.Settlement
 	case graph.TypePurge:
 		body = &e.Tombstone
 	default:
@@ -145,6 +144,10 @@ func (e *Entry) EpisodeIDs() []string {
 		return []string{e.Episode.ID}
 	case e.Reading != nil:
 		return []string{e.Reading.Episode}
+	case e.Verdict != nil:
+		return []string{e.Verdict.Later.Episode, e.Verdict.Earlier.Episode}
+	case e.Settlement != nil:
+		return []string{e.Settlement.Episode}
 	case e.Judgement != nil:
 		ids := make([]string, len(e.Judgement.Targets))
 		for i, t := range e.Judgement.Targets {
@@ -155,13 +158,15 @@ func (e *Entry) EpisodeIDs() []string {
 	return nil
 }
 
-// Claims returns the claims that e holds: an episode's given facts, or a reading's.
+// Claims returns the claims that e holds: an episode's given facts, a reading's, or the one that a verdict acts on.
 func (e *Entry) Claims() []graph.Claim {
 	switch {
 	case e.Episode != nil:
 		return e.Episode.Facts
 	case e.Reading != nil:
 		return e.Reading.Claims
+	case e.Verdict != nil:
+		return claimsOf(e.Verdict)
 	}
 	return nil
 }
@@ -188,6 +193,8 @@ func DecodeForeign(r graph.Record) (*Entry, error) {
 		return nil, graph.Invalidf(`the episode of a record needs "id" and "at"`)
 	case e.Episode != nil:
 		return e, e.Episode.Validate()
+	case e.Verdict != nil && e.Verdict.Validate() != nil:
+		return nil, e.Verdict.Validate()
 	case e.Judgement != nil && len(e.Judgement.Targets) == 0:
 		return nil, graph.Invalidf("the %s record has no target", r.Type)
 	}

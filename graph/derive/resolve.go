@@ -20,13 +20,14 @@ const (
 // resolve puts what an episode claims in the graph's terms.
 func (d *EpisodeState) resolve(id Identity, row *graph.EpisodeRow) []graph.ResolvedClaim {
 	sourced := d.sourcedClaims()
+	d.borrowNames(sourced)
 	resolved := make([]graph.ResolvedClaim, len(sourced))
 	for i := range sourced {
 		resolved[i] = sourced[i].resolve(id)
 		resolved[i].Claim.Passage = sourced[i].passage(row)
 	}
 	linkSuccessors(sourced, resolved)
-	return resolved
+	return append(resolved, d.replacements(id, resolved)...)
 }
 
 func (u *sourcedClaim) resolve(id Identity) graph.ResolvedClaim {
@@ -35,7 +36,8 @@ func (u *sourcedClaim) resolve(id Identity) graph.ResolvedClaim {
 		Link:  graph.Link{Predicate: p.Name},
 		Names: graph.Names{Context: strings.TrimSpace(u.Context), Role: strings.TrimSpace(u.Role)},
 		Support: graph.Support{
-			Claim: u.ref, Said: u.revision.Valid.From, Confidence: defaultConfidence, Importance: graph.DefaultImportance, Traits: u.traits,
+			Claim: u.ref, Said: u.revision.Valid.From, Confidence: defaultConfidence, Importance: graph.DefaultImportance,
+			Statement: strings.TrimSpace(u.Statement), Traits: u.traits,
 		},
 		Revision: graph.KeyOf(u.revision.Episode.ID, graph.KeyBytes(u.revision.Valid.From)),
 		Position: u.position,
@@ -65,12 +67,14 @@ func (u *sourcedClaim) resolve(id Identity) graph.ResolvedClaim {
 }
 
 func (u *sourcedClaim) flags(p vocab.Predicate) graph.Flags {
-	return flagIf(!u.Ended && (p.Single || u.Exclusive && !p.Reversed), exclusive) |
-		flagIf(!u.Ended && (p.InverseSingle || u.Exclusive && p.Reversed), exclusiveInverse) |
+	contests := !u.Ended && (!u.Unconfirmed || u.confirmed)
+	return flagIf(contests && (p.Single || u.Exclusive && !p.Reversed), exclusive) |
+		flagIf(contests && (p.InverseSingle || u.Exclusive && p.Reversed), exclusiveInverse) |
 		flagIf(!u.Since.IsZero(), since) |
 		flagIf(u.Ended, ended) |
 		flagIf(u.Weak && !u.confirmed, weak) |
 		flagIf(u.Doubtful && !u.confirmed, doubtful) |
+		flagIf(u.Unconfirmed && !u.confirmed, unconfirmed) |
 		flagIf(p.Use, ofUse) |
 		flagIf(p.Inverse != "", mirrored)
 }
@@ -179,7 +183,7 @@ func temporalClaim(s *graph.ResolvedClaim, side graph.Side) temporal.Claim {
 	c := temporal.Claim{
 		Episode: s.Revision, Position: s.Position, Said: s.Said, Start: s.Start, Until: s.Until,
 		Since: s.Flags.Has(since), Ended: s.Flags.Has(ended), Weak: s.Flags.Has(weak),
-		Doubtful: s.Flags.Has(doubtful), Passing: s.Flags.Has(passing),
+		Doubtful: s.Flags.Has(doubtful), Passing: s.Flags.Has(passing), Unconfirmed: s.Flags.Has(unconfirmed),
 	}
 	if side == graph.ObjectSide {
 		c.Thing, c.Exclusive = s.Link.Subject, s.Flags.Has(exclusiveInverse)
@@ -217,6 +221,7 @@ const (
 	ofUse     // under a predicate of use
 	mirrored  // kept on the object's side too
 	successor // the same words end another value
+	unconfirmed
 )
 
 func flagIf(condition bool, flag graph.Flags) graph.Flags {

@@ -76,6 +76,11 @@ func (d *EpisodeState) aliases() []graph.Ruling {
 			stated = append(stated, graph.Ruling{Type: graph.TypeReading, Name: name, Into: into, Claim: u.ref})
 		}
 	}
+	for _, e := range d.InForce(graph.SameEntity) {
+		stated = append(stated, graph.Ruling{
+			Type: graph.TypeReading, Name: e.Verdict.Later.Name, Into: e.Verdict.Earlier.Name, Claim: graph.ClaimRef{Record: e.Seq},
+		})
+	}
 	return stated
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/temporal"
 )
 
@@ -125,7 +124,7 @@ func (d *Deriver) record(changes []factChange) error {
 				d.tags = append(d.tags, graph.Tag{Key: versionsTag(family), Num: uint64(row.Num)})
 			}
 			documents = append(documents, graph.Document{
-				Num: row.Num, Terms: text.Terms(c.after.Sentence(row.Predicate)),
+				Num: row.Num, Terms: c.after.terms(),
 			})
 		}
 		for _, added := range reviseFact(row, d.Now, c.after) {

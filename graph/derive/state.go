@@ -16,6 +16,7 @@ type EpisodeState struct {
 	Revisions []Revision     // those that stand, oldest first; the last is the current one
 	EverRead  []graph.Digest // the revisions, standing or not, that have a reading
 	Retracted bool
+	Verdicts  []Ruled                // those in which it is a party
 	judged    map[graph.Key]standing // by triple
 }
 
@@ -24,6 +25,9 @@ type Revision struct {
 	*Entry
 	Reading *Entry // the active one, or nil
 	Valid   temporal.Interval
+
+	settled bool // its reading was held against the scope's other claims
+	Weighed bool // and a trusted model answered
 }
 
 type standing struct{ retracted, confirmed bool }
@@ -51,6 +55,10 @@ func NewEpisodeState(id string, entries []*Entry) EpisodeState {
 			d.consider(e)
 		case e.Judgement != nil:
 			d.judge(e)
+		case e.Verdict != nil:
+			d.hear(e)
+		case e.Settlement != nil && d.Current() != nil:
+			d.Current().settled, d.Current().Weighed = true, e.Settlement.Answered
 		}
 	}
 	return d
@@ -61,7 +69,7 @@ func (d *EpisodeState) consider(e *Entry) {
 	d.EverRead = append(d.EverRead, e.Reading.Revision)
 	for i := range d.Revisions {
 		if r := &d.Revisions[i]; r.Revision() == e.Reading.Revision && r.yieldsTo(e.Reading) {
-			r.Reading = e
+			r.Reading, r.settled, r.Weighed = e, false, false
 		}
 	}
 }
@@ -80,7 +88,7 @@ func (d *EpisodeState) judge(e *Entry) {
 			if d.judged == nil {
 				d.judged = map[graph.Key]standing{}
 			}
-			key := t.Triple.Key()
+			key := TripleKey(*t.Triple)
 			d.judged[key] = standing{
 				e.Type == graph.TypeRetract, e.Type == graph.TypeConfirm || d.judged[key].confirmed,
 			}
@@ -96,12 +104,24 @@ func (d *EpisodeState) Current() *Revision {
 	return &d.Revisions[len(d.Revisions)-1]
 }
 
-// Unread returns the number of the revision that awaits a reading, or 0.
-func (d *EpisodeState) Unread() uint64 {
-	if r := d.Current(); r != nil && !d.Retracted && r.awaitsReading() {
-		return r.Seq
+// Awaits returns the step that an extractor has yet to take on the episode, or "".
+func (d *EpisodeState) Awaits() graph.Stage {
+	switch r := d.Current(); {
+	case r == nil || d.Retracted:
+	case r.awaitsReading():
+		return graph.StageRead
+	case r.Reading != nil && !r.settled:
+		return r.Reading.Reading.Awaits
 	}
-	return 0
+	return ""
+}
+
+// Unread returns the number of the revision that awaits an extractor, or 0.
+func (d *EpisodeState) Unread() uint64 {
+	if d.Awaits() == "" {
+		return 0
+	}
+	return d.Current().Seq
 }
 
 func (r *Revision) awaitsReading() bool { return r.Reading == nil && r.Episode.Readable() }
@@ -147,13 +167,14 @@ func (d *EpisodeState) sourcedClaims() []sourcedClaim {
 	}
 	for i := range all {
 		all[i].traits = traitsOf(d.Revisions[len(d.Revisions)-1].Episode)
+		all[i].traits.Kind = cmp.Or(all[i].Kind, all[i].traits.Kind)
 	}
 	if d.judged == nil {
 		return all
 	}
 	counting := all[:0]
 	for _, u := range all {
-		if v := d.judged[TripleOf(u.Claim).Key()]; !v.retracted {
+		if v := d.judged[TripleKey(u.Triple())]; !v.retracted {
 			u.confirmed = v.confirmed
 			counting = append(counting, u)
 		}
@@ -210,14 +231,11 @@ func (u *sourcedClaim) gist() graph.Key {
 		detail = cmp.Or(u.Since, u.From).String() + "/" + u.Until.String()
 	}
 	flags := flagIf(u.Ended, ended) | flagIf(u.Exclusive, exclusive)
-	return graph.KeyOf(graph.KeyBytes(TripleOf(u.Claim).Key()), graph.KeyBytes(uint64(flags)), u.Role, detail)
+	return graph.KeyOf(graph.KeyBytes(TripleKey(u.Triple())), graph.KeyBytes(uint64(flags)), u.Role, detail)
 }
 
-// TripleOf returns what a judgement names c by.
-func TripleOf(c *graph.Claim) *triple { return &triple{c.Subject, c.Predicate, c.Object, c.Context} }
-
-// Key is the same for all ways of writing t. It ignores the scope's rulings, so that a judgement outlives them.
-func (t *triple) Key() graph.Key {
+// TripleKey is the same for all ways of writing t. It ignores the scope's rulings, so that a judgement outlives them.
+func TripleKey(t graph.Triple) graph.Key {
 	var builtin Identity
 	subject, _ := builtin.Entity(t.Subject)
 	object, _ := builtin.Entity(t.Object)

@@ -1,9 +1,11 @@
 package derive
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/temporal"
 )
 
@@ -86,6 +88,17 @@ type draft struct {
 	graph.FactKey
 	graph.FactVersion
 	supports []graph.Support
+}
+
+// terms returns what the fact is found by: its triple, and what its first statement adds to that.
+func (d *draft) terms() []string {
+	terms := text.Terms(d.Sentence(d.Predicate))
+	at := slices.IndexFunc(d.supports, func(s graph.Support) bool { return s.Statement != "" })
+	if at < 0 {
+		return terms
+	}
+	stated := text.Terms(d.supports[at].Statement)
+	return append(stated, slices.DeleteFunc(terms, func(term string) bool { return slices.Contains(stated, term) })...)
 }
 
 // drafts returns the facts of a timeline of the subject's side.

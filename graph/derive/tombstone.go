@@ -38,7 +38,7 @@ func ContentMark(e *graph.Episode) graph.Key {
 	if !e.HasText() {
 		parts = append(parts, graph.KeyBytes(temporal.At(e.At)))
 		for i := range e.Facts {
-			parts = append(parts, graph.KeyBytes(TripleOf(&e.Facts[i]).Key()))
+			parts = append(parts, graph.KeyBytes(TripleKey(e.Facts[i].Triple())))
 		}
 	}
 	return graph.KeyOf(parts...)

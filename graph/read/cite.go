@@ -54,7 +54,7 @@ func (s *Snapshot) Cite(facts []graph.Fact) error {
 			return err
 		}
 	}
-	return nil
+	return s.Doubt(facts)
 }
 
 func (s *Snapshot) cite(f *graph.Fact) error {
@@ -98,7 +98,8 @@ func (s *Snapshot) Successor(f graph.Fact) (graph.Fact, bool, error) {
 			return graph.Fact{}, false, err
 		}
 		for _, candidate := range found {
-			if derive.OptionalKey(candidate.Context) == derive.OptionalKey(f.Context) {
+			sameContext := derive.OptionalKey(candidate.Context) == derive.OptionalKey(f.Context)
+			if sameContext || query.PerPredicate == nearby && len(found) == 1 {
 				return candidate, true, nil
 			}
 		}
@@ -134,7 +135,16 @@ func (s *Snapshot) replaced(f *graph.Fact) (string, error) {
 			}
 		}
 	}
-	return "", nil
+	if f.Statement == "" {
+		return "", nil
+	}
+	verdicts, err := s.verdictsOn(f) // a verdict can join facts that share no name
+	for _, v := range verdicts {
+		if v.InForce && v.Finding == graph.Replaces && v.Later.Said >= f.Valid.From && v.Earlier.Said < f.Valid.From {
+			return v.Earlier.Object, nil
+		}
+	}
+	return "", err
 }
 
 // neighbours returns the facts, at any valid time, of those edges in one scope that pass the filter.

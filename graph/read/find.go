@@ -2,6 +2,7 @@ package read
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/yore/yore/graph"
@@ -9,7 +10,7 @@ import (
 	"github.com/yore/yore/temporal"
 )
 
-// Find returns what id names in the scopes: an episode, the episode of a passage, or a fact, even a retracted one.
+// Find returns what id names in the scopes: an episode, the episode of a passage, a verdict, or a fact, even a retracted one.
 func (g *Graph) Find(ctx context.Context, scopes []graph.Scope, id string) (found graph.Correction, err error) {
 	err = g.Read(ctx, Everything(scopes, temporal.At(g.Clock())), func(s *Snapshot) (err error) {
 		found, err = s.Find(id)
@@ -34,6 +35,13 @@ func (s *Snapshot) Find(id string) (graph.Correction, error) {
 		}
 	}
 	fact, err := s.Fact(id)
+	if errors.Is(err, graph.ErrNotFound) {
+		if v, err := s.Verdict(id); err != nil {
+			return graph.Correction{}, err
+		} else if v != nil {
+			return graph.Correction{Scope: v.Scope, Verdict: id}, nil
+		}
+	}
 	return graph.Correction{Scope: fact.Scope, Fact: &fact}, err
 }
 

@@ -35,6 +35,9 @@ func (l *lineage) withholds(record graph.Record) (bool, error) {
 	}
 	// A judgement that also bears on a shareable episode has to reach it.
 	shareable := func(id string) bool { return l.shareable[derive.EpisodeName{Scope: e.Scope, ID: id}.Key()] }
+	if e.Verdict != nil { // it holds words of both
+		return !shareable(e.Verdict.Later.Episode) || !shareable(e.Verdict.Earlier.Episode), nil
+	}
 	return len(e.EpisodeIDs()) > 0 && !slices.ContainsFunc(e.EpisodeIDs(), shareable), nil
 }
 

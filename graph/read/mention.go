@@ -65,7 +65,7 @@ func (s *ScopeInView) namesOf(entity string) []string {
 // describing lists the keys of a body whose values are yore's own words, and never a mention.
 var describing = []string{
 	"at", "dating", "kind", "origin", "revision", "extractor", "reason", "predicate", "subject_type", "object_type",
-	"from", "since", "until",
+	"from", "since", "until", "finding", "by", "awaits",
 }
 
 func anyString(value any, test func(string) bool) bool {

@@ -26,12 +26,20 @@ func (g *Graph) Unread(
 		for i, row := range rows {
 			seqs[i] = row.Seq
 		}
-		entries, err := derive.NewLogCache(r).Load(seqs...)
+		log := derive.NewLogCache(r)
+		entries, err := log.Load(seqs...)
+		if err != nil {
+			return err
+		}
+		states, err := derive.LoadStates(r, log, derive.NamesOf(entries))
+		if err != nil {
+			return err
+		}
 		for i, e := range entries {
 			unread = append(unread, e.Unread())
-			unread[i].Failure = rows[i].Failure
+			unread[i].Stage, unread[i].Failure = states[e.Name()].Awaits(), rows[i].Failure
 		}
-		return err
+		return nil
 	})
 	return unread, err
 }

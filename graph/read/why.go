@@ -18,6 +18,7 @@ type Explanation struct {
 	Reason   string     `json:"reason"`
 	Evidence []Evidence `json:"evidence"`
 	EndedBy  *Evidence  `json:"ended_by,omitempty"`
+	Verdicts []Verdict  `json:"verdicts,omitempty"` // in which one of its claims is a party
 }
 
 // Evidence is one claim, and who made it of what.
@@ -27,6 +28,7 @@ type Evidence struct {
 	SaidAt    time.Time `json:"said_at"`
 	Extractor string    `json:"extractor"` // "given" for a fact that was stated outright
 	Author    string    `json:"author,omitempty"`
+	Verdict   string    `json:"verdict,omitempty"` // its id, if the claim is a verdict's
 }
 
 // Fact returns the fact with the given id, whatever its valid time. One that is no longer believed, because it was
@@ -71,21 +73,24 @@ func (s *Snapshot) lastKnown(scope graph.Scope, row *graph.FactRow) (graph.Fact,
 	return facts[0], then.Cite(facts)
 }
 
-// Why explains the fact with the given id.
+// Why explains the fact with the given id. For the id of a verdict, it explains the earlier of its two claims.
 func (g *Graph) Why(ctx context.Context, view graph.View, id string) (x Explanation, err error) {
 	err = g.Read(ctx, view, func(s *Snapshot) error {
-		if x.Fact, err = s.Fact(id); err != nil {
+		if x.Fact, err = s.factOrParty(id); err != nil {
+			return err
+		}
+		if x.Verdicts, err = s.verdictsOn(&x.Fact); err != nil {
 			return err
 		}
 		for _, source := range x.Fact.Sources {
-			evidence, err := s.evidence(x.Fact.Scope, source.Claim)
+			evidence, err := s.evidence(source.Claim)
 			if err != nil {
 				return err
 			}
 			x.Evidence = append(x.Evidence, evidence)
 		}
 		if by := x.Fact.Ending().By; by != (graph.ClaimRef{}) {
-			evidence, err := s.evidence(x.Fact.Scope, by)
+			evidence, err := s.evidence(by)
 			if x.EndedBy = &evidence; err != nil {
 				return err
 			}
@@ -96,7 +101,7 @@ func (g *Graph) Why(ctx context.Context, view graph.View, id string) (x Explanat
 	return x, err
 }
 
-func (s *Snapshot) evidence(scope graph.Scope, ref graph.ClaimRef) (Evidence, error) {
+func (s *Snapshot) evidence(ref graph.ClaimRef) (Evidence, error) {
 	e, claim, err := s.Log.Claim(ref)
 	if err != nil {
 		return Evidence{}, err
@@ -106,20 +111,22 @@ func (s *Snapshot) evidence(scope graph.Scope, ref graph.ClaimRef) (Evidence, er
 	}
 	evidence := Evidence{
 		Source:    graph.Source{Episode: e.Name().ID, Turn: claim.Turn, Quote: claim.Quote, Claim: ref},
-		Statement: names.Sentence(claim.Predicate), Extractor: "given", Author: e.Author,
+		Statement: cmp.Or(claim.Statement, names.Sentence(claim.Predicate)), Extractor: "given", Author: e.Author,
 	}
-	if e.Reading == nil {
-		evidence.SaidAt = e.Episode.At.UTC()
+	switch {
+	case e.Verdict != nil:
+		evidence.Extractor, evidence.Verdict = cmp.Or(e.Verdict.By, evidence.Extractor), e.Verdict.ID()
+		evidence.SaidAt = e.Verdict.Later.Said.Time()
 		return evidence, nil
+	case e.Reading != nil:
+		evidence.Extractor = e.Reading.Extractor
 	}
-	evidence.Extractor = e.Reading.Extractor
-	entries, err := s.episodeEntries(scope, e.Reading.Episode)
-	for _, revision := range entries {
-		if revision.Episode != nil && revision.Revision() == e.Reading.Revision {
-			evidence.SaidAt = revision.Episode.At.UTC()
-		}
+	episode, err := s.episodeOf(e)
+	if err != nil {
+		return Evidence{}, err
 	}
-	return evidence, err
+	evidence.SaidAt = episode.At.UTC()
+	return evidence, nil
 }
 
 // reason says in a sentence why a fact stands as it does.
@@ -174,6 +181,10 @@ func endingSentence(x *Explanation, next graph.Fact) string {
 	case temporal.Expired:
 		return end + ": it is a passing state, which expires unless it is stated again."
 	case temporal.Ended:
+		if by.Verdict != "" {
+			return fmt.Sprintf("%s: episode %s replaces it%s. If that is wrong: yore retract %s",
+				end, by.Episode, withText(next), by.Verdict)
+		}
 		if next.ID != "" {
 			return fmt.Sprintf("%s: episode %s says that it gave way to %q.", end, by.Episode, next.Text())
 		}
@@ -196,6 +207,13 @@ func endingSentence(x *Explanation, next graph.Fact) string {
 		return end + ": it is a weak claim, and cannot revive what had ended."
 	}
 	return end + ": its extractor doubted it, and it awaits confirmation in the review queue."
+}
+
+func withText(successor graph.Fact) string {
+	if successor.ID == "" {
+		return ""
+	}
+	return fmt.Sprintf(" with %q", successor.Text())
 }
 
 // withdrawal says why a fact is no longer believed.

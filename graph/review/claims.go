@@ -13,11 +13,16 @@ import (
 	"github.com/yore/yore/temporal"
 )
 
-// unsettled returns an item for each of the facts that is disputed, overruled or held back.
+// unsettled returns an item for each of the facts that is disputed, doubted, overruled or held back.
 func unsettled(s *read.Snapshot, facts []graph.Fact) (items []Item, err error) {
+	if err := s.Doubt(facts); err != nil {
+		return nil, err
+	}
 	for _, f := range facts {
 		var item Item
 		switch {
+		case f.Doubt != nil:
+			item = doubtItem(f)
 		case f.Status == graph.Disputed:
 			item, err = disputeItem(s, f)
 		case f.Rule == temporal.Overruled:
@@ -45,6 +50,19 @@ func confirmItem(kind Kind, f graph.Fact, reason string) Item {
 			return err
 		}
 		return c.WriteBody(graph.TypeConfirm, f.Scope, v)
+	}
+	return item
+}
+
+func doubtItem(f graph.Fact) Item {
+	item := newItem(Doubted, f.Scope, f.ID, f.Doubt.Episode)
+	item.question = read.DoubtQuestion(f.ID, f.Doubt.Episode)
+	item.Proposal, item.Facts, item.weight = "end: "+f.Text(), []string{f.ID}, f.Importance
+	item.Reason = fmt.Sprintf("on %s, %s says %q", read.When(f.Doubt.Said), f.Doubt.Episode, f.Doubt.Quote)
+	item.accept = func(c *write.Commit, result *graph.Correction) error {
+		return answerWithClaim(c, result, item.ID, f.Doubt.Said, graph.Claim{
+			Subject: f.Subject, Predicate: f.Predicate, Object: f.Object, Context: f.Context, Ended: true,
+		})
 	}
 	return item
 }

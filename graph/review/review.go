@@ -24,6 +24,7 @@ const (
 	End       Kind = "end"       // one of the facts that an end with no subject may be about
 	Overruled Kind = "overruled" // a weak claim that a stronger one stands against
 	Doubtful  Kind = "doubtful"  // a claim that is held back
+	Doubted   Kind = "doubted"   // a fact that later words call into question
 	Duplicate Kind = "duplicate" // two names that may be one entity
 
 	Contradiction Kind = "contradiction" // one of two facts that deny each other
@@ -32,7 +33,7 @@ const (
 
 // kindOrder starts with the kinds that can leave something false being served as current.
 var kindOrder = []Kind{
-	Dispute, Contradiction, End, Overruled, Doubtful, Duplicate, Predicate,
+	Dispute, Contradiction, End, Doubted, Overruled, Doubtful, Duplicate, Predicate,
 }
 
 // An Item is a change that the rules leave to the user. Its id is the same in every store with the same records.
@@ -128,24 +129,19 @@ func stillOpen(s *read.Snapshot, items []Item) ([]Item, error) {
 	if len(items) == 0 || len(s.Scopes) == 0 {
 		return nil, nil
 	}
-	scope, tags := s.Scopes[0], make([]graph.Key, len(items))
+	scope, questions := s.Scopes[0], make([]string, len(items))
 	for i := range items {
-		tags[i] = derive.DismissalTag(items[i].question)
+		questions[i] = items[i].question
 	}
-	tagged, err := s.Store.Tagged(scope.Scope, tags)
+	dismissed, err := s.Dismissed(scope.Scope, questions)
 	if err != nil {
 		return nil, err
 	}
 	var open []Item
 	for i, item := range items {
-		dismissals, err := s.Log.Load(tagged[i]...)
-		if err != nil {
-			return nil, err
-		}
-		dismissed := slices.ContainsFunc(dismissals, func(e *derive.Entry) bool { return e.Known <= s.View().KnownAt })
 		parted := slices.ContainsFunc(item.Names, scope.WasSplit) ||
 			slices.ContainsFunc(item.Predicates, scope.WasUnfolded)
-		if !dismissed && !parted {
+		if !dismissed[i] && !parted {
 			open = append(open, item)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/yore/yore/graph/read"
 )
 
-// Retract records that an episode or a fact in one of the scopes was wrong. What it displaced comes back. Reading its
+// Retract records that an episode, a fact or a verdict in one of the scopes was wrong. What it displaced comes back. Reading its
 // episodes again does not bring a fact back; another episode may.
 func (g *Graph) Retract(ctx context.Context, scopes []graph.Scope, id string) (graph.Correction, error) {
 	return g.judge(ctx, graph.TypeRetract, scopes, id)
@@ -23,8 +23,10 @@ func (g *Graph) Restore(ctx context.Context, scopes []graph.Scope, id string) (g
 func (g *Graph) judge(
 	ctx context.Context, kind graph.RecordType, scopes []graph.Scope, id string,
 ) (graph.Correction, error) {
-	if _, err := g.Find(ctx, scopes, id); err != nil { // so that a mistyped id creates no store
+	if found, err := g.Find(ctx, scopes, id); err != nil { // so that a mistyped id creates no store
 		return graph.Correction{}, err
+	} else if found.Verdict != "" {
+		return g.judgeVerdict(ctx, kind == graph.TypeRetract, found)
 	}
 	return g.CommitCorrection(ctx, false, func(c *Commit, result *graph.Correction) error {
 		v, err := c.JudgementOn(scopes, id, result)
@@ -55,9 +57,9 @@ func (c *Commit) JudgementOn(scopes []graph.Scope, id string, found *graph.Corre
 		if err != nil {
 			return derive.Judgement{}, err
 		}
-		if pair := [2]graph.Key{graph.KeyOf(source.Episode), derive.TripleOf(claim).Key()}; !seen[pair] {
+		if pair := [2]graph.Key{graph.KeyOf(source.Episode), derive.TripleKey(claim.Triple())}; !seen[pair] {
 			v.Targets, seen[pair] = append(v.Targets, derive.Target{
-				Episode: source.Episode, Triple: derive.TripleOf(claim),
+				Episode: source.Episode, Triple: new(claim.Triple()),
 			}), true
 		}
 	}
@@ -70,7 +72,7 @@ func (g *Graph) Correct(ctx context.Context, scopes []graph.Scope, id, object st
 	if found, err := g.Find(ctx, scopes, id); err != nil {
 		return graph.Correction{}, err
 	} else if found.Fact == nil {
-		return graph.Correction{}, graph.Invalidf("%.80q is an episode: give the id of a fact, or retract the episode", id)
+		return graph.Correction{}, graph.Invalidf("%.80q is not a fact: give the id of one, or retract this", id)
 	} else if !found.Fact.Known.Open() {
 		return graph.Correction{}, graph.Invalidf("the fact %s is no longer believed: restore it, or correct what replaced it", id)
 	}

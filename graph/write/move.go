@@ -159,6 +159,12 @@ func (m *mover) newBody(e *derive.Entry) any {
 			targets[i].Episode = rename(targets[i].Episode)
 		}
 		return derive.Judgement{Targets: targets, Cause: e.Judgement.Cause}
+	case e.Verdict != nil && slices.ContainsFunc(e.EpisodeIDs(), renamed):
+		v := *e.Verdict
+		v.Later.Episode, v.Earlier.Episode = rename(v.Later.Episode), rename(v.Earlier.Episode)
+		return v
+	case e.Settlement != nil && renamed(e.Settlement.Episode):
+		return graph.Settlement{Episode: rename(e.Settlement.Episode), Answered: e.Settlement.Answered}
 	case e.Tombstone != nil:
 		return m.sparing(e)
 	}

@@ -156,7 +156,7 @@ func (g *Graph) markForPurge(
 	lost, kept := map[derive.ScopedKey]bool{}, map[derive.ScopedKey]bool{}
 	if err := g.EachEntry(ctx, scopes, func(e *derive.Entry) error {
 		if e.Episode == nil && e.Reading == nil {
-			if e.Tombstone == nil && e.Judgement == nil {
+			if e.Tombstone == nil && len(e.EpisodeIDs()) == 0 {
 				others = append(others, e)
 			}
 			return nil
@@ -202,6 +202,9 @@ func (g *Graph) chooser(ctx context.Context, selection Selection) (func(*derive.
 		found, err := g.Find(ctx, selection.Scopes, id)
 		if err != nil {
 			return nil, err
+		}
+		if found.Verdict != "" {
+			return nil, graph.Invalidf("%s is a verdict: retract it, or purge one of its episodes", id)
 		}
 		if found.Fact != nil {
 			return nil, graph.Invalidf("%s is a fact: purge its episode, %s, or retract it", id, found.Fact.Sources[0].Episode)

@@ -169,6 +169,7 @@ func (c *Codec) support(s *graph.Support) {
 	c.Instant(&s.Said)
 	c.fraction(&s.Confidence)
 	c.fraction(&s.Importance)
+	Text(c, &s.Statement)
 	optional(c, &s.Traits, (*Codec).traits)
 }
 

@@ -1,3 +1,0 @@
-package llm
-
-func (chatFunc) Window() int { return Window }

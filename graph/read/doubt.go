@@ -1,0 +1,137 @@
+package read
+
+import (
+	"slices"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/graph/names"
+	"github.com/yore/yore/graph/vocab"
+)
+
+// Doubt marks each current fact whose object a later text puts beside a word of removal or replacement. The doubt lasts
+// until the fact is stated again, a model has weighed that text, or the user dismisses it. [Snapshot.Cite] calls it.
+func (s *Snapshot) Doubt(facts []graph.Fact) error {
+	for _, scope := range s.Scopes {
+		var tags []graph.Key
+		spellings := make([][]graph.Key, len(facts))
+		for i := range facts {
+			if f := &facts[i]; f.Scope == scope.Scope && mayBeDoubted(f) {
+				spellings[i] = spellingsOf(f)
+				for _, spelling := range spellings[i] {
+					tags = append(tags, derive.DoubtTag(spelling))
+				}
+			}
+		}
+		if len(tags) == 0 {
+			continue
+		}
+		doubts, err := s.openDoubts(scope, tags)
+		if err != nil {
+			return err
+		}
+		for i := range facts {
+			if err := s.doubt(&facts[i], spellings[i], doubts); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// mayBeDoubted leaves out what a removal confirms, or does not touch.
+func mayBeDoubted(f *graph.Fact) bool {
+	return f.Status == graph.Current && !vocab.Negative(f.Predicate) && f.Kind != graph.Lesson && f.Kind != graph.Feedback
+}
+
+// spellingsOf returns the names by which a text could speak of f's object: "Node" does of "Node 22".
+func spellingsOf(f *graph.Fact) []graph.Key {
+	spellings := []graph.Key{f.ObjectKey, derive.Spelling(f.Object)}
+	if family, versioned := names.Family(f.Object); versioned {
+		spellings = append(spellings, derive.Spelling(family))
+	}
+	return spellings
+}
+
+// An openDoubt is a name that an episode calls into question, with the words that do.
+type openDoubt struct {
+	spellings []graph.Key
+	graph.Source
+}
+
+// openDoubts returns the doubts, said by the time in view, of the tagged readings that are active and unsettled.
+func (s *Snapshot) openDoubts(scope ScopeInView, tags []graph.Key) ([]openDoubt, error) {
+	readings, err := s.tagged(scope.Scope, tags...)
+	if err != nil || len(readings) == 0 {
+		return nil, err
+	}
+	ids := make([]string, len(readings))
+	for i, e := range readings {
+		ids[i] = e.Reading.Episode
+	}
+	states, err := s.states(scope.Scope, ids)
+	if err != nil {
+		return nil, err
+	}
+	var doubts []openDoubt
+	for _, e := range readings {
+		state := states[e.Reading.Episode]
+		r := state.Current()
+		if r == nil || r.Reading != e || state.Retracted || r.Weighed || r.Valid.From > s.view.AsOf ||
+			r.Episode.Dating == graph.DateOfFile {
+			continue
+		}
+		for _, d := range e.Reading.Doubts {
+			spelling := derive.Spelling(d.Name)
+			source := graph.Source{Episode: e.Reading.Episode, Turn: d.Turn, Quote: d.Quote, Said: r.Valid.From}
+			doubts = append(doubts, openDoubt{[]graph.Key{spelling, scope.Canonical(spelling)}, source})
+		}
+	}
+	return doubts, nil
+}
+
+// doubt gives f the latest of the doubts that touch it.
+func (s *Snapshot) doubt(f *graph.Fact, spellings []graph.Key, doubts []openDoubt) error {
+	var latest *graph.Source
+	for i := range doubts {
+		d := &doubts[i]
+		touches := slices.ContainsFunc(d.spellings, func(key graph.Key) bool { return slices.Contains(spellings, key) })
+		if touches && d.Said > f.SaidBy(s.view.AsOf) && (latest == nil || d.Said > latest.Said) {
+			latest = &d.Source
+		}
+	}
+	if latest == nil {
+		return nil
+	}
+	dismissed, err := s.Dismissed(f.Scope, []string{DoubtQuestion(f.ID, latest.Episode)})
+	if err == nil && !dismissed[0] {
+		f.Doubt = latest
+	}
+	return err
+}
+
+// DoubtQuestion is what a dismissal names a doubt by.
+func DoubtQuestion(fact, episode string) string {
+	return graph.FormatID(graph.KeyOf("doubted", fact, episode))
+}
+
+// Dismissed reports for each question of a scope's review queue whether the user has dismissed it.
+func (s *Snapshot) Dismissed(scope graph.Scope, questions []string) ([]bool, error) {
+	tags := make([]graph.Key, len(questions))
+	for i, question := range questions {
+		tags[i] = derive.DismissalTag(question)
+	}
+	tagged, err := s.Store.Tagged(scope, tags)
+	if err != nil {
+		return nil, err
+	}
+	dismissed := make([]bool, len(questions))
+	for i := range questions {
+		dismissals, err := s.Log.Load(tagged[i]...)
+		if err != nil {
+			return nil, err
+		}
+		dismissed[i] = len(slices.DeleteFunc(dismissals, s.isUnknown)) > 0
+	}
+	return dismissed, nil
+}

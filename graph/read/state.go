@@ -1,0 +1,71 @@
+package read
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
+)
+
+// states returns how episodes of a scope stand, as the view knows them.
+func (s *Snapshot) states(scope graph.Scope, ids []string) (map[string]*derive.EpisodeState, error) {
+	rows, err := s.Store.Episodes(scope, slices.Compact(slices.Sorted(slices.Values(ids))))
+	if err != nil {
+		return nil, err
+	}
+	var seqs []uint64
+	for _, row := range rows {
+		seqs = append(seqs, row.Records...)
+	}
+	entries, err := s.Log.Load(seqs...)
+	if err != nil {
+		return nil, err
+	}
+	states := make(map[string]*derive.EpisodeState, len(rows))
+	for _, row := range rows {
+		known := slices.DeleteFunc(slices.Clone(entries[:len(row.Records)]), s.isUnknown)
+		states[row.ID], entries = new(derive.NewEpisodeState(row.ID, known)), entries[len(row.Records):]
+	}
+	return states, nil
+}
+
+func (s *Snapshot) isUnknown(e *derive.Entry) bool { return e.Known > s.view.KnownAt }
+
+// tagged returns the known records that carry any of the tags, in the order of the log.
+func (s *Snapshot) tagged(scope graph.Scope, tags ...graph.Key) ([]*derive.Entry, error) {
+	seqs, err := s.Store.Tagged(scope, tags)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := s.Log.Load(slices.Compact(slices.Sorted(slices.Values(slices.Concat(seqs...))))...)
+	return slices.DeleteFunc(entries, s.isUnknown), err
+}
+
+// Summaries returns what the active reading of each of a scope's episodes says of the work, where it says anything.
+func (s *Snapshot) Summaries(scope graph.Scope, episodes []string) (map[string]graph.Summary, error) {
+	states, err := s.states(scope, episodes)
+	summaries := map[string]graph.Summary{}
+	for id, state := range states {
+		for _, r := range state.Revisions {
+			if r.Valid.Contains(s.view.AsOf) && r.Reading != nil && r.Reading.Reading.Summary != (graph.Summary{}) {
+				summaries[id] = r.Reading.Reading.Summary
+			}
+		}
+	}
+	return summaries, err
+}
+
+// episodeOf returns the revision that holder is, or that it is a reading of.
+func (s *Snapshot) episodeOf(holder *derive.Entry) (*graph.Episode, error) {
+	if holder.Episode != nil {
+		return holder.Episode, nil
+	}
+	entries, err := s.episodeEntries(holder.Scope, holder.Reading.Episode)
+	for _, e := range slices.Backward(entries) {
+		if e.Episode != nil && e.Revision() == holder.Reading.Revision {
+			return e.Episode, nil
+		}
+	}
+	return nil, cmp.Or(err, graph.Errorf(graph.ErrCorrupt, "the store is damaged: record %d reads no episode", holder.Seq))
+}

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -10,19 +11,35 @@ type secrecy int
 
 const (
 	public   secrecy = iota
+	vague            // as often no secret, like CACHE_KEY, so the value has to look like one
 	token            // made by a machine, so long or odd
 	password         // made by a person, so perhaps a plain word
 )
 
+func (k secrecy) reason() Reason {
+	if k == password {
+		return Password
+	}
+	return Key
+}
+
 const maxNameBytes = 64
 
 var (
-	passwordName = pattern(`(?:pass(?:word|wd|phrase|code)|(?:^|_)pwd|[a-z]_pass)$`)
-	tokenName    = pattern(`(?:secret|token|credentials?|(?:^|_)(?:auth|cookie|pass)|` +
+	passwordName = pattern(`(?:pass(?:word|wd|phrase|code)s?|(?:^|_)pwd|[a-z]_(?:pass|pw)|` +
+		`(?:db|pg|sql|smtp|mail|ftp|ssh|user|admin|root|store|key|redis|proxy|vpn|wifi)(?:pass|pwd))$`)
+	tokenName = pattern(`(?:secret|token|credentials?|(?:^|_)pass|` +
 		`(?:api|access|secret|private|auth|signing|encryption|master|license|account|app|client|deploy|admin|role|` +
-		`subscription)_?key)$`)
-	nameSuffix = pattern(`(?:_?\d+|_(?:base|value|prod|production|staging|dev|test|live|old|new|is))+$`)
-	wordBreak  = pattern(`([a-z])([A-Z])`)
+		`subscription|shared)_?key)$`)
+	vagueName = pattern(`(?:(?:^|_)(?:auth|cookie)|(?:api|secret|access)_?keys|_tokens|_secrets|sess(?:ion)?_?id|` +
+		`_session)$`)
+	nameSuffix = pattern(`(?:_?\d+|_(?:base|value|data|prod|production|staging|dev|test|live|old|new|is))+$`)
+	// aboutSecret matches the end of a name whose value tells of a secret, and is none.
+	aboutSecret = pattern(`_(?:file|path|dir|url|uri|name|id|ids|ref|arn|env|var|type|kind|mode|field|header|param|` +
+		`label|prompt|hint|policy|regex|pattern|length|len|min|max|limit|count|size|ttl|expiry|expires|timeout|days|` +
+		`version|algorithm|hash|hasher|encoder|provider|manager|store|backend|command|cmd|prefix|format|error|stdin)$`)
+	wordBreak = pattern(`([a-z])([A-Z])`)
+	envName   = pattern(`^[A-Z][A-Z0-9_]*$`)
 )
 
 // secrecyOf judges a name such as DB_PASSWORD, apiKey or "access token" by its last words.
@@ -33,17 +50,41 @@ func secrecyOf(name string) secrecy {
 	switch {
 	case passwordName().MatchString(words):
 		return password
-	case tokenName().MatchString(words), strings.HasSuffix(name, "_KEY"):
+	case tokenName().MatchString(words):
 		return token
+	case vagueName().MatchString(words), strings.HasSuffix(name, "_KEY"):
+		return vague
+	}
+	// A setting may go on to say whose secret it is, as DB_PASSWORD_READONLY does.
+	if last := strings.LastIndexByte(name, '_'); last > 0 && !aboutSecret().MatchString(words) {
+		return min(secrecyOf(name[:last]), vague)
 	}
 	return public
 }
 
-// link matches what joins a name to its value: a sign, the words of a sentence, or only space.
-var link = pattern(`^(?:[\\"'\x60*\]]*(?:: ?(?:str|string) )?[ \t]*(:=|=>|[=:>])(?:\*\*)?[ \t]*|` +
-	`[\x60*]*((?: (?:for|of|to|on)(?: [^\s,;]+){1,4}?)? ` +
-	`(?:is|was|(?:(?:is|was|has been) )?(?:set|changed|reset) to|to)` +
-	`(?: now| still)?:? +| (?:for|of)(?: [^\s,;:]+){1,4}?: +)|[ \t]+)`)
+// A link is one way in which a name is joined to its value.
+type link struct {
+	form func() *regexp.Regexp // of what stands between them
+	tie  tie
+}
+
+const closers = `[\\"'\x60*\]]*` // of the quotes or brackets around a name
+
+var links = []link{
+	{pattern(`^` + closers + `(?:\s*,)?\s*[\\"']*(?i:value|default)[\\"']*\s*[:=][ \t]*`), stated},
+	{pattern(`^` + closers + `:(?:\*\*)?[ \t]*(?:[>|][+-]?)?\s*\n\s*(?:\x60{3}\w*\s*\n\s*)?`), below},
+	{pattern(`^(?:\\?["']\s*,|` + closers + `\)?[ \t]*(?:\|\||\?\?|or ))[ \t]*`), fallback},
+	{pattern(`^(?:=|:-)`), setting},
+	{pattern(`^` + closers + `(?:: ?(?:str|string) )?[ \t]*(?::=|=>|=)[ \t]*`), assigned},
+	{pattern(`^` + closers + `[ \t]*:(?:\*\*)?[ \t]*`), stated},
+	{pattern(`^>`), element},
+	{pattern(`^[\x60*]*(?: (?:for|of|to|on|in|at)(?: [^\s,;]+){1,4}?)? ` + copula + `(?: now| still)?:? +`), stated},
+	{pattern(`^[\x60*]* (?:for|of)(?: [^\s,;:]+){1,4}?: +`), stated},
+	{pattern(`^[\x60*]*(?: (?:for|of|to|on|in|at)(?: [^\s,;]+){1,14}?)? (?:` + copula + `|to)(?: now)?:? +`), adjacent},
+	{pattern(`^[\x60*]*[ \t]+(?:\| +)?`), adjacent},
+}
+
+const copula = `(?:is|was|(?:(?:is|was|has been) )?(?:set|changed|reset) to)`
 
 // findAssignment finds the value that is given to a secret's name, in a setting, a flag, code or prose.
 func findAssignment(s string, at int) span {
@@ -51,46 +92,45 @@ func findAssignment(s string, at int) span {
 	for start > 0 && at-start < maxNameBytes && isNameByte(s[start-1]) {
 		start--
 	}
-	name := s[start:end]
+	name, before := s[start:end], s[max(start-len("subscription "), 0):start]
 	if !mayBeSecretName(name) {
 		return span{}
 	}
-	if strings.EqualFold(name, "key") && start > 0 && s[start-1] == ' ' { // as in "API key"
-		name = s[max(0, start-len("subscription ")):end]
-	}
 	kind := secrecyOf(name)
+	if strings.EqualFold(name, "key") && strings.HasSuffix(before, " ") { // as in "API key"
+		kind = secrecyOf(before + name)
+	}
 	if kind == public {
 		return span{}
 	}
-	line := lineAt(s, end, maxValueBytes)
-	m := link().FindStringSubmatchIndex(line)
-	if m == nil {
-		return span{}
+	rest := s[end:min(len(s), end+maxValueBytes)]
+	for _, l := range links {
+		between := l.form().FindString(rest)
+		if between == "" || l.tie == element && !strings.HasSuffix(before, "<") {
+			continue
+		}
+		lead := s[max(start-shapeReach, 0):start]
+		lead = lead[strings.LastIndexByte(lead, '\n')+1:]
+		v := valueAt(lineAt(rest, len(between), len(rest)), strings.ContainsAny(lead, "\"`"))
+		v.tie, v.env = l.tie, envName().MatchString(name)
+		if l.tie == adjacent && (strings.HasPrefix(name, "--") || strings.HasSuffix(before, "ENV ")) {
+			v.tie = setting
+		}
+		if v.tie == fallback && !v.env && !strings.HasSuffix(strings.TrimRight(before, `\"'`), "(") {
+			return span{} // one of a list of names
+		}
+		if !v.isSecret(kind) {
+			return span{}
+		}
+		return span{v.start, v.start + v.length(kind), kind.reason()}.from(end + len(between))
 	}
-	sign, words := group(line, m, 1), group(line, m, 2)
-	v := valueAt(line, m[1])
-	switch {
-	case sign == ">" && !strings.HasSuffix(s[:start], "<"):
-		return span{}
-	case strings.HasPrefix(name, "--") || line[:m[1]] == "=":
-		v.tie = setting
-	case strings.Contains(sign, "="):
-		v.tie = assigned
-	case sign != "" || words != "" && words != " to ":
-		v.tie = stated
-	}
-	if !v.isSecret(kind) {
-		return span{}
-	}
-	return span{end + v.start, end + v.start + len(v.text)}
+	return span{}
 }
-
-// group returns what the nth group of a match holds.
-func group(s string, match []int, n int) string { return s[max(match[2*n], 0):max(match[2*n+1], 0)] }
 
 // mayBeSecretName spares the commonest words of prose that hold an anchor a closer look.
 func mayBeSecretName(name string) bool {
 	return !slices.Contains([]string{
 		"passion", "passionate", "passed", "passing", "passes", "keys", "tokens", "author", "authentication", "cookies",
+		"session", "sessions",
 	}, name)
 }

@@ -11,41 +11,29 @@ import (
 
 // Episode redacts every string of e, and drops the turns of which nothing is left. It does not write to the slices
 // that e came with.
-func (p Policy) Episode(e *graph.Episode) {
+func (p Policy) Episode(e *graph.Episode) (tally Tally) {
 	e.Turns, e.Facts, e.Paths = slices.Clone(e.Turns), slices.Clone(e.Facts), slices.Clone(e.Paths)
 	if e.Remind != nil {
 		e.Remind = new(*e.Remind)
 	}
-	reopenPrivateSpans(e.Turns)
+	blankPrivateTurns(e.Turns, &tally)
 	for i := range e.Facts {
 		c := &e.Facts[i]
 		if secret := c.Object; isSecretObject(c.Subject, c.Predicate, secret) {
 			c.Object = Mark
+			tally[Password]++
 			eachText(e, func(s *string) { *s = replaceWord(*s, secret) })
 		}
 		c.Turn = p.id(c.Turn)
 	}
-	eachText(e, func(s *string) { *s = p.Text(*s) })
+	eachText(e, func(s *string) { *s = p.Counting(*s, &tally) })
 	e.ID, e.After = p.id(e.ID), p.id(e.After)
 	for i := range e.Turns {
 		e.Turns[i].ID = p.id(e.Turns[i].ID)
 	}
 	e.Turns = slices.DeleteFunc(e.Turns, func(t graph.Turn) bool { return t.Text == "" })
+	return tally
 }
-
-// reopenPrivateSpans begins each turn with the <private> tags that earlier turns left open.
-func reopenPrivateSpans(turns []graph.Turn) {
-	depth := 0
-	for i := range turns {
-		if text := turns[i].Text; text != "" {
-			turns[i].Text = strings.Repeat("<private>", min(depth, maxReopened)) + text
-			depth = privateDepth(stripFrames(stripColours(text)), depth)
-		}
-	}
-}
-
-// maxReopened bounds the tags put before a turn, so that a flood of them is not copied into every turn.
-const maxReopened = 64
 
 // Object redacts the object of a fact, which its subject and predicate may show to be a secret.
 func (p Policy) Object(subject, predicate, object string) string {
@@ -126,6 +114,6 @@ func eachText(e *graph.Episode, visit func(*string)) {
 	for i := range e.Facts {
 		c := &e.Facts[i]
 		each(&c.Subject, &c.Predicate, &c.Object, &c.Context, &c.Role, &c.Replaces, &c.Quote)
-		each(&c.SubjectType, &c.ObjectType)
+		each(&c.Statement, &c.SubjectType, &c.ObjectType)
 	}
 }

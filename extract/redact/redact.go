@@ -1,12 +1,14 @@
 // Package redact removes from text what must never be remembered: secrets, <private> spans, the memory that yore itself
 // injected and, on request, personal data.
 //
-// Each rule hangs on an anchor, such as "ghp_" or "password". One pass finds the anchors with a table look-up per byte,
-// and a rule runs only where its anchor stands, so clean prose costs little and is returned without a copy.
+// Most rules hang on an anchor, such as "ghp_" or "password". One pass finds the anchors with a table look-up per byte,
+// and a rule runs only where its anchor stands. A second pass looks around each word that seems drawn at random. So
+// clean prose costs little, and is returned without a copy.
 package redact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -20,17 +22,28 @@ type Policy struct {
 }
 
 // Text returns s without what the policy forbids, yore's frames and colour codes. A second call changes nothing.
-func (p Policy) Text(s string) string {
+func (p Policy) Text(s string) string { return p.Counting(s, new(Tally)) }
+
+// Counting is [Policy.Text] that adds to tally what it removes.
+func (p Policy) Counting(s string, tally *Tally) string {
 	for {
-		clean := secrets().replace(stripFrames(stripColours(s)))
+		clean := stripFrames(stripColours(s))
+		clean = blank(clean, privateSpans(clean), tally)
+		clean = withoutSecrets(clean, tally)
 		if p.Personal {
+			marks := strings.Count(clean, Mark)
 			clean = replacePersonal(clean)
+			tally[Personal] += strings.Count(clean, Mark) - marks
 		}
 		if clean == s {
 			return s
 		}
 		s = clean // a removal may have brought a name and a value together
 	}
+}
+
+func withoutSecrets(s string, tally *Tally) string {
+	return blank(s, slices.Concat(secrets().find(s), findStrays(s), findColumns(s)), tally)
 }
 
 // Error returns err with no secret in its message. It wraps what err wraps.
@@ -42,7 +55,7 @@ func Error(err error) error {
 		m := quotedFact().FindStringSubmatch(fact)
 		return `"` + m[1] + `" "` + m[2] + `" "` + Policy{}.Object(m[1], m[2], m[3]) + `"`
 	})
-	if message = secrets().replace(message); message != err.Error() {
+	if message = withoutSecrets(message, new(Tally)); message != err.Error() {
 		return &redactedError{message, err}
 	}
 	return err

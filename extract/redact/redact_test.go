@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // All secrets here are made up. In a case, «these marks» surround what must go, and the rest must stay.
-const random = "q7Zk2Lm9Xw4Rt8Vb1Nc6Hd3Js5Fg0PyAe7Uo"
+var random = strings.Join(strings.Fields("q7Zk 2Lm9 Xw4R t8Vb 1Nc6 Hd3J s5Fg 0PyA e7Uo"), "")
 
 var secretCases = []string{
 	"try «yore_" + strings.Repeat("k3qzm7vbx2nrd", 4) + "» with yore_client and YORE_TOKEN_FILE_FOR_TESTS.",
@@ -21,7 +22,7 @@ var secretCases = []string{
 	"«-----BEGIN PRIVATE" + " KEY-----\n" + random + "»\nand so on",
 	"Authorization: Bearer «" + random + "»", "-H 'Authorization: Basic «YTpiY2RlZg==»'",
 	"postgres://app:«p@ss/w0rd»@db/shop", "redis://:«plain»@cache:6379",
-	"https://hooks.slack.com/services/«T01/B02/" + random + "»",
+	"https://discord.com/api/webhooks/«101/" + random + "»",
 	"DB_PASSWORD=«swordfish» make", `{"apiKey": "«abcdefghij»", "n": 1}`, "db:\n  password: «swordfish»\n",
 	`{\"password\":\"«a b c»\"}`, "run --password «swordfish» -v", "run --token=«" + random + "»",
 	"mysql -u root -p«swordfish» shop", "curl -u bob:«swordfish» localhost", "sshpass -p «tuna» ssh -p 22 host",
@@ -29,6 +30,32 @@ var secretCases = []string{
 	"My API key is «" + random + "»", "**Password:** «hunter2»", "<password>«tuna»</password>",
 	"/x?access_token=«abc123def456»&page=2", "Server=db;Pwd=«tuna»;User=sa", "SECRET_KEY_BASE=«0a1b2c3d4e5f»",
 	"a «<private>b <private>c</private> d</PRIVATE>» e", "a «<private>b\nc»",
+	"ADMINPASS=«tuna» CACHE_PW=«cod» MQ_PASSWORD_WORKER=«x7Rq2mZk»", "API_KEYS=«" + random + "»",
+	"PW_PASSWORD=«[q7Zk!Lm9»", "PASSWORD=«Green.TeaKettle»", "PASSWORD=«q7&Zk=2Lm9»", "password: «Zk2(Lm9Xw4Rt»",
+	"MAIL_PASSWORD=«abcd efgh ijkl mnop»", "PASSPHRASE=«green tea kettle song»", "PASSWORD=«tuna» npm run dev",
+	"ENV ROOT_PASSWORD «tuna»", "- name: MQ_PASSWORD\n  value: «tuna»", `{"key": "apiToken", "value": "«a1b2c3d4»"}`,
+	`<add key="MailPassword" value="«tuna»"/>`, "define('MQ_PASSWORD', '«tuna»')", `env.MQ_PASSWORD || "«tuna»"`,
+	"${MQ_PASSWORD:-«tuna»}", "token: |\n  «" + random + "»\nnext: 1", "Use this password:\n\n```\n«hunter2»\n```",
+	`get(u, auth=("ada", "«tuna»"))`, `r.SetBasicAuth("ada", "«tuna»")`, `smtp.login("ada", "«hunter2»")`,
+	"Cookie: lang=en; a=«" + random + "»; b=«" + random + "»", "-b JSESSIONID=«0A1B2C3D4E5F6A7B»",
+	"mongodump -u ada -p «tuna»", "sqlcmd -U sa -P '«a b»'", "az login -u ada -p «tuna»", "ldapsearch -x -w «tuna»",
+	"htpasswd -bc users ada «tuna»", "echo «tuna» | podman login -u ada --password-stdin", "requirepass «tuna»",
+	"create user ada identified by '«tuna»';", "CREATE ROLE ada LOGIN PASSWORD '«tuna»';", "ada:«tuna»@tcp(db)/x",
+	"https://«" + random + "»@example.com/a.git", "/a?v=1&X-Amz-Signature=«0a1b2c3d4e5f6a7b8c9d»&b=2",
+	"machine example.com login ada password «tuna»", "*:*:*:ada:«tuna»", "client-key-data: «" + random + "»",
+	"Sign in with ada / «hunter2» there.", "The password of the queue in the old rack by the door is «hunter2».",
+	"I rotated the token, and it now reads «" + random + "».", "Das Passwort ist «hunter2».", "密码是«hunter2»。",
+	"| host | Password |\n|-|-|\n| a | «hunter2» |\n| b | in Vault |\n| c | `«hunter3»` |", "| Password | «hunter2» |", "user,password\nada,«hunter2»",
+	"«acme_live_" + random + "» «pul-" + strings.Repeat("0a1b", 10) + "» «LTAI" + random[:20] + "»",
+	"The <private> tag hides text. Wrap a secret in <private> to hide it, or end on <private>.\nMore.",
+	"The <private> tag: «<private>a</private>» b", "I earn «<private> 90k\nand more»", "«<private> in May</private>» b",
+	"The password is case-insensitive. The password is write-only. The token is BEP-20. auth: OAuth2Client",
+	"PARTITION_KEY=tenant_id LOCK_KEY=job-runner-v3 secret: shop-tls-v1 PASSWORD_MIN_LENGTH=12 TOKEN_URL=a1.b2/c3",
+	"session_id: 123e4567-e89b-12d3-a456-426614174000", `fields = ["password", "email2fa"]`, "Password:\nTo be set.",
+	"Fixed the password reset in 9fceb02d0ae5, see getOAuth2TokenV2 and toolu_01" + random[:22],
+	"ssh -p 2222 host; mongod --port 1; docker login -u ada && docker run -p 80:80 a; log in at example.com/v2beta1",
+	"| Token | Meaning |\n|-|-|\n| color-gray-100 | page |", "integrity sha512-" + random,
+	"See [token exchange](#exchange2) and [the 1Password CLI](https://example.com/v2).",
 	"commit 9fceb02d0ae598e95dc970b74767f19372d61af0, id 123e4567-e89b-12d3-a456-426614174000",
 	"PASSWORD=$DB_PASSWORD TOKEN=${TOKEN} API_KEY=<your key> key=sk-xxxxxxxxxxxxxxxxxxxx PWD=/home/a",
 	"password := os.Getenv(\"PW\")\ntoken = lexer.next()\npassword: string;\nif password == other {",
@@ -87,6 +114,68 @@ func TestEpisode(t *testing.T) {
 	if e.Facts[0].Quote != "use "+Mark+", fortunately" || e.Facts[1].Object != "JWT" || Count(&e) != 2 ||
 		len(e.Turns) != 0 || strings.Contains(e.ID, random) || facts[0].Object != "tuna" {
 		t.Errorf("got %+v from %+v", e, facts)
+	}
+}
+
+func TestPrivateSpansRunAcrossTurns(t *testing.T) {
+	e := graph.Episode{Turns: []graph.Turn{
+		{Text: "a <private> in short"}, {Text: "b"}, {Text: "c</private> d, the <private> tag"}, {Text: "e <private>f"},
+		{Text: "g"},
+	}}
+	tally := Policy{}.Episode(&e)
+	var got []string
+	for _, turn := range e.Turns {
+		got = append(got, strings.ReplaceAll(turn.Text, Mark, "#"))
+	}
+	if want := "a #|#|# d, the <private> tag|e #|#"; strings.Join(got, "|") != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if want := (Tally{PrivateSpan: 1, UnclosedSpan: 1}); tally != want {
+		t.Errorf("counted %s", tally)
+	}
+}
+
+func TestTallySaysWhatWentAndWhy(t *testing.T) {
+	var tally Tally
+	Policy{}.Counting("PASSWORD=tuna PWD=cod ghp_"+random+" <private>the rest", &tally)
+	const want = "Not stored: 2 passwords, 1 key or token, 1 unclosed <private> tag and all after it. To keep"
+	if !strings.HasPrefix(tally.Notice(), want) {
+		t.Errorf("got %q", tally.Notice())
+	}
+}
+
+func TestGeneratedPasswords(t *testing.T) {
+	const alnum = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	const tries = 2000
+	rng := rand.New(rand.NewPCG(1, 2))
+	for _, alphabet := range []string{alnum, alnum + "!@#$%^&*", alnum + "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"} {
+		for _, lead := range []string{"DB_PASSWORD=", "password: ", "The password is ", "--password "} {
+			var left []string
+			for range tries {
+				secret := make([]byte, 12+rng.IntN(13))
+				for i := range secret {
+					secret[i] = alphabet[rng.IntN(len(alphabet))]
+				}
+				// Some bytes at either end may pass for quotes or punctuation.
+				if got := (Policy{}).Text(lead + string(secret)); len(got) > len(lead+Mark)+4 ||
+					!strings.Contains(got, Mark) {
+					left = append(left, got)
+				}
+			}
+			t.Logf("%q: %d of %d are left", lead, len(left), tries)
+			if len(left) > tries/100 {
+				t.Errorf("%d of %d are left, such as %q", len(left), tries, left[:10])
+			}
+		}
+	}
+}
+
+func TestEveryVendorRuleCompiles(t *testing.T) {
+	for _, r := range vendorRules() {
+		r.form()
+	}
+	if n := len(vendorRules()); n < 100 {
+		t.Errorf("only %d rules are in use", n)
 	}
 }
 

@@ -1,12 +1,24 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
 
 // A span is the bytes of a text from start to end. The zero value is no match.
-type span struct{ start, end int }
+type span struct {
+	start, end int
+	why        Reason
+}
+
+// isNew reports whether sp is a match in s that is not redacted already.
+func (sp span) isNew(s string) bool {
+	return sp.end > sp.start && !strings.HasPrefix(s[sp.start:], Mark)
+}
+
+// from returns sp for a text in which its own begins at offset.
+func (sp span) from(offset int) span { return span{offset + sp.start, offset + sp.end, sp.why} }
 
 // A rule finds a secret near its anchor, which has three bytes or more and matches in any case.
 type rule struct {
@@ -22,13 +34,15 @@ type scanner struct {
 
 var secrets = sync.OnceValue(func() *scanner {
 	sc := &scanner{buckets: make([][]rule, 1)}
-	sc.add(findPrivateSpan, "<private")
 	sc.add(findPrivateKey, "-----BEGIN ")
 	sc.add(findURLPassword, "://")
 	sc.add(findWebhook, webhooks...)
 	sc.add(findAuthorization, "bearer ", "basic ", "authorization")
-	sc.add(findCommandPassword, "curl ", "mysql", "mariadb", "sshpass ", "redis-cli ", "docker login ")
-	sc.add(findAssignment, "pass", "pwd", "secret", "token", "key", "credential", "auth", "cookie")
+	sc.add(findCookie, "cookie")
+	for _, sh := range shapes {
+		sc.add(sh.find, strings.Split(sh.anchors, "|")...)
+	}
+	sc.add(findAssignment, "pass", "pwd", "_pw", "secret", "token", "key", "credential", "auth", "cookie", "sess")
 	for prefix := range strings.FieldsSeq(tokenPrefixes) {
 		sc.add(tokenAfter(prefix), prefix)
 	}
@@ -62,25 +76,39 @@ func (sc *scanner) next(s string, from int) (int, []rule) {
 	return len(s), nil
 }
 
-// replace puts Mark in the place of each secret.
-func (sc *scanner) replace(s string) string {
-	var out strings.Builder
-	copied := 0
-	for at, rules := sc.next(s, 0); rules != nil; at, rules = sc.next(s, max(at+1, copied)) {
+// find returns the secrets that hang on an anchor.
+func (sc *scanner) find(s string) (found []span) {
+	for at, rules := sc.next(s, 0); rules != nil; at, rules = sc.next(s, at+1) {
 		for _, r := range rules {
 			if !hasPrefixFold(s[at:], r.anchor) {
 				continue
 			}
-			if found := r.find(s, at); found.end > found.start && !strings.HasPrefix(s[found.start:], Mark) {
-				out.WriteString(s[copied:found.start])
-				out.WriteString(Mark)
-				copied = found.end
+			if secret := r.find(s, at); secret.isNew(s) {
+				if found = append(found, secret); secret.start <= at {
+					at = max(at, secret.end-1)
+				}
 				break
 			}
 		}
 	}
-	if copied == 0 {
+	return found
+}
+
+// blank puts Mark in the place of each span, or of several that overlap, and counts them in tally.
+func blank(s string, spans []span, tally *Tally) string {
+	if len(spans) == 0 {
 		return s
+	}
+	slices.SortStableFunc(spans, func(a, b span) int { return a.start - b.start })
+	var out strings.Builder
+	copied := 0
+	for _, found := range spans {
+		if found.start >= copied {
+			out.WriteString(s[copied:found.start])
+			out.WriteString(Mark)
+			tally[found.why]++
+		}
+		copied = max(copied, found.end)
 	}
 	return out.String() + s[copied:]
 }

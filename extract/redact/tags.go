@@ -48,28 +48,6 @@ func stripFrames(s string) string {
 	return strings.TrimSpace(strings.Join(append(kept, s), "\n"))
 }
 
-// findPrivateSpan finds a <private> element. Without an end tag, the rest of the text is private.
-func findPrivateSpan(s string, at int) span {
-	if !opens(s, at, "private") || isMention(s, at) {
-		return span{}
-	}
-	return span{at, elementEnd(s, at, "private")}
-}
-
-// privateDepth returns how many <private> elements are open after s, if depth were open before it.
-func privateDepth(s string, depth int) int {
-	for i := range len(s) {
-		switch {
-		case s[i] != '<':
-		case opens(s, i, "private") && (depth > 0 || !isMention(s, i)):
-			depth++
-		case depth > 0 && hasPrefixFold(s[i:], "</private>"):
-			depth--
-		}
-	}
-	return depth
-}
-
 // opens reports whether the "<" at i begins an opening tag of that name.
 func opens(s string, i int, name string) bool {
 	if !hasPrefixFold(s[i+1:], name) {

@@ -2,7 +2,8 @@ package redact
 
 import "strings"
 
-// tokenPrefixes begin the keys of well-known vendors. "eyJ" begins a JSON Web Token.
+// tokenPrefixes begin the commonest keys, which go even if they are cut short or their form has changed. "eyJ" begins
+// a JSON Web Token.
 const tokenPrefixes = `sk- sk_live_ sk_test_ rk_live_ rk_test_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt-
 	gldt- glptt- xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xoxc- xapp- AIza ya29. GOCSPX- npm_ pypi- hf_ gsk_ xai- pplx- r8_
 	SG. dop_v1_ doo_v1_ dckr_pat_ shpat_ shpss_ shpca_ sq0atp- sq0csp- lin_api_ ntn_ dapi hvs. hvb. glsa_ glc_ sntrys_
@@ -28,7 +29,7 @@ func tokenAfter(prefix string) func(string, int) span {
 		if !looksRandom(s[at+len(prefix):end]) || prefix == "eyJ" && parts == 1 {
 			return span{}
 		}
-		return span{at, end}
+		return span{at, end, Key}
 	}
 }
 
@@ -50,7 +51,7 @@ func findAWSKey(s string, at int) span {
 	if end-at != 20 || !startsWord(s, at) || isPlaceholder(s[at+4:end]) {
 		return span{}
 	}
-	return span{at, end}
+	return span{at, end, Key}
 }
 
 // keyBody matches the lines of a key whose end was cut off, be they in a JSON string.
@@ -65,20 +66,26 @@ func findPrivateKey(s string, at int) span {
 	body := at + len(label) + 2*len("-----")
 	footer := "-----END" + label[len("BEGIN"):] + "-----"
 	if i := strings.Index(s[body:], "-----"); i >= 0 && strings.HasPrefix(s[body+i:], footer) {
-		return span{at, body + i + len(footer)}
+		return span{at, body + i + len(footer), PrivateKey}
 	}
 	if n := len(keyBody().FindString(s[body:])); n > 0 {
-		return span{at, body + n}
+		return span{at, body + n, PrivateKey}
 	}
 	return span{}
 }
 
-// findURLPassword finds the password in scheme://user:password@host, which may itself hold "@" or "/".
+// findURLPassword finds the password in scheme://user:password@host, which may itself hold "@" or "/", or a key that
+// stands in the place of the user.
 func findURLPassword(s string, at int) span {
 	start := at + len("://")
 	url := lineAt(s, start, 512)
 	if end := strings.IndexAny(url, " \t\"'`<>"); end >= 0 {
 		url = url[:end]
+	}
+	if user, _, found := strings.Cut(url, "@"); found && !strings.ContainsAny(user, "/?#") {
+		if user, _, _ = strings.Cut(user, ":"); len(user) >= 20 && isOdd(user) {
+			return span{start, start + len(user), Key}
+		}
 	}
 	user, rest, _ := strings.Cut(url, ":")
 	end := strings.IndexByte(rest, '@')
@@ -97,7 +104,7 @@ func findURLPassword(s string, at int) span {
 		return span{}
 	}
 	start += len(user) + len(":")
-	return span{start, start + end}
+	return span{start, start + end, Password}
 }
 
 // webhooks begin the addresses whose path is a secret.
@@ -109,7 +116,7 @@ func findWebhook(s string, at int) span {
 			start := at + len(prefix)
 			end := skip(s, start, func(c byte) bool { return isNameByte(c) || c == '/' || c == ':' })
 			if looksRandom(s[start:end]) {
-				return span{start, end}
+				return span{start, end, Key}
 			}
 		}
 	}
@@ -134,23 +141,28 @@ func findAuthorization(s string, at int) span {
 	case inHeader && (mixed || has(value, isDigit) || len(value) >= 20),
 		hasPrefixFold(s[at:], "bearer") && has(value, isDigit) && len(value) >= 12,
 		mixed && len(value)%4 == 0 && (strings.HasSuffix(value, "=") || len(value) >= 20 && has(value, isDigit)):
-		return span{at + m[4], at + m[5]}
+		return span{at + m[4], at + m[5], Key}
 	}
 	return span{}
 }
 
-// commandPassword matches up to the password of the tools that take one after a short flag.
-var commandPassword = pattern(`^(?:curl(?: .*?)? (?:-u ?|--user[ =])["']?[^\s:]+:|(?:mysql|mariadb)\w*(?: .*?)? -p|` +
-	`(?:sshpass|docker login)(?: [^|;&]*?)?? -p ?|redis-cli(?: .*?)? -a )["']?([^\s"'\x60]+)`)
+var (
+	cookieHeader = pattern(`^(?i:cookie)[\\"']*\s*[: ]\s*[\\"']*`)
+	cookie       = pattern(`^[\w.-]+=([^\s;"'\\]*)(?:; *)?`)
+)
 
-func findCommandPassword(s string, at int) span {
-	line := lineAt(s, at, 512)
-	if !strings.Contains(line, " -") {
-		return span{}
+// findCookie finds the first cookie of a header that is no mere setting.
+func findCookie(s string, at int) span {
+	line := lineAt(s, at, maxValueBytes)
+	for i := len(cookieHeader().FindString(line)); i > 0; {
+		m := cookie().FindStringSubmatchIndex(line[i:])
+		if m == nil {
+			break
+		}
+		if value := line[i+m[2] : i+m[3]]; len(value) >= minTokenBytes && isOdd(value) {
+			return span{m[2], m[3], Key}.from(at + i)
+		}
+		i += m[1]
 	}
-	m := commandPassword().FindStringSubmatchIndex(line)
-	if m == nil || isPlaceholder(line[m[2]:m[3]]) {
-		return span{}
-	}
-	return span{at + m[2], at + m[3]}
+	return span{}
 }

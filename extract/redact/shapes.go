@@ -1,0 +1,93 @@
+package redact
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A shape is a form in which a secret stands without a name of its own, such as after a tool's short flag.
+type shape struct {
+	anchors string                // divided by "|"
+	form    func() *regexp.Regexp // of the line around the anchor; its last group is the secret
+	accepts func(string) bool
+	why     Reason
+}
+
+const (
+	argument = `(?:'([^']+)'|"([^"]+)"|([^\s"'\x60]+))` // of a shell command
+	literal  = `(?:'([^']+)'|\\?"([^"\\]+)\\?")`        // of a program
+	flags    = `(?: [^|;&]*?)??`                        // of the same command
+)
+
+var shapes = []shape{
+	command("curl ", `curl(?: .*?)? (?:-[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:]+:`),
+	command("mysql|mariadb", `(?:mysql|mariadb)\w*(?: .*?)? -p`),
+	command("sshpass ", `sshpass(?: -\w)*? -p ?`),
+	command("mongo|mosquitto_", `(?:mongo(?:sh|dump|restore|export|import)?`+flags+` -p|mosquitto_\w+`+flags+` -P) ?`),
+	command(" login ", `\b(?:docker|podman|buildah|skopeo|oras|registry|az|oc|cf) login`+flags+` -p ?`),
+	command("sqlcmd |bcp |osql |zip ", `\b(?:sqlcmd|bcp|osql|zip|unzip)`+flags+` -P ?`),
+	command("redis-cli |valkey-cli ", `-cli`+flags+` -a `),
+	command("ldap", `\bldap[a-z]+`+flags+` -w ?`),
+	command("smbclient ", `smbclient`+flags+` -U ?["']?[^\s%]+%`),
+	command("htpasswd ", `htpasswd -\w*(?:nb|bn)\w* \S+ `),
+	command("htpasswd ", `htpasswd -[^n\s]*b[^n\s]* \S+ \S+ `),
+	command("rabbitmqctl ", `rabbitmqctl (?:add_user|change_password) \S+ `),
+	command(" secret set ", `gh secret set`+flags+` (?:-b ?|--body[ =])`),
+	command(" pass:", ` -pass(?:in|out|word)? pass:`),
+	command("requirepass |masterauth ", `(?:^\s*|--|SET )(?:requirepass|masterauth) `),
+	command(" password ", `\b(?:machine \S+|default) login \S+ password `),
+	given("-stdin|--with-token|sudo -S", `\b(?:echo|printf)(?: -n| ["']%s["'])? `+argument+
+		` *\|[^|]*(?:password-stdin|--with-token|sudo -S)`),
+	given("chpasswd", `\becho ["']?\w+:([^\s"']+)["']? *\| *(?:sudo )?chpasswd`),
+	given("identified ", `(?i)\bidentified (?:with \w+ )?by (?:password )?`+literal),
+	given("password '", `(?i:\b(?:role|user) .*\bpassword) '([^']+)'`),
+	given("@tcp(|@unix(", `\w:([^\s"']+)@(?:tcp|unix)\(`),
+	given("432:|433:|:*:", `(?:^|[\s"'])[\w.*-]+:(?:\d{4,5}|\*):[\w*-]+:[A-Za-z_][\w.@-]*:([^\s"']+)`), // .pgpass
+	given("auth", `(?i)(?:\bauth ?[=:] ?[(\[]|(?:basic|digest)_?auth\w*\()\s*[^,()]+, ?`+literal+`\s*[)\]]`),
+	{".login(", pattern(`\.login\([^,()]+, ?` + literal + `\)`), password.resembles, Password},
+	{
+		"log in|login|logged in|sign in|creds|credentials",
+		pattern(`(?i)\b(?:log(?:ged)? ?in|sign in|creds|credentials)\b[^/]{0,40}?[\s:](?:[\w.@-]+ / |(?:[\w-]+|\S+@\S+)[/:])` +
+			`([^\s/\x60]*[^\s/\x60.,;)])[\x60.,;)]*(?:\s|$)`),
+		func(s string) bool { return password.resembles(s) && !isName(s) && !isCode(s) }, Password,
+	},
+	{
+		"passwort|kennwort|contrase|mot de passe|senha|wachtwoord|hasło|ароль|密码|密碼|パスワード|비밀번호",
+		pattern(`(?i)(?:passwort|kennwort|contraseña|mot de passe|senha|wachtwoord|hasło|пароль|密码|密碼|パスワード|비밀번호)` +
+			`(?:(?: \S+){0,4}? (?:ist|lautet|es|est|é|is|to|—)|\s?[是为為は는])?\s*[:：=]?\s*["'\x60]?` +
+			`([!#-&(-_a-~]*[\w!#$%&*+@])`),
+		func(s string) bool { return password.resembles(s) && !isName(s) }, Password,
+	},
+	{
+		"sig=|signature=|key=|code=",
+		pattern(`(?i)[?&](?:amp;)?(?:sig|(?:x-\w+-)?signature|key|code)=([\w%+/=.~-]{16,})`), isOdd, Key,
+	},
+}
+
+// command is the shape of a password that follows lead in a shell command.
+func command(anchors, lead string) shape { return given(anchors, lead+argument) }
+
+// given is the shape of a place where nothing but a password stands.
+func given(anchors, form string) shape {
+	accepts := func(s string) bool { return !isPlaceholder(s) && s[0] != '-' && s != "…" }
+	return shape{anchors, pattern(form), accepts, Password}
+}
+
+// shapeReach is how far from its anchor a shape may begin and end. The limit keeps a scan linear.
+const shapeReach = 400
+
+func (sh shape) find(s string, at int) span {
+	start := max(at-shapeReach, 0)
+	start += strings.LastIndexByte(s[start:at], '\n') + 1
+	line := lineAt(s, start, at-start+shapeReach)
+	for _, m := range sh.form().FindAllStringSubmatchIndex(line, -1) {
+		for m[len(m)-1] < 0 {
+			m = m[:len(m)-2]
+		}
+		from, to := m[len(m)-2], m[len(m)-1]
+		if secret := (span{from, to, sh.why}).from(start); secret.isNew(s) && sh.accepts(line[from:to]) {
+			return secret
+		}
+	}
+	return span{}
+}

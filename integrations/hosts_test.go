@@ -12,7 +12,7 @@ type host struct {
 	ask   []string          // the prompt follows
 }
 
-var allHosts = []host{claudeCode, codex, openCode, openClaw}
+var allHosts = []host{claudeCode, codex, gemini, copilot, openCode, openClaw}
 
 var claudeCode = host{name: "claude-code", ask: []string{"claude", "-p"}}
 
@@ -34,6 +34,16 @@ base_url = "$MODEL/v1"
 wire_api = "responses"
 `},
 }
+
+var gemini = host{
+	name: "gemini",
+	ask:  []string{"gemini", "--model", "gemini-2.5-flash", "--prompt"},
+	files: map[string]string{".gemini/settings.json": `{
+		"security": {"auth": {"selectedType": "gemini-api-key"}, "folderTrust": {"enabled": false}},
+		"privacy": {"usageStatisticsEnabled": false}, "general": {"enableAutoUpdate": false}}`},
+}
+
+var copilot = host{name: "copilot", ask: []string{"copilot", "--prompt"}}
 
 var openCode = host{
 	name: "opencode",

@@ -29,6 +29,9 @@ var streams = map[string][]string{
 			`"content":[{"type":"output_text","text":"$REPLY"}]}}`,
 		`{"type":"response.completed","response":{"id":"resp_1"}}`,
 	},
+	"/v1beta/models/gemini-2.5-flash:streamGenerateContent": {
+		`{"candidates":[{"content":{"role":"model","parts":[{"text":"$REPLY"}]},"finishReason":"STOP"}]}`,
+	},
 	"/v1/chat/completions": {
 		`{"id":"1","choices":[{"index":0,"delta":{"role":"assistant","content":"$REPLY"}}]}`,
 		`{"id":"1","choices":[{"index":0,"delta":{},"finish_reason":"stop"}]}`,

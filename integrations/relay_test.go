@@ -15,6 +15,14 @@ var notes = map[string]struct{ text, question, answer string }{
 		"The nightly backup lands in the bucket named quokka.",
 		"Which bucket does the nightly backup land in?", "quokka",
 	},
+	"gemini": {
+		"The cash drawer solenoid is driven by the relay board called juniper.",
+		"Which relay board drives the cash drawer solenoid?", "juniper",
+	},
+	"copilot": {
+		"The loyalty card reader needs the driver package named persimmon.",
+		"Which driver package does the loyalty card reader need?", "persimmon",
+	},
 	"opencode": {
 		"The barcode scanner firmware comes from the tamarind branch.",
 		"Where does the barcode scanner firmware come from?", "tamarind",

@@ -14,6 +14,8 @@ func TestMemoryCrossesHostsAfterSetup(t *testing.T) {
 
 	m.expect(t, "yore mcp", "claude", "mcp", "list")
 	m.expect(t, "yore", "codex", "mcp", "list")
+	m.expect(t, "Connected", "gemini", "mcp", "list")
+	m.expect(t, "yore", "copilot", "mcp", "list")
 	m.expect(t, "connected", "opencode", "mcp", "list")
 	m.run(t, "openclaw", "config", "validate")
 	m.expect(t, "before_prompt_build", "openclaw", "plugins", "inspect", "yore", "--runtime", "--json")

@@ -25,6 +25,9 @@ var injectedSpans = [][2]string{
 	{"<ide_diagnostics>", "</ide_diagnostics>"},
 	{"<environment_context>", "</environment_context>"},
 	{"<user_instructions>", "</user_instructions>"},
+	{"<hook_context>", "</hook_context>"},
+	{"<session_context>", "</session_context>"},
+	{"<system_reminder>", "</system_reminder>"},
 	{"<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>", "<<<END_OPENCLAW_INTERNAL_CONTEXT>>>"},
 }
 

@@ -27,7 +27,7 @@ type Cursor struct {
 	Subagent bool   `json:"subagent,omitempty"`
 }
 
-// Follow reads a Claude Code or Codex transcript from a cursor on. It returns the exchange there, which may have grown,
+// Follow reads a coding agent's transcript from a cursor on. It returns the exchange there, which may have grown,
 // those after it, and the cursor to use once they are saved. They are the episodes that [ReadPath] gives, but their
 // lines count from the cursor. If the file no longer has that exchange there, all of it is read.
 //
@@ -60,7 +60,7 @@ func Follow(ctx context.Context, path string, from Cursor, lastReply string) ([]
 
 var (
 	errStaleCursor   = errors.New("the transcript has changed before the cursor")
-	errNotFollowable = errors.New("this is not a transcript of Claude Code or Codex; ingest it instead")
+	errNotFollowable = errors.New("this is not a coding agent's transcript; ingest it instead")
 )
 
 // A follower reads bytes as they are, so that offsets are the file's own. Hosts write UTF-8.

@@ -24,6 +24,9 @@ type host struct {
 var hosts = []host{
 	{"claude-code", isClaudeRecord, (*conversation).claudeRecord, true},
 	{"codex", isCodexRecord, (*conversation).codexRecord, true},
+	{"gemini", isGeminiRecord, (*conversation).geminiRecord, true},
+	{"copilot", isCopilotRecord, (*conversation).copilotRecord, true},
+	{"cursor", isCursorRecord, (*conversation).cursorRecord, true},
 	{chatOrigin, isChatRecord, (*conversation).chatRecord, false},
 }
 

@@ -30,13 +30,21 @@ type event struct {
 	Transcript string          `json:"transcript_path"`
 	LastReply  string          `json:"last_assistant_message"`
 	Messages   json.RawMessage `json:"messages"`
+
+	// Cursor's names for the session and its folder.
+	Conversation string   `json:"conversation_id"`
+	Roots        []string `json:"workspace_roots"`
+
+	dialect  dialect
+	hostName string // of the event, as the host sent it
 }
 
 // readEvent reads one value, so a host need not close the stream. No input at all is the zero event.
-func readEvent(r io.Reader) (event, error) {
-	var e event
+func readEvent(r io.Reader, d dialect) (event, error) {
+	e := event{dialect: d}
 	limited := &io.LimitedReader{R: r, N: maxEventBytes}
 	err := json.NewDecoder(limited).Decode(&e)
+	d.translate(&e)
 	switch {
 	case err == nil, errors.Is(err, io.EOF):
 		return e, nil
@@ -63,8 +71,7 @@ func (e event) output(text string) (string, error) {
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	specific := map[string]string{"hookEventName": e.Name, "additionalContext": text}
-	if err := encoder.Encode(map[string]any{"hookSpecificOutput": specific}); err != nil {
+	if err := encoder.Encode(e.dialect.answer(e, text)); err != nil {
 		return "", err
 	}
 	if out.Len() >= maxOutputBytes {

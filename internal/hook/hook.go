@@ -83,7 +83,7 @@ func panicError(cause any) error {
 }
 
 func (h Hook) answer(ctx context.Context, stdin io.Reader) (string, error) {
-	e, err := readEvent(stdin)
+	e, err := readEvent(stdin, dialects[h.Host])
 	if err != nil || !e.handled() {
 		return "", err
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // A Source is a file or folder of transcripts or notes that a host has kept.
@@ -24,12 +25,8 @@ func (h Host) History() []Source {
 }
 
 func claudeHistory(h Host) (sources []Source) {
-	root := filepath.Join(h.dir, "projects")
-	projects, _ := os.ReadDir(root) // a host that has not been used has none
-	for _, project := range projects {
-		if path := filepath.Join(root, project.Name()); project.IsDir() {
-			sources = append(sources, Source{Path: path, Dir: cmp.Or(claudeProjectDir(path), project.Name())})
-		}
+	for _, project := range folders(h.dir, "projects") {
+		sources = append(sources, Source{Path: project, Dir: cmp.Or(claudeProjectDir(project), filepath.Base(project))})
 	}
 	return sources
 }
@@ -104,6 +101,41 @@ func claudeName(dir string) string {
 }
 
 func codexHistory(h Host) []Source { return existing(h.dir, "", "sessions", "archived_sessions") }
+
+// cursorHistory finds each project by its folder's name, which is Claude Code's less the first dash.
+func cursorHistory(h Host) (sources []Source) {
+	for _, project := range folders(h.dir, "projects") {
+		name := filepath.Base(project)
+		dir := findNamed(filepath.VolumeName(project)+string(filepath.Separator), "-"+name)
+		sources = append(sources, existing(project, cmp.Or(dir, name), "agent-transcripts")...)
+	}
+	return sources
+}
+
+func geminiHistory(h Host) (sources []Source) {
+	for _, project := range folders(h.dir, "tmp") {
+		dir, _, _ := readFile(filepath.Join(project, ".project_root")) // older versions keep none
+		sources = append(sources, existing(project, cmp.Or(strings.TrimSpace(dir), filepath.Base(project)), "chats")...)
+	}
+	return sources
+}
+
+func copilotHistory(h Host) (sources []Source) {
+	for _, session := range folders(h.dir, "session-state") {
+		sources = append(sources, existing(session, "", "events.jsonl")...)
+	}
+	return sources
+}
+
+func folders(dir, below string) (paths []string) {
+	entries, _ := os.ReadDir(filepath.Join(dir, below)) // a host that has not been used has none
+	for _, entry := range entries {
+		if entry.IsDir() {
+			paths = append(paths, filepath.Join(dir, below, entry.Name()))
+		}
+	}
+	return paths
+}
 
 func openClawHistory(h Host) []Source {
 	workspace := filepath.Join(h.dir, "workspace")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,29 +19,74 @@ type Host struct {
 	Title string
 	Next  string // what the user must do after setup
 
-	variable string // that moves its folder
-	below    string // the folder's path from the variable's value
-	usual    string // and from the home folder
-	parts    func(wiring) []part
-	history  func(Host) []Source
+	program    string // its command
+	variable   string // that moves its folder, if any
+	below      string // the folder's path from the variable's value
+	usual      string // and from the home folder
+	hookFormat hookFormat
+	parts      func(wiring) []part // beside the hooks and the skill
+	history    func(Host) []Source
 
 	home, dir string
 }
 
+type object = map[string]any
+
 func hosts() []Host {
 	return []Host{{
-		Name: "claude-code", Title: "Claude Code", Next: "Start a new session to use it.",
+		Name: "claude-code", Title: "Claude Code", Next: "Start a new session to use it.", program: "claude",
 		variable: "CLAUDE_CONFIG_DIR", usual: ".claude", parts: claudeParts, history: claudeHistory,
+		hookFormat: hookFormat{
+			file: "settings.json", dialect: strict, fields: object{"type": "command", "timeout": 10},
+			events: []string{"SessionStart", "UserPromptSubmit", "Stop", "StopFailure", "PreCompact", "SessionEnd"},
+		},
 	}, {
 		Name: "codex", Title: "Codex", Next: "Codex skips new hooks until you trust them: start it, and run /hooks.",
-		variable: "CODEX_HOME", usual: ".codex", parts: codexParts, history: codexHistory,
+		program: "codex", variable: "CODEX_HOME", usual: ".codex", parts: codexParts, history: codexHistory,
+		hookFormat: hookFormat{
+			file: "hooks.json", dialect: strict, fields: object{"type": "command", "timeout": 10},
+			events:   []string{"SessionStart", "UserPromptSubmit", "Stop", "PreCompact", "SessionEnd"},
+			timeouts: map[string]int{"SessionEnd": 3},
+		},
 	}, {
-		Name: "opencode", Title: "OpenCode", Next: "Restart OpenCode to use it.",
+		Name: "cursor", Title: "Cursor", Next: "Open a new chat to use it.", program: "cursor",
+		usual: ".cursor", parts: cursorParts, history: cursorHistory,
+		hookFormat: hookFormat{
+			file: "hooks.json", dialect: lenient, flat: true, powerShell: true, fields: object{"timeout": 10},
+			events: []string{"sessionStart", "beforeSubmitPrompt", "stop", "sessionEnd"},
+		},
+	}, {
+		Name: "gemini", Title: "Gemini CLI", Next: "Start a new session to use it.", program: "gemini",
+		variable: "GEMINI_CLI_HOME", below: ".gemini", usual: ".gemini", parts: geminiParts, history: geminiHistory,
+		hookFormat: hookFormat{
+			file: "settings.json", dialect: lenient, powerShell: true,
+			fields: object{"type": "command", "name": name, "timeout": 10_000}, // in milliseconds
+			events: []string{"SessionStart", "BeforeAgent", "AfterAgent", "SessionEnd"},
+		},
+	}, {
+		Name: "copilot", Title: "GitHub Copilot CLI", Next: "Start a new session to use it.", program: "copilot",
+		variable: "COPILOT_HOME", usual: ".copilot", parts: copilotParts, history: copilotHistory,
+		hookFormat: hookFormat{
+			file: "hooks/yore.json", dialect: strict, flat: true, powerShell: true,
+			fields: object{"type": "command", "timeoutSec": 10},
+			// Under these names, and not under its own, it sends events as Claude Code does.
+			events: []string{"SessionStart", "UserPromptSubmit", "Stop", "SessionEnd"},
+		},
+	}, {
+		Name: "opencode", Title: "OpenCode", Next: "Restart OpenCode to use it.", program: "opencode",
 		variable: "XDG_CONFIG_HOME", below: "opencode", usual: ".config/opencode", parts: openCodeParts,
 	}, {
-		Name: "openclaw", Title: "OpenClaw", Next: "Restart its gateway to use it.",
+		Name: "openclaw", Title: "OpenClaw", Next: "Restart its gateway to use it.", program: "openclaw",
 		variable: "OPENCLAW_STATE_DIR", usual: ".openclaw", parts: openClawParts, history: openClawHistory,
 	}}
+}
+
+// allParts lists what yore adds to the host.
+func (w wiring) allParts() (parts []part) {
+	if w.hookFormat.file != "" {
+		parts = append(parts, w.hooks())
+	}
+	return append(append(parts, w.parts(w)...), w.skill())
 }
 
 // Names lists the hosts.
@@ -62,7 +108,7 @@ func Find(host string) (h Host, err error) {
 	if moved := os.Getenv(h.variable); moved != "" {
 		h.dir = filepath.Join(moved, h.below)
 	} else if h.dir = filepath.Join(h.home, h.usual); err != nil {
-		return h, fmt.Errorf("cannot find the folder of %s (%w): set %s", h.Title, err, h.variable)
+		return h, fmt.Errorf("cannot find the folder of %s (%w): set %s", h.Title, err, cmp.Or(h.variable, "HOME"))
 	}
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(h.dir), "~/"); ok {
 		h.dir = filepath.Join(h.home, rest)
@@ -71,18 +117,38 @@ func Find(host string) (h Host, err error) {
 	return h, err
 }
 
-// Present reports whether the host has a folder, as it does once it has been used.
-func (h Host) Present() bool { return exists(h.dir) }
+// All returns every host.
+func All() (all []Host, _ error) {
+	for _, name := range Names() {
+		h, err := Find(name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, h)
+	}
+	return all, nil
+}
+
+// Present reports whether the host is installed: it has a folder, as it does once it has been used, or is on PATH.
+func (h Host) Present() bool {
+	_, err := exec.LookPath(h.program)
+	return err == nil || exists(h.dir)
+}
 
 func claudeParts(w wiring) []part {
 	state := filepath.Join(w.home, ".claude.json")
 	if os.Getenv(w.variable) != "" {
 		state = w.path(".claude.json")
 	}
-	server := strict.part(state, "the MCP server",
-		func(doc *jsonedit.Document) { w.setServer(doc, "mcpServers", name) },
-		func(doc *jsonedit.Document) { doc.Delete("mcpServers", name) })
-	return []part{w.hooks(w.path("settings.json")), server, w.skill()}
+	return []part{w.mcpServer(strict, state, nil)}
+}
+
+func cursorParts(w wiring) []part { return []part{w.mcpServer(lenient, w.path("mcp.json"), nil)} }
+
+func geminiParts(w wiring) []part { return []part{w.mcpServer(lenient, w.path("settings.json"), nil)} }
+
+func copilotParts(w wiring) []part {
+	return []part{w.mcpServer(strict, w.path("mcp-config.json"), object{"type": "local", "tools": []string{"*"}})}
 }
 
 func codexParts(w wiring) []part {
@@ -96,7 +162,7 @@ func codexParts(w wiring) []part {
 	server := tomlServer(w.path("config.toml"), map[string]any{
 		"command": w.server()[0], "args": tomlList(w.server()[1:]), "env_vars": tomlList(variables),
 	})
-	return []part{w.hooks(w.path("hooks.json")), server, w.skill()}
+	return []part{server}
 }
 
 // tomlList returns words as the TOML decoder would.
@@ -119,7 +185,7 @@ func openCodeParts(w wiring) []part {
 		},
 		func(doc *jsonedit.Document) { doc.Delete("mcp", name) })
 	plugin := shipped(w.path("plugins", "yore.ts"), "the plugin", "opencode/yore.ts")
-	return []part{plugin, w.locator(w.path("plugins")), server, w.skill()}
+	return []part{plugin, w.locator(w.path("plugins")), server}
 }
 
 func openClawParts(w wiring) (parts []part) {
@@ -147,6 +213,5 @@ func openClawParts(w wiring) (parts []part) {
 		doc.Delete("plugins", "entries", name)
 	}
 	settings := cmp.Or(os.Getenv("OPENCLAW_CONFIG_PATH"), w.path("openclaw.json"))
-	return append(parts, w.locator(dir), lenient.part(settings, "the plugin's access and the MCP server", add, remove),
-		w.skill())
+	return append(parts, w.locator(dir), lenient.part(settings, "the plugin's access and the MCP server", add, remove))
 }

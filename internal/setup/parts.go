@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -48,70 +48,23 @@ func (d dialect) part(path, what string, add, remove func(*jsonedit.Document)) p
 	return part{path: path, what: what, shared: true, add: editor(add), remove: editor(remove)}
 }
 
-var hookEvents = []string{"SessionStart", "UserPromptSubmit", "Stop"}
-
-// hooks is the part that runs yore on each of hookEvents, in the format that Claude Code and Codex share.
-func (w wiring) hooks(path string) part {
-	const timeoutSeconds = 10
-	line := w.hookLine(w.command)
-	add := func(doc *jsonedit.Document) {
-		for _, event := range hookEvents {
-			if found := w.findHook(doc, event); found != nil {
-				doc.Set(line, append(found, "command")...)
-				continue
-			}
-			hook := map[string]any{"type": "command", "command": line, "timeout": timeoutSeconds}
-			doc.Append(map[string]any{"hooks": []any{hook}}, "hooks", event)
-		}
-	}
-	remove := func(doc *jsonedit.Document) {
-		for _, event := range hookEvents {
-			for found := w.findHook(doc, event); found != nil; found = w.findHook(doc, event) {
-				if group := found[:3]; len(doc.Keys(found[:4]...)) == 1 {
-					found = group
-				}
-				doc.Delete(found...)
-			}
-		}
-	}
-	return strict.part(path, "the hooks", add, remove)
-}
-
-// neverFail keeps a crash, whose exit status 2 would erase the user's prompt, from reaching the host.
-const neverFail = " || true"
-
-func (w wiring) hookLine(command []string) string {
-	line := ShellLine(command...) + " hook " + w.Name
-	if runtime.GOOS == "windows" {
-		return line
-	}
-	return line + neverFail
-}
-
-// findHook returns the path of yore's hook for an event, or nil.
-func (w wiring) findHook(doc *jsonedit.Document, event string) []string {
-	for _, group := range doc.Keys("hooks", event) {
-		for _, hook := range doc.Keys("hooks", event, group, "hooks") {
-			if path := []string{"hooks", event, group, "hooks", hook}; w.isHook(doc.Get(append(path, "command")...)) {
-				return path
-			}
-		}
-	}
-	return nil
-}
-
-// isHook reports whether setup wrote line, for this binary or one that has moved.
-func (w wiring) isHook(line string) bool {
-	program, isHook := strings.CutSuffix(strings.TrimSuffix(line, neverFail), " hook "+w.Name)
-	program, _, _ = strings.Cut(program, " --db ")
-	return line == w.hookLine(w.command) || line == w.hookLine(w.previous) ||
-		isHook && strings.TrimSuffix(filepath.Base(strings.Trim(program, `'"`)), ".exe") == name
-}
-
 // setServer writes the program and arguments of the MCP server at path, and keeps what else the user has put there.
 func (w wiring) setServer(doc *jsonedit.Document, path ...string) {
 	doc.Set(w.server()[0], append(path, "command")...)
 	doc.Set(w.server()[1:], append(path, "args")...)
+}
+
+// mcpServer is the part that lists yore under mcpServers. The defaults are fields that the user may then change.
+func (w wiring) mcpServer(d dialect, path string, defaults map[string]any) part {
+	add := func(doc *jsonedit.Document) {
+		w.setServer(doc, "mcpServers", name)
+		for _, field := range slices.Sorted(maps.Keys(defaults)) {
+			if doc.Get("mcpServers", name, field) == "" {
+				doc.Set(defaults[field], "mcpServers", name, field)
+			}
+		}
+	}
+	return d.part(path, "the MCP server", add, func(doc *jsonedit.Document) { doc.Delete("mcpServers", name) })
 }
 
 // ownFile is the part for a file that is yore's alone. One of the user's by that name is never touched.

@@ -172,10 +172,13 @@ func (h Host) load(command []string) (*record, []part, error) {
 	if command == nil {
 		command = r.Command
 	}
-	return r, h.parts(wiring{Host: h, command: command, previous: r.Command}), nil
+	return r, wiring{Host: h, command: command, previous: r.Command}.allParts(), nil
 }
 
 func (p *Plan) edit(target part, edit func(string, *fileRecord) (string, error), r *fileRecord) error {
+	if i := slices.IndexFunc(p.Changes, func(c Change) bool { return c.Path == target.path }); i >= 0 {
+		return p.Changes[i].extend(target, edit, r)
+	}
 	before, exists, err := readFile(target.path)
 	if err != nil {
 		return refusal(target.path, err)
@@ -199,6 +202,21 @@ func (p *Plan) edit(target part, edit func(string, *fileRecord) (string, error),
 		return refusal(target.path, err)
 	}
 	p.Changes = append(p.Changes, change)
+	return nil
+}
+
+// extend adds the edit of a second part of the same file.
+func (c *Change) extend(target part, edit func(string, *fileRecord) (string, error), r *fileRecord) error {
+	after, err := edit(c.After, r)
+	if err != nil {
+		return refusal(target.path, err)
+	}
+	if after != c.After {
+		c.After, c.What = after, c.What+" and "+target.what
+	}
+	if after == "" && r.Created {
+		c.Action = Delete
+	}
 	return nil
 }
 

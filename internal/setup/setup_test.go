@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"io/fs"
 	"maps"
 	"os"
@@ -31,7 +32,7 @@ func newHome(t *testing.T, files map[string]string) string {
 	t.Setenv("USERPROFILE", home)
 	t.Setenv("OPENCLAW_CONFIG_PATH", "")
 	for _, h := range hosts() {
-		t.Setenv(h.variable, "")
+		t.Setenv(cmp.Or(h.variable, "UNUSED"), "")
 	}
 	for path, text := range files {
 		check(t, writeFile(filepath.Join(home, path), text))
@@ -65,9 +66,13 @@ func TestRemoveUndoesSetup(t *testing.T) {
 		"blank": {
 			".claude/settings.json": `{"hooks": {"Stop": []}}`, ".claude.json": `{"mcpServers": {}}`,
 			".codex/config.toml": "", ".codex/hooks.json": "{}", ".openclaw/openclaw.json": "",
+			".cursor/hooks.json": `{"version": 1, "hooks": {}}`, ".gemini/settings.json": "{}",
 		},
 		"used": {
 			".claude/settings.json":           `{"hooks":{"Stop":[{"hooks":[{"command":"x hook claude-code"}]}]}}`,
+			".cursor/hooks.json":              `{"version":1,"hooks":{"stop":[{"command":"say done"}]}}`,
+			".gemini/settings.json":           "{\n  // mine\n  \"mcpServers\": {\"other\": {}}\n}\n",
+			".copilot/mcp-config.json":        `{"mcpServers":{"other":{"command":"x"}}}`,
 			".codex/config.toml":              "# mine\r\n[mcp_servers]\r\n[mcp_servers.other]\r\ncommand = 'x' # why",
 			".config/opencode/opencode.jsonc": "{\n\t// mine\n\t\"mcp\": {\"other\": {},},\n}\n",
 			".openclaw/openclaw.json":         "{\n  plugins: { allow: ['other'] }, // mine\n}\n",
@@ -139,6 +144,9 @@ func TestFailureTakesBackEarlierChanges(t *testing.T) {
 
 func TestVariablesMoveTheFolders(t *testing.T) {
 	for _, h := range hosts() {
+		if h.variable == "" {
+			continue
+		}
 		home, moved := newHome(t, nil), t.TempDir()
 		t.Setenv(h.variable, moved)
 		if install(t, h.Name, "/bin/yore"); len(snapshot(t, home)) > 1 || len(snapshot(t, moved)) == 1 {
@@ -172,5 +180,25 @@ func TestMemoryOutlivesItsTranscripts(t *testing.T) {
 	check(t, writeFile(filepath.Join(host.dir, "projects", claudeName(project), "memory", "note.md"), "A note."))
 	if got := host.History(); runtime.GOOS != "windows" && (len(got) != 1 || got[0].Dir != project) {
 		t.Errorf("got %v, want %s", got, project)
+	}
+}
+
+func TestHistoryKnowsItsProject(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the folders' names are those of POSIX paths")
+	}
+	home := newHome(t, map[string]string{"shop/file": ""})
+	shop := filepath.Join(home, "shop")
+	for path, text := range map[string]string{
+		".cursor/projects/" + claudeName(shop)[1:] + "/agent-transcripts/1.jsonl": "",
+		".gemini/tmp/shop/chats/session-1.jsonl":                                  "",
+		".gemini/tmp/shop/.project_root":                                          shop,
+	} {
+		check(t, writeFile(filepath.Join(home, path), text))
+	}
+	for _, host := range []string{"cursor", "gemini"} {
+		if got := must(Find(host)).History(); len(got) != 1 || got[0].Dir != shop {
+			t.Errorf("%s: got %v, want %s", host, got, shop)
+		}
 	}
 }

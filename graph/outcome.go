@@ -50,5 +50,6 @@ type Unread struct {
 	Revision Digest
 	Seq      uint64
 	Stage    Stage  // what it awaits
+	StoodIn  bool   // the rules have read it until a model does
 	Failure  string // why the last attempt failed, if one did
 }

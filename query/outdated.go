@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -35,6 +36,30 @@ func (s *search) markOutdated() error {
 		if c.successor != nil && c.contested {
 			if c.heir, err = s.poolSuccessor(c.successor); err != nil {
 				return err
+			}
+		}
+	}
+	return s.markReplaced(passages)
+}
+
+// markReplaced marks the passages that a person or an agent said were replaced, and adds the text that replaced them.
+func (s *search) markReplaced(passages []*candidate) error {
+	pooled := make([]graph.Passage, len(passages))
+	for i, c := range passages {
+		pooled[i] = *c.passage
+	}
+	heirs, err := s.snapshot.Heirs(pooled)
+	if err != nil || len(heirs) == 0 {
+		return err
+	}
+	if err := s.loadPassages(slices.Collect(maps.Values(heirs))); err != nil {
+		return err
+	}
+	for _, c := range passages {
+		if heir, replaced := heirs[c.ref]; replaced {
+			c.outdated, c.contested, c.heir = true, true, cmp.Or(c.heir, s.passages[heir])
+			if c.heir != nil && !slices.Contains(s.pool, c.heir) {
+				s.pool = append(s.pool, c.heir)
 			}
 		}
 	}

@@ -37,7 +37,9 @@ func (g *Graph) Unread(
 		}
 		for i, e := range entries {
 			unread = append(unread, e.Unread())
-			unread[i].Stage, unread[i].Failure = states[e.Name()].Awaits(), rows[i].Failure
+			u, state := &unread[i], states[e.Name()]
+			u.Stage, u.Failure = state.Awaits(), rows[i].Failure
+			u.StoodIn = u.Stage == graph.StageRead && state.Current().Reading != nil
 		}
 		return nil
 	})

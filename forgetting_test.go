@@ -37,18 +37,18 @@ func (m trial) leader(req Request) string {
 var kilnQuestion = Request{Query: "kiln runbook", Kind: query.KindPassage}
 
 func TestSalienceReordersNearEquals(t *testing.T) {
-	const plain = "Kiln runbook: amber shelf."
+	const plain = "The amber shelf: kiln runbook."
 	for name, c := range map[string]struct{ winner, loser Episode }{
 		"fresh":       {Episode{At: daysBack(1), Text: plain}, Episode{At: daysBack(200)}},
-		"emphasis":    {Episode{At: daysBack(9), Text: "Kiln runbook: crucial shelf."}, Episode{At: daysBack(1)}},
-		"correction":  {Episode{At: daysBack(9), Text: "Kiln runbook: correction shelf."}, Episode{At: daysBack(1)}},
-		"frustration": {Episode{At: daysBack(9), Text: "Kiln runbook: ugh shelf."}, Episode{At: daysBack(1)}},
+		"emphasis":    {Episode{At: daysBack(9), Text: "The crucial shelf: kiln runbook."}, Episode{At: daysBack(1)}},
+		"correction":  {Episode{At: daysBack(9), Text: "The correction shelf: kiln runbook."}, Episode{At: daysBack(1)}},
+		"frustration": {Episode{At: daysBack(9), Text: "The ugh shelf: kiln runbook."}, Episode{At: daysBack(1)}},
 		"kind":        {Episode{At: daysBack(300), Text: plain, Kind: "procedure"}, Episode{At: daysBack(200)}},
 		"pinned":      {Episode{At: daysBack(4000), Text: plain, Pinned: true}, Episode{At: daysBack(1)}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newTrial(t)
-			c.winner.ID, c.loser.ID, c.loser.Text = "winner", "loser", "Kiln runbook: cobalt shelf."
+			c.winner.ID, c.loser.ID, c.loser.Text = "winner", "loser", "The cobalt shelf: kiln runbook."
 			m.keep(c.winner, c.loser)
 			without := kilnQuestion
 			without.Without = []Channel{query.Salient}
@@ -61,7 +61,7 @@ func TestSalienceReordersNearEquals(t *testing.T) {
 
 func TestSalienceNeverHidesAClearMatch(t *testing.T) {
 	m := newTrial(t)
-	m.keep(Episode{ID: "faded", At: daysBack(4000), Text: "Kiln runbook: amber shelf."},
+	m.keep(Episode{ID: "faded", At: daysBack(4000), Text: "The amber shelf: kiln runbook."},
 		Episode{ID: "loud", Pinned: true, Text: "Important: the kiln is hot."})
 	for range 20 {
 		m.ok(m.Expand(t.Context(), View{}, "loud", Extent{}))
@@ -87,8 +87,8 @@ func TestRestatingStrengthensAFact(t *testing.T) {
 
 func twoRunbooks(t *testing.T) trial {
 	m := newTrial(t)
-	m.keep(Episode{ID: "older", At: daysBack(900), Text: "Kiln runbook: amber shelf."},
-		Episode{ID: "newer", At: daysBack(800), Text: "Kiln runbook: cobalt shelf."})
+	m.keep(Episode{ID: "older", At: daysBack(900), Text: "The amber shelf: kiln runbook."},
+		Episode{ID: "newer", At: daysBack(800), Text: "The cobalt shelf: kiln runbook."})
 	return m
 }
 

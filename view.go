@@ -68,7 +68,7 @@ func (m *Memory) ScopesIn(view View) []Scope {
 // resolve fills in the defaults of view.
 func (m *Memory) resolve(view View) graph.View {
 	v := graph.View{Scopes: m.ScopesIn(view), AsOf: temporal.At(time.Now()), KnownAt: temporal.Forever, All: view.All}
-	v.SessionsSince = m.sessionCutoff(view)
+	v.Zone, v.SessionsSince = time.Local, m.sessionCutoff(view)
 	if !view.KnownAt.IsZero() {
 		v.KnownAt = view.KnownAt.Last()
 		v.AsOf = v.KnownAt

@@ -45,6 +45,8 @@ type Passage struct {
 
 	// The rest is filled in by [read.Snapshot.Quote].
 	ID, Episode, Turn, Title, Text string
+	Header                         string // of the table that it carries on
+	Dating                         Dating
 
 	Row PassageRow
 }

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"strings"
+	"time"
 
 	"github.com/yore/yore/temporal"
 )
@@ -12,6 +13,8 @@ type View struct {
 	AsOf    temporal.Instant // valid time
 	KnownAt temporal.Instant // knowledge time; temporal.Forever for all that the store knows
 	All     bool             // facts that are past or upcoming at AsOf count too
+
+	Zone *time.Location // in which the reader counts days; nil for UTC
 
 	SessionsSince temporal.Instant // a session scope whose last episode was stored earlier has expired
 }

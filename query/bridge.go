@@ -18,7 +18,7 @@ const (
 // bridge lifts passages that share an entity with one of the best passages, the more so if they hold the words of
 // the question that it lacks. It finds the second half of an answer whose first half names the link.
 func (s *search) bridge() error {
-	if !s.uses(Bridge) {
+	if !s.uses(Bridge) || s.when.browsing {
 		return nil
 	}
 	gains := map[graph.Ref]float64{}

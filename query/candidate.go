@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/temporal"
 )
 
 // A Channel is a reason for which a result has part of its score.
@@ -15,6 +16,8 @@ type Channel string
 const (
 	Keywords Channel = "keywords" // it has words of the question
 	Context  Channel = "context"  // its speaker, length, episode and the turns around it
+	Sentence Channel = "sentence" // those words stand together in one of its sentences
+	Recent   Channel = "recent"   // it was said later than others, and the question is about the present
 	Walk     Channel = "walk"     // it lies on a chain of facts from a name in the question
 	Bridge   Channel = "bridge"   // it shares an entity with one of the best passages
 	Facts    Channel = "facts"    // a fact that scored was read from it
@@ -29,7 +32,7 @@ const (
 
 // Channels returns the channels that a request can switch off.
 func Channels() []Channel {
-	return []Channel{Keywords, Context, Dates, Walk, Bridge, Vectors, Rerank, Salient}
+	return []Channel{Keywords, Sentence, Context, Dates, Recent, Walk, Bridge, Vectors, Rerank, Salient}
 }
 
 // A Share is what one channel added to a score.
@@ -49,6 +52,10 @@ type candidate struct {
 	terms   termSet        // the question's terms that it holds
 	chain   *chain         // by which the walk reached the fact
 
+	matched float64 // the passage's BM25
+	timely  bool    // it was said in a period that the question names
+	units   []unit
+
 	path []string // the chain's facts, if the request asks for explanations
 
 	closeness float64 // of its meaning to the question's, from 0 for unrelated to 1
@@ -61,10 +68,12 @@ type candidate struct {
 	read    []graph.Ref // the facts that were read from the passage
 	terse   bool        // it says no more than they do
 
-	outdated  bool
-	contested bool // the question touches a fact that makes it outdated
-	successor *graph.Fact
-	heir      *candidate // the successor, or if only passages are wanted, its passage
+	outdated    bool
+	contested   bool // the question touches a fact that makes it outdated
+	successor   *graph.Fact
+	overtakenBy *candidate
+	holds       bool       // a fact that was read from it still does
+	heir        *candidate // the successor, or if only passages are wanted, its passage
 }
 
 func (c *candidate) share(channel Channel) float64 {
@@ -79,6 +88,29 @@ func (c *candidate) text() string {
 		return c.fact.Text()
 	}
 	return c.passage.Text
+}
+
+func (c *candidate) said() temporal.Instant {
+	if c.fact != nil {
+		return c.fact.Said
+	}
+	return c.passage.At
+}
+
+func (c *candidate) undated() bool { return c.passage != nil && c.passage.Dating == graph.DateOfFile }
+
+func (c *candidate) standing() bool { return c.fact != nil || c.holds }
+
+func (c *candidate) speaker() string {
+	if c.fact != nil {
+		return ""
+	}
+	return c.passage.Speaker
+}
+
+// byPerson reports whether someone with a name said c, whose "I" is not another's.
+func (c *candidate) byPerson() bool {
+	return !slices.Contains([]string{"", graph.SpeakerUser, graph.SpeakerAssistant, graph.SpeakerTool}, c.speaker())
 }
 
 func (c *candidate) add(channel Channel, score float64) {
@@ -144,9 +176,12 @@ func refsOf(cs []*candidate) []graph.Ref {
 
 // loadFacts keeps the shortlist of facts, and reads them.
 func (s *search) loadFacts() error {
-	facts, err := s.snapshot.Facts(refsOf(s.facts.best(s.shortlist())))
-	for i := range facts {
-		s.facts[facts[i].Ref].fact = &facts[i]
+	facts, err := s.factSnapshot().Facts(refsOf(s.facts.best(s.shortlist())))
+	for i, f := range facts {
+		if c, share := s.facts[f.Ref], s.timeliness(f.Valid); share > 0 {
+			c.fact = &facts[i]
+			c.add(Dates, (share-1)*c.share(Keywords))
+		}
 	}
 	maps.DeleteFunc(s.facts, func(_ graph.Ref, c *candidate) bool { return c.fact == nil })
 	return err

@@ -19,6 +19,8 @@ const (
 )
 
 const (
+	terseLength     = 25.0
+	reliancePower   = 1.0
 	speakerBoost    = 1.6 // the question names who said it
 	openingBoost    = 1.2 // people open with their news, or with what they want
 	addresseeWeight = 0.2 // a speaker's name in the text is most often a greeting
@@ -38,18 +40,17 @@ func (s *search) scoreInContext(hits []graph.Hit, near map[graph.Ref]float64, to
 	for ref, c := range s.passages {
 		own[ref] = c.score
 	}
-	best := 0.0
+	best, reliance := 0.0, s.reliance()
 	for _, c := range s.passages {
 		if p := c.passage; s.uses(Context) {
-			score := (c.score + s.scoreAround(p, terms, own) + shareOfEpisode*episodes[episodeOf(p)]) * s.prior(p)
+			around := s.scoreAround(p, terms, own) + shareOfEpisode*episodes[episodeOf(p)]
+			score := (c.score + reliance[episodeOf(p)]*around) * s.prior(p)
 			if speakers[p.Speaker] {
 				score *= speakerBoost
 			}
 			c.add(Context, score-c.score)
 		}
-		if s.periods.cover(c.passage.At) {
-			c.add(Dates, (dateBoost-1)*c.score)
-		}
+		s.scoreDate(c)
 		best = max(best, c.score)
 	}
 	for _, c := range s.passages {
@@ -58,13 +59,27 @@ func (s *search) scoreInContext(hits []graph.Hit, near map[graph.Ref]float64, to
 	return nil
 }
 
+// reliance says of each episode how much its passages lean on each other. Short turns do. Long ones name their topic
+// themselves, and if they lent each other their scores as well, one conversation would fill the page.
+func (s *search) reliance() map[graph.Ref]float64 {
+	lengths, counts := map[graph.Ref]float64{}, map[graph.Ref]float64{}
+	for _, c := range s.passages {
+		lengths[episodeOf(c.passage)] += float64(c.passage.Length)
+		counts[episodeOf(c.passage)]++
+	}
+	for episode, sum := range lengths {
+		lengths[episode] = math.Pow(min(terseLength*counts[episode]/sum, 1), reliancePower)
+	}
+	return lengths
+}
+
 // scoreOwn gives passages the score of their own words and meaning, and returns the same for their episodes.
 func (s *search) scoreOwn(terms []graph.Term, hits []graph.Hit, near map[graph.Ref]float64) map[graph.Ref]float64 {
 	best := 0.0
 	for _, hit := range hits {
 		c := s.passages[hit.Ref]
 		c.add(Keywords, bm25(terms, hit, s.question.meanLength[graph.KindPassage]))
-		c.terms, best = termsOf(hit), max(best, c.score)
+		c.terms, c.matched, best = termsOf(hit), c.score, max(best, c.score)
 	}
 	// Weak keywords leave the order to meaning.
 	scale := vectorWeight * max(best, s.question.rarest)

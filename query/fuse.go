@@ -8,10 +8,13 @@ import (
 )
 
 const (
-	lentShare  = 0.1  // of a fact's score, for the passages that it was read from
-	proxyShare = 0.5  // the same if only passages are wanted, so that they stand in for it
-	tailShare  = 0.1  // of the best score, below which a candidate is noise
-	crowding   = 0.97 // of its score that a passage keeps for each better one from its episode
+	lentShare     = 0.1 // of a fact's score, for the passages that it was read from
+	proxyShare    = 0.5 // the same if only passages are wanted, so that they stand in for it
+	tailShare     = 0.1 // of the best score, below which a candidate is noise
+	poolPerBudget = 12
+	freeTurns     = 2.0
+	borrowing     = 0.9
+	crowding      = 0.97 // of its score that a passage keeps for each better one from its episode
 )
 
 // lendToPassages gives each passage a share of the best fact that was read from it.
@@ -46,6 +49,11 @@ func (s *search) spread() error {
 	better := map[graph.Ref]float64{}
 	for _, c := range s.passages.best(len(s.passages)) {
 		episode := episodeOf(c.passage)
+		borrowed := max(c.share(Context), 0)
+		if s.when.browsing {
+			episode, borrowed = graph.Ref{Num: uint32(s.when.dayOf(c.passage.At).Time().Unix())}, c.score
+		}
+		c.add(Variety, borrowed*(math.Pow(borrowing, max(better[episode]-freeTurns, 0))-1))
 		c.add(Variety, c.score*(math.Pow(crowding, better[episode])-1))
 		better[episode]++
 	}
@@ -56,6 +64,11 @@ func (s *search) spread() error {
 func (s *search) fillPool() error {
 	size := 2*s.Limit + 10
 	s.pool = s.passages.best(size)
+	for i, bytes := 0, 0; i < len(s.pool) && s.Budget > 0; i++ {
+		if bytes += s.pool[i].passage.Row.End - s.pool[i].passage.Row.Start; bytes > poolPerBudget*charsOf(s.Budget) {
+			s.pool = s.pool[:min(max(i, 3*DefaultLimit), len(s.pool))]
+		}
+	}
 	if s.wants(KindFact) {
 		s.pool = append(s.pool, s.facts.best(size)...)
 	}
@@ -86,4 +99,27 @@ func (s *search) choose() []*candidate {
 		}
 	}
 	return chosen
+}
+
+const partialShare = 0.9
+
+// sinkPartialFacts puts a fact below the best passage, if one sentence of that has all that the fact's chain has of the
+// question, and more. A walk from a rare name scores well even where it leads to nothing that was asked.
+func (s *search) sinkPartialFacts() {
+	passages := s.pooledPassages()
+	if len(passages) == 0 {
+		return
+	}
+	for _, c := range s.pool {
+		if c.fact == nil {
+			continue
+		}
+		held := s.termsHeld(c)
+		for _, p := range passages[:min(len(passages), bridgeHeads)] {
+			if said := p.bestUnit().terms; held != said && held&^said == 0 {
+				c.add(Walk, min(partialShare*p.score-c.score, 0))
+				break
+			}
+		}
+	}
 }

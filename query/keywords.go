@@ -1,6 +1,10 @@
 package query
 
-import "github.com/yore/yore/graph"
+import (
+	"slices"
+
+	"github.com/yore/yore/graph"
+)
 
 // passageDepth is how many hits beyond the shortlist are read: a weak hit may rise by its context.
 const passageDepth = 120
@@ -16,6 +20,13 @@ func (s *search) match() error {
 	if err != nil {
 		return err
 	}
+	dated, err := s.matchDates()
+	if err != nil {
+		return err
+	}
+	passages = append(passages, slices.DeleteFunc(dated, func(hit graph.Hit) bool {
+		return slices.ContainsFunc(passages, func(other graph.Hit) bool { return other.Ref == hit.Ref })
+	})...)
 	near, err := s.matchVectors()
 	if err != nil {
 		return err
@@ -32,15 +43,22 @@ func (s *search) match() error {
 	if bestPassage > 0 {
 		top = max(top, bestPassage/best)
 	}
+	if best == 0 && len(dated) > 0 {
+		top = 1
+	}
 	return s.scoreInContext(passages, near, top)
 }
 
 func (s *search) matchKeywords(kind graph.Kind, limit int) ([]graph.Hit, error) {
-	q := s.question
-	if !s.uses(Keywords) || !q.isFamiliar() || kind == graph.KindPassage && !s.wants(KindPassage) {
+	q, snapshot := s.question, s.snapshot
+	if kind == graph.KindFact {
+		snapshot = s.factSnapshot()
+	}
+	if !s.uses(Keywords) || !q.isFamiliar() || s.when.browsing || kind == graph.KindPassage && !s.wants(KindPassage) {
 		return nil, nil
 	}
-	return s.snapshot.Match(kind, q.terms[:q.known], limit)
+	hits, err := snapshot.Match(kind, q.forms, limit)
+	return q.fold(hits), err
 }
 
 func (q *question) bestScore(kind graph.Kind, hits []graph.Hit) float64 {

@@ -113,6 +113,7 @@ func (s *search) checkPassage(c *candidate, read []graph.Ref, facts map[graph.Re
 		stated += len(text.Terms(f.Text()))
 		c.read, c.terse = read, c.passage.Length <= stated+1
 		if f.Status != graph.Deprecated {
+			c.holds = true
 			continue
 		}
 		next, err := s.latestSuccessor(f)
@@ -127,7 +128,7 @@ func (s *search) checkPassage(c *candidate, read []graph.Ref, facts map[graph.Re
 			continue
 		}
 		c.outdated = true
-		switch touched := s.touches(f, next, c); {
+		switch touched := s.touches(f, next, c) && !s.when.then.overlap(f.Valid); {
 		case touched && !c.contested: // a fact that is asked about comes before all that are not
 			c.contested, c.successor, closest = true, nil, -1
 		case !touched && c.contested:

@@ -5,23 +5,38 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/internal/text"
 )
 
 const (
 	maxTerms     = 64  // as many as a termSet holds; a longer question keeps its rarest
 	maxTermsRead = 512 // distinct terms looked up
+	maxTypos     = 2   // a question with more words that the store has not seen is about something new
 	priorDocs    = 10  // keeps the weights of a nearly empty store in proportion
 	minKnown     = 0.1 // the share of a question's weight that the store must have seen for keywords to count
 )
+
+// framing makes a question of the words around it, and is not looked for in the answer.
+var framing = pattern(`\bhow (many|much|often|come)\b|\b(kind|sort|type)s? of\b`)
+
+// kin are words that ask for each other, though their stems differ.
+var kin = [][]string{
+	{"decid", "decis", "choos"},
+	{"fix", "solv", "resolv"},
+	{"next", "todo", "remain", "pend"},
+}
 
 // A question is a query's terms, weighed by how rare they are in the store.
 type question struct {
 	terms      []graph.Term // those that the store has seen come first
 	known      int          // how many of them there are
-	index      map[string]int
+	forms      []graph.Term // under which the index has those
+	places     map[string]int
+	finder     *text.Finder
 	rarest     float64 // the weight of a term seen once
 	meanLength map[graph.Kind]float64
 }
@@ -31,47 +46,140 @@ type termSet uint64
 
 func firstTerms(n int) termSet { return 1<<n - 1 }
 
+// A word is a term of the query, and the forms that count as that term.
+type word struct {
+	forms     []string // the term comes first
+	spelled   string   // as it was typed, if it is all letters
+	frequency int
+}
+
+func wordsOf(query string) []word {
+	spelled, language := map[string]string{}, text.LanguageOf(query)
+	for field := range strings.FieldsFuncSeq(query, isGap) {
+		if plain, ok := text.PlainWord(field); ok {
+			if terms := text.Terms(plain); len(terms) == 1 {
+				spelled[terms[0]] = plain
+			}
+		}
+	}
+	var words []word
+	for _, term := range distinct(text.Terms(query)) {
+		w := word{forms: []string{term}, spelled: spelled[term]}
+		if w.spelled != "" && len(words) < maxTerms {
+			w.forms = append(w.forms, text.ForeignStems(w.spelled)...)
+		}
+		if i := slices.IndexFunc(kin, func(group []string) bool { return slices.Contains(group, term) }); i >= 0 {
+			w.forms = distinct(append(w.forms, kin[i]...))
+		}
+		if len(words) < maxTermsRead && (len(spelled) == 1 || !language.IsStopWord(w.spelled)) {
+			words = append(words, w)
+		}
+	}
+	return words
+}
+
+func isGap(r rune) bool { return r <= ' ' || r == '\'' || r == '’' }
+
 func (s *search) readQuestion() error {
-	terms := distinct(text.Terms(s.Query))
-	terms = terms[:min(len(terms), maxTermsRead)]
-	q := &question{index: map[string]int{}, meanLength: map[graph.Kind]float64{}}
-	docs, frequency := priorDocs, make([]int, len(terms))
+	s.when = whenOf(s.Query, s.snapshot.View(), s.uses(Dates))
+	words := wordsOf(framing().ReplaceAllString(s.when.topic, " "))
+	q := &question{places: map[string]int{}, meanLength: map[graph.Kind]float64{}}
+	var forms []string
+	for _, w := range words {
+		forms = append(forms, w.forms...)
+	}
+	frequency := map[string]int{}
+	docs, err := q.count(s.snapshot, forms, frequency)
+	if err != nil {
+		return err
+	}
+	if _, err := q.count(s.snapshot, respell(words, frequency), frequency); err != nil {
+		return err
+	}
+	q.weigh(words, frequency, docs)
+	if s.question = q; asksCount().MatchString(s.Query) {
+		s.counted = q.in(asksCount().FindStringSubmatch(s.Query)[1])
+	}
+	return nil
+}
+
+// count adds to frequency how many documents have each form, and returns how many there are in all.
+func (q *question) count(snapshot *read.Snapshot, forms []string, frequency map[string]int) (int, error) {
+	forms = slices.DeleteFunc(distinct(forms), func(form string) bool { return frequency[form] > 0 })
+	docs := priorDocs
 	for _, kind := range []graph.Kind{graph.KindPassage, graph.KindFact} {
-		stats, err := s.snapshot.TermStats(kind, terms)
+		stats, err := snapshot.TermStats(kind, forms)
 		if err != nil {
-			return err
+			return 0, err
 		}
 		docs += stats.Docs
 		q.meanLength[kind] = max(stats.MeanLength, 1)
 		for i, n := range stats.Frequency {
-			frequency[i] += n
+			frequency[forms[i]] += n
 		}
 	}
-	q.weigh(terms, frequency, docs)
-	s.question, s.periods = q, s.namedPeriods()
-	return nil
+	return docs, nil
 }
 
-func (q *question) weigh(terms []string, frequency []int, docs int) {
+// respell gives the words that the store has not seen the forms of which they may be typos, and returns those.
+func respell(words []word, frequency map[string]int) (forms []string) {
+	var unseen []*word
+	for i, w := range words {
+		if w.spelled != "" && !slices.ContainsFunc(w.forms, func(form string) bool { return frequency[form] > 0 }) {
+			unseen = append(unseen, &words[i])
+		}
+	}
+	for _, w := range unseen {
+		meant := text.Roots(w.spelled)
+		if len(unseen) <= maxTypos {
+			meant = append(meant, text.Respellings(w.spelled)...)
+		}
+		w.forms, forms = append(w.forms, meant...), append(forms, meant...)
+	}
+	return forms
+}
+
+func (q *question) weigh(words []word, frequency map[string]int, docs int) {
 	q.rarest = idf(1, docs)
-	var unseen []graph.Term
-	for i, term := range terms {
-		if frequency[i] == 0 {
-			unseen = append(unseen, graph.Term{Text: term, Weight: q.rarest})
-		} else {
-			q.terms = append(q.terms, graph.Term{Text: term, Weight: idf(frequency[i], docs)})
+	for i := range words {
+		for _, form := range words[i].forms {
+			words[i].frequency = max(words[i].frequency, frequency[form])
 		}
 	}
-	slices.SortStableFunc(q.terms, byRarity)
-	q.known = min(len(q.terms), maxTerms)
-	q.terms = append(q.terms, unseen...)
-	q.terms = q.terms[:min(len(q.terms), maxTerms)]
-	for i, term := range q.terms {
-		q.index[term.Text] = i
+	slices.SortStableFunc(words, func(a, b word) int { // the unseen wrap round to the end
+		return cmp.Compare(uint(a.frequency-1), uint(b.frequency-1))
+	})
+	for _, w := range words {
+		_, kindred := q.places[w.forms[0]]
+		if kindred || len(q.terms) == maxTerms {
+			continue
+		}
+		weight := idf(max(w.frequency, 1), docs)
+		for i, form := range w.forms {
+			if _, taken := q.places[form]; !taken && frequency[form] > 0 {
+				q.places[form], q.forms = len(q.terms), append(q.forms, graph.Term{Text: form, Weight: weight})
+			} else if i == 0 {
+				q.places[form] = len(q.terms)
+			}
+		}
+		if q.terms = append(q.terms, graph.Term{Text: w.forms[0], Weight: weight}); w.frequency > 0 {
+			q.known++
+		}
 	}
+	q.finder = text.NewFinder(q.places)
 }
 
-func byRarity(a, b graph.Term) int { return cmp.Compare(b.Weight, a.Weight) }
+// fold turns the counts of hits from those of forms into those of terms.
+func (q *question) fold(hits []graph.Hit) []graph.Hit {
+	for i, hit := range hits {
+		hits[i].Counts = make([]int, q.known)
+		for j, form := range q.forms {
+			count := &hits[i].Counts[q.places[form.Text]]
+			*count = max(*count, hit.Counts[j])
+		}
+	}
+	return hits
+}
 
 func idf(frequency, docs int) float64 {
 	return math.Log(1 + (float64(max(docs-frequency, 0))+0.5)/(float64(frequency)+0.5))
@@ -80,11 +188,7 @@ func idf(frequency, docs int) float64 {
 // in returns the terms of the question that s holds.
 func (q *question) in(s string) termSet {
 	var set termSet
-	for _, term := range text.Terms(s) {
-		if i, ok := q.index[term]; ok {
-			set |= 1 << i
-		}
-	}
+	q.finder.Find(s, func(i int) { set |= 1 << i })
 	return set
 }
 

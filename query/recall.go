@@ -70,7 +70,8 @@ type search struct {
 	snapshot *read.Snapshot
 	salience Salience
 	question *question
-	periods  periods  // that the question names
+	when     when
+	counted  termSet  // the things of which it asks how many there are
 	meaning  *meaning // nil without an embedder
 
 	passages, facts candidates
@@ -93,17 +94,22 @@ func Recall(ctx context.Context, g *read.Graph, view graph.View, req Request, mo
 	if err := g.Read(ctx, view, func(snapshot *read.Snapshot) error { return s.gather(ctx, snapshot) }); err != nil {
 		return nil, err
 	}
+	s.focus()
 	s.readDates()
+	s.sinkPartialFacts()
 	s.rerank(ctx)
+	s.favourRecent()
 	s.favourSalient()
 	s.raiseExact()
 	s.weighRelevance()
 	s.sinkDerived()
+	s.sinkRestatements()
+	s.settleRivals()
 	s.sinkOutdated()
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return pack(s.results(s.choose()), req.Budget), nil
+	return s.results(s.choose()), nil
 }
 
 // gather fills the pool. It is all that a recall does while it holds the store.

@@ -21,8 +21,8 @@ func (s *search) weighRelevance() {
 	found := false
 	for _, c := range s.pool {
 		c.relevance = s.relevance(c)
-		named := c.chain != nil && c.chain.seed().proper || s.termsHeld(c)&names != 0 && !c.judged
-		found = found || named || c.relevance >= minRelevance
+		named := c.chain != nil && c.chain.seed().proper || s.termsHeld(c)&names != 0
+		found = found || named || max(c.relevance, s.byWords(c)) >= minRelevance
 	}
 	if !found {
 		s.pool = nil
@@ -33,12 +33,7 @@ func (s *search) relevance(c *candidate) float64 {
 	if c.share(Exact) > 0 {
 		return 1
 	}
-	q := s.question
-	byWords := 0.0
-	if whole := q.weight(q.all()); whole > 0 {
-		byWords = min(q.weight(s.termsHeld(c))/math.Sqrt(whole*min(whole, fullQuestion*q.rarest)), 1)
-	}
-	byMeaning := min(c.closeness/fullCloseness, 1)
+	byWords, byMeaning := s.byWords(c), min(c.closeness/fullCloseness, 1)
 	if !c.judged {
 		return max(byWords, byMeaning)
 	}
@@ -47,10 +42,23 @@ func (s *search) relevance(c *candidate) float64 {
 	return max((byWords+byReading)/2, byMeaning)
 }
 
+// byWords is the share of the question that c holds. What was said in a period holds the words that name it.
+func (s *search) byWords(c *candidate) float64 {
+	q := s.question
+	held, whole := q.weight(s.termsHeld(c)), q.weight(q.all())
+	if c.timely {
+		held, whole = q.weight(s.termsHeld(c)|q.all()&^q.in(s.when.rest))+q.rarest, whole+q.rarest
+	}
+	if whole == 0 {
+		return 0
+	}
+	return min(held/math.Sqrt(whole*min(whole, fullQuestion*q.rarest)), 1)
+}
+
 // termsHeld returns the terms of the question that c accounts for.
 func (s *search) termsHeld(c *candidate) termSet {
 	if c.passage != nil {
-		return c.terms | s.question.in(c.passage.Standalone())
+		return c.terms | s.question.in(c.passage.Speaker)
 	}
 	return c.terms | s.question.in(c.fact.Text())
 }

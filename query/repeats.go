@@ -32,3 +32,47 @@ func wordingOf(s string) string {
 	}
 	return strings.Join(words, " ")
 }
+
+const restatedShare = 0.5 // of its score that a passage loses if a better one has all its words
+
+// sinkRestatements keeps many wordings of one thing from filling the results. The words of the question do not count,
+// since every result has those.
+func (s *search) sinkRestatements() {
+	var told [][]string
+	for _, c := range s.pooledPassages() {
+		terms := slices.DeleteFunc(sortedTerms(c.textOf(c.bestUnit())), func(term string) bool {
+			_, asked := s.question.places[term]
+			return asked
+		})
+		most := 0.0
+		for _, better := range told {
+			if shared := overlap(terms, better); shared > 1 {
+				most = max(most, float64(shared)/float64(len(terms)))
+			}
+		}
+		if told = append(told, terms); most >= minRestated {
+			c.add(Variety, -restatedShare*most*c.score)
+		}
+	}
+}
+
+const minRestated = 0.4
+
+func sortedTerms(s string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(text.Terms(s))))
+}
+
+// overlap counts the terms that two sorted sets share.
+func overlap(a, b []string) (n int) {
+	for len(a) > 0 && len(b) > 0 {
+		switch strings.Compare(a[0], b[0]) {
+		case -1:
+			a = a[1:]
+		case +1:
+			b = b[1:]
+		default:
+			a, b, n = a[1:], b[1:], n+1
+		}
+	}
+	return n
+}

@@ -1,8 +1,10 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -13,9 +15,10 @@ import (
 
 // The bounds of what the cross-encoder reads.
 const (
-	rerankTokens  = 3000 // for one recall, the question counted once for each passage
+	rerankTokens  = 1000 // for one recall, the question counted once for each passage
 	questionChars = 320
-	excerptChars  = 600
+	judgedChars   = 480
+	titleChars    = 60
 	promptChars   = 160
 )
 
@@ -55,9 +58,11 @@ func (s *search) readPrompts() error {
 	return nil
 }
 
-func (s *search) reranks() bool { return s.models.Reranker != nil && s.uses(Rerank) }
+func (s *search) reranks() bool {
+	return s.models.Reranker != nil && s.uses(Rerank) && !s.when.browsing
+}
 
-// rerank lets the cross-encoder read the best passages, as many as fit its budget, and share out part of their scores.
+// rerank lets the cross-encoder read the best units, as many as fit its budget, and share out part of their scores.
 func (s *search) rerank(ctx context.Context) {
 	passages := s.pooledPassages()
 	if !s.reranks() || len(passages) == 0 {
@@ -68,53 +73,65 @@ func (s *search) rerank(ctx context.Context) {
 		s.warn(ctx, fmt.Errorf("recalling without the reranker: %w", err))
 		return
 	}
-	top, best := passages[0].score, float64(slices.Max(odds))
-	for i, c := range passages {
-		merit := 0.0
-		if i < len(odds) {
-			c.judged, c.odds = true, float64(odds[i])
-			merit = max(1-(best-c.odds)/rerankRange, 0)
-		}
+	top, best := passages[0].score, slices.Max(slices.Collect(maps.Values(odds)))
+	for _, c := range passages {
 		weight := rerankWeight
 		if c.passage.Speaker != "" {
 			weight = turnWeight
 		}
-		// The second half of an answer does not look like an answer, so what a bridge gave is not at stake.
-		c.add(Rerank, weight*(top*merit-c.score+c.share(Bridge)))
-	}
-}
-
-// judge returns the log odds that each of the first passages answers the question.
-func (s *search) judge(ctx context.Context, passages []*candidate) ([]float32, error) {
-	question, room := clip(s.Query, questionChars), rerankTokens
-	var texts []string
-	for _, c := range passages {
-		excerpt := c.prompt + s.excerpt(*c.passage)
-		if room -= estimateTokens(question) + estimateTokens(excerpt); room < 0 && len(texts) > 0 {
-			break
+		scores := make([]float64, len(c.units))
+		for i := range c.units {
+			u := &c.units[i]
+			own, earned := u.worth*c.score, unreadShare*u.worth*c.score
+			if odds, read := odds[u]; read {
+				if earned = top * max(1-(best-odds)/rerankRange, 0); !c.judged || odds > c.odds {
+					c.judged, c.odds = true, odds
+				}
+			}
+			// The second half of an answer does not look like an answer, so what a bridge gave is not at stake.
+			scores[i] = own + weight*(earned-own+u.worth*c.share(Bridge))
 		}
-		texts = append(texts, excerpt)
+		c.rescore(Rerank, scores)
 	}
-	odds, err := s.models.Reranker.Score(ctx, question, texts)
-	unusable := func(x float32) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) }
-	if err == nil && (len(odds) != len(texts) || slices.ContainsFunc(odds, unusable)) {
-		err = fmt.Errorf("it did not give one number for each of %d texts", len(texts))
-	}
-	return odds, err
 }
 
-// excerpt returns a passage, or the stretch of a long one that has the most of the question.
-func (s *search) excerpt(p graph.Passage) string {
-	if whole := p.Text; len(whole) > excerptChars {
-		most := -1.0
-		for _, span := range text.Sentences(whole) {
-			stretch := clip(whole[span.Start:], excerptChars)
-			if weight := s.question.weight(s.question.in(stretch)); weight > most {
-				p.Text, most = stretch, weight
+const unreadShare = 0.3
+
+// judge returns the log odds that each of the best units answers the question.
+func (s *search) judge(ctx context.Context, passages []*candidate) (map[*unit]float64, error) {
+	var pieces []piece
+	for _, c := range passages {
+		for i := range c.units {
+			if u := &c.units[i]; !u.Heading || u.worth == 1 {
+				pieces = append(pieces, piece{c, u, c.score * u.worth})
 			}
 		}
 	}
-	return clip(p.Standalone(), excerptChars+promptChars)
+	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(b.value, a.value) })
+	question, room := clip(s.Query, questionChars), int(rerankTokens)
+	var texts []string
+	for _, p := range pieces {
+		alone := *p.of.passage
+		alone.Title, alone.Text = clip(alone.Title, titleChars), p.of.textOf(p.unit)
+		said := clip(p.of.prompt+alone.Standalone(), judgedChars)
+		if room -= estimateTokens(question) + estimateTokens(said); room < 0 && len(texts) > 1 {
+			break
+		}
+		texts = append(texts, said)
+	}
+	scores, err := s.models.Reranker.Score(ctx, question, texts)
+	if err != nil {
+		return nil, err
+	}
+	unusable := func(x float32) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) }
+	if len(scores) != len(texts) || slices.ContainsFunc(scores, unusable) {
+		return nil, fmt.Errorf("it did not give one number for each of %d texts", len(texts))
+	}
+	odds := make(map[*unit]float64, len(scores))
+	for i, score := range scores {
+		odds[pieces[i].unit] = float64(score)
+	}
+	return odds, nil
 }
 
 // estimateTokens allows for scripts in which each character is a token or more.

@@ -18,11 +18,13 @@ type Result struct {
 	Fact      *graph.Fact    `json:"fact,omitempty"`
 
 	// These describe a passage.
-	At        time.Time   `json:"at,omitzero"`
-	Speaker   string      `json:"speaker,omitempty"`
-	Title     string      `json:"title,omitempty"`
-	Outdated  bool        `json:"outdated,omitempty"`  // a fact read from it has since been retired
-	Successor *graph.Fact `json:"successor,omitempty"` // what holds in that fact's place, if anything does
+	Excerpt     string      `json:"excerpt,omitempty"` // the sentences of a long text that bear most on the question
+	At          time.Time   `json:"at,omitzero"`
+	Speaker     string      `json:"speaker,omitempty"`
+	Title       string      `json:"title,omitempty"`
+	Outdated    bool        `json:"outdated,omitempty"`     // a fact read from it has since been retired
+	Successor   *graph.Fact `json:"successor,omitempty"`    // what holds in that fact's place, if anything does
+	OvertakenBy string      `json:"overtaken_by,omitempty"` // or the id of a later result that says otherwise
 
 	Explain *Explanation `json:"explain,omitempty"`
 }
@@ -64,9 +66,24 @@ func (s *search) cite() error {
 }
 
 func (s *search) results(chosen []*candidate) []Result {
+	if s.Budget > 0 {
+		chosen = pack(chosen, s.Budget)
+	}
 	results := make([]Result, len(chosen))
 	for i, c := range chosen {
-		if results[i] = c.result(); s.Explain {
+		r := &results[i]
+		*r = c.result()
+		switch {
+		case s.Budget > 0 && c.passage != nil:
+			r.Text = shorten(c.excerpt(), charsOf(s.Budget))
+		case s.Budget > 0:
+			r.Text = shorten(r.Text, charsOf(s.Budget))
+		case c.passage != nil:
+			if c.showBest(excerptChars); c.excerpt() != r.Text {
+				r.Excerpt = c.excerpt()
+			}
+		}
+		if s.Explain {
 			results[i].Explain = &Explanation{Shares: c.shares, Path: c.path}
 		}
 	}
@@ -96,6 +113,9 @@ func (c *candidate) result() Result {
 	r.ID, r.Text, r.Sources = p.ID, p.Text, []graph.Source{{Episode: p.Episode, Turn: p.Turn}}
 	r.At, r.Speaker, r.Title = p.At.Time(), p.Speaker, p.Title
 	r.Outdated, r.Successor = c.outdated, c.successor
+	if c.overtakenBy != nil {
+		r.OvertakenBy = c.overtakenBy.result().ID
+	}
 	return r
 }
 
@@ -103,7 +123,7 @@ func (s *search) tracePath(c *candidate) error {
 	if !s.Explain {
 		return nil
 	}
-	path, err := s.snapshot.Facts(c.chain.steps())
+	path, err := s.factSnapshot().Facts(c.chain.steps())
 	for _, f := range path {
 		c.path = append(c.path, f.Text())
 	}

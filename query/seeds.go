@@ -32,7 +32,7 @@ func (s *search) seeds() ([]*chain, error) {
 		keys[i] = s.snapshot.Key(mentions[i].name)
 		mentions[i].key = keys[i]
 	}
-	edges, err := s.snapshot.Edges(graph.EdgeQuery{Entities: distinct(keys), PerPredicate: 1, PerEntity: 1})
+	edges, err := s.factSnapshot().Edges(graph.EdgeQuery{Entities: distinct(keys), PerPredicate: 1, PerEntity: 1})
 	if err != nil {
 		return nil, err
 	}

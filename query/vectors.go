@@ -51,7 +51,7 @@ func (s *search) embedQuestion(ctx context.Context) {
 // matchVectors loads the passages nearest to the question, and scores them from 0 for the last to 1 for the first.
 func (s *search) matchVectors() (map[graph.Ref]float64, error) {
 	m, depth := s.meaning, s.shortlist()+vectorDepth
-	if m == nil {
+	if m == nil || s.when.browsing {
 		return nil, nil
 	}
 	near, err := s.snapshot.Nearest(m.space, m.vector, depth)

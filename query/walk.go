@@ -64,7 +64,7 @@ func (c *chain) steps() []graph.Ref {
 
 // walk is a beam search from the entities that the question names, which favours the relations that it asks about.
 func (s *search) walk() error {
-	if !s.uses(Walk) {
+	if !s.uses(Walk) || s.when.browsing {
 		return nil
 	}
 	beam, err := s.seeds()
@@ -94,7 +94,7 @@ func (s *search) extend(beam []*chain, relations *relations) ([]*chain, error) {
 	for _, c := range beam {
 		query.Entities = append(query.Entities, c.entity)
 	}
-	edges, err := s.snapshot.Edges(query)
+	edges, err := s.factSnapshot().Edges(query)
 	if err != nil {
 		return nil, err
 	}
@@ -105,8 +105,10 @@ func (s *search) extend(beam []*chain, relations *relations) ([]*chain, error) {
 	var longer []*chain
 	for _, c := range beam {
 		for _, edge := range edgesOf[c.entity] {
-			if !c.visits(edge.Other) {
-				longer = append(longer, c.step(edge, relations.of(edge), fans[fanOf(edge)]))
+			if share := s.timeliness(edge.Valid); share > 0 && !c.visits(edge.Other) {
+				next := c.step(edge, relations.of(edge), fans[fanOf(edge)])
+				next.score *= share
+				longer = append(longer, next)
 			}
 		}
 	}

@@ -20,6 +20,24 @@ func At(t time.Time) Instant { return Instant(t.UnixMicro()) }
 // Time returns i in UTC. It has no meaning for Dawn and Forever.
 func (i Instant) Time() time.Time { return time.UnixMicro(int64(i)).UTC() }
 
+// IsDate reports whether i stands for a date that was given with no time or zone. That is its midnight in UTC, or a few
+// seconds later for the entries of one day's note.
+func (i Instant) IsDate() bool {
+	t := i.Time()
+	return t.Hour() == 0 && t.Minute() == 0 && t.Nanosecond() == 0
+}
+
+// In returns i as someone in a zone reads it, nil being UTC. A plain date is the same day everywhere.
+func (i Instant) In(zone *time.Location) time.Time {
+	if zone == nil || i.IsDate() {
+		return i.Time()
+	}
+	return i.Time().In(zone)
+}
+
+// Day returns t's day, by the calendar of its own zone, as a plain date.
+func Day(t time.Time) Instant { return At(utcDay(t.Year(), int(t.Month()), t.Day())) }
+
 // Add returns the instant d after i.
 func (i Instant) Add(d time.Duration) Instant { return i + Instant(d.Microseconds()) }
 

@@ -12,7 +12,9 @@ import (
 type cut struct {
 	turn int // counted from 1; 0 for the episode's text
 	text.Span
+	above      string // the headings and the table's header that it stands under
 	terms      []string
+	length     int // how many of the terms are words
 	importance float64
 }
 
@@ -20,8 +22,10 @@ type cut struct {
 func (e *Entry) passages() []cut {
 	if e.cuts == nil {
 		for turn := range len(e.Episode.Turns) + 1 {
-			for _, span := range text.Passages(e.Episode.Part(turn).Text, graph.MaxPassageChars) {
-				e.cuts = append(e.cuts, cut{turn: turn, Span: span})
+			part := e.Episode.Part(turn).Text
+			spans := text.Passages(part, graph.MaxPassageChars)
+			for i, above := range text.Headings(part, spans) {
+				e.cuts = append(e.cuts, cut{turn: turn, Span: spans[i], above: above})
 			}
 		}
 	}
@@ -30,12 +34,22 @@ func (e *Entry) passages() []cut {
 
 // Analyse finds the terms of each passage, which is most of the work of adding an episode and needs no store.
 func (e *Entry) Analyse() {
-	title := text.Terms(e.Episode.Title)
-	for i := range e.passages() {
-		if c := &e.cuts[i]; c.terms == nil {
-			c.terms = append(text.Terms(e.Episode.Part(c.turn).Text[c.Start:c.End]), title...)
-			c.importance = importanceOf(e.Episode, *c)
-		}
+	if cuts := e.passages(); len(cuts) == 0 || cuts[0].terms != nil {
+		return
+	}
+	var dates []string
+	if at := e.Episode.At; e.Episode.Dating != graph.DateOfFile { // a file's date is not that of all it says
+		dates = []string{text.DayTerm(at), text.MonthTerm(at)}
+	}
+	for i := range e.cuts {
+		c := &e.cuts[i]
+		said := e.Episode.Part(c.turn).Text[c.Start:c.End]
+		language := text.LanguageOf(said)
+		labels := language.IndexTerms(e.Episode.Title + "\n" + c.above)
+		slices.Sort(labels)
+		c.terms = append(language.IndexTerms(said), slices.Compact(labels)...)
+		c.length, c.terms = len(c.terms), append(c.terms, dates...)
+		c.importance = importanceOf(e.Episode, *c)
 	}
 }
 
@@ -48,7 +62,7 @@ func (e *Entry) passageRows(place graph.RevisionRow) ([]graph.PassageRow, []grap
 		part := e.Episode.Part(c.turn)
 		rows[i] = graph.PassageRow{
 			Num: place.First + uint32(i), RevisionRow: place, Turn: c.turn, Start: c.Start, End: c.End,
-			Speaker: part.Speaker, Length: len(c.terms), Episode: home,
+			Speaker: part.Speaker, Length: c.length, Episode: home,
 			Question:   asks(part.Text[c.Start:c.End]),
 			Importance: c.importance, Traits: traitsOf(e.Episode),
 		}

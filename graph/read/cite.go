@@ -7,6 +7,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/internal/text"
 )
 
 func (s *Snapshot) entriesOf(passages []graph.Passage) ([]*derive.Entry, error) {
@@ -34,6 +35,7 @@ func (s *Snapshot) Quote(passages []graph.Passage) error {
 		part := e.Episode.Part(p.Row.Turn)
 		p.ID, p.Episode = graph.PassageID(e.Episode.ID, p.Ref.Num-p.First+1), e.Episode.ID
 		p.Turn, p.Title, p.Text = part.ID, e.Episode.Title, part.Text[p.Row.Start:p.Row.End]
+		p.Header, p.Dating = text.TableHeader(part.Text, p.Row.Start), e.Episode.Dating
 	}
 	return err
 }

@@ -15,18 +15,25 @@ var (
 	stemSeed  = maphash.MakeSeed()
 )
 
-type stemmed struct{ word, term string }
+type stemmed struct {
+	word, term string
+	language   Language
+}
 
 // stem returns the term of one word, or "" for a stop word.
-func stem(word string) string {
+func (l Language) stem(word string) string {
 	if word == "" || len(word) > MaxTermBytes || isDigit(word[len(word)-1]) {
 		return clip(strings.ToLower(word))
 	}
-	slot := &stemCache[maphash.String(stemSeed, word)%uint64(len(stemCache))]
+	slot := &stemCache[(maphash.String(stemSeed, word)+uint64(l))%uint64(len(stemCache))]
 	entry := slot.Load()
-	if entry == nil || entry.word != word {
+	if entry == nil || entry.word != word || entry.language != l {
 		word = strings.Clone(word) // or the cache would keep the whole text alive
-		entry = &stemmed{word, clip(reduce(strings.ToLower(word)))}
+		reduce := reduce
+		if l != English {
+			reduce = l.reduceForeign
+		}
+		entry = &stemmed{word, clip(reduce(strings.ToLower(word))), l}
 		slot.Store(entry)
 	}
 	return entry.term

@@ -13,7 +13,12 @@ const MaxTermBytes = 64
 // Terms returns the index terms of s in order, with repeats. Words are stemmed, stop words dropped and accents folded.
 // An identifier, path or version gives itself whole and then its parts. A script written without spaces gives each
 // character and each pair of neighbours. Terms is safe for concurrent use.
-func Terms(s string) []string {
+func Terms(s string) []string { return stemmer(English.stem).terms(s) }
+
+// A stemmer returns the term of a word, or "" for a stop word.
+type stemmer func(word string) string
+
+func (stem stemmer) terms(s string) []string {
 	s = foldAccents(s)
 	terms := make([]string, 0, len(s)/8+2)
 	for s != "" {
@@ -22,7 +27,7 @@ func Terms(s string) []string {
 			n := tokenLength(s)
 			clitic, negated := cliticLength(s[n:])
 			if !negated {
-				terms = appendToken(terms, s[:n], 0)
+				terms = stem.appendToken(terms, s[:n], 0)
 			}
 			s = s[n+clitic:]
 		case unspacedChar:
@@ -133,9 +138,9 @@ func cliticLength(s string) (n int, negated bool) {
 }
 
 // appendToken appends the terms of a token that holds no joiner looser than joiners[level].
-func appendToken(terms []string, token string, level int) []string {
+func (stem stemmer) appendToken(terms []string, token string, level int) []string {
 	if level == len(joiners) || !hasJoiner(token) {
-		return appendWord(terms, token)
+		return stem.appendWord(terms, token)
 	}
 	if strings.ContainsAny(token, joiners[level]) {
 		terms = append(terms, clip(strings.ToLower(token)))
@@ -143,9 +148,9 @@ func appendToken(terms []string, token string, level int) []string {
 	for {
 		i := strings.IndexAny(token, joiners[level])
 		if i < 0 {
-			return appendToken(terms, token, level+1)
+			return stem.appendToken(terms, token, level+1)
 		}
-		terms, token = appendToken(terms, token[:i], level+1), token[i+1:]
+		terms, token = stem.appendToken(terms, token[:i], level+1), token[i+1:]
 	}
 }
 
@@ -159,16 +164,16 @@ func hasJoiner(token string) bool {
 }
 
 // appendWord appends the term of a word and, if it is written in camel case, those of its parts.
-func appendWord(terms []string, word string) []string {
-	terms = appendStem(terms, word)
+func (stem stemmer) appendWord(terms []string, word string) []string {
+	terms = stem.appendStem(terms, word)
 	start := 0
 	for i := 1; i < len(word); i++ {
 		if startsPart(word, i) {
-			terms, start = appendStem(terms, word[start:i]), i
+			terms, start = stem.appendStem(terms, word[start:i]), i
 		}
 	}
 	if start > 0 {
-		terms = appendStem(terms, word[start:])
+		terms = stem.appendStem(terms, word[start:])
 	}
 	return terms
 }
@@ -182,24 +187,22 @@ func startsPart(word string, i int) bool {
 	return isLower(before) || i+2 < len(word) && isLower(word[i+1]) && isLower(word[i+2])
 }
 
-func appendStem(terms []string, word string) []string {
+func (stem stemmer) appendStem(terms []string, word string) []string {
 	if term := stem(word); term != "" {
 		return append(terms, term)
 	}
 	return terms
 }
 
-// clip cuts s to MaxTermBytes, between characters.
-func clip(s string) string {
-	if len(s) <= MaxTermBytes {
+func clip(term string) string { return cutTo(term, MaxTermBytes) }
+
+// cutTo cuts s to at most n bytes, between characters.
+func cutTo(s string, n int) string {
+	if len(s) <= n {
 		return s
 	}
-	return s[:runeStart(s, MaxTermBytes)]
-}
-
-func runeStart(s string, i int) int {
-	for i > 0 && !utf8.RuneStart(s[i]) {
-		i--
+	for n > 0 && !utf8.RuneStart(s[n]) {
+		n--
 	}
-	return i
+	return s[:n]
 }

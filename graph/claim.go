@@ -8,6 +8,9 @@ import (
 // Project is the name that stands for "we". In a project's scope it is the same entity as the project's own name.
 const Project = "project"
 
+// Remark is the type of an object that is no name, but the opening words of its claim's statement.
+const Remark = "remark"
+
 // The kinds of claim and of episode.
 const (
 	Decision   = "decision"

@@ -46,6 +46,26 @@ func (r Trigger) OrNil() *Trigger {
 	return &r
 }
 
+// Caption returns a few words by which a person would know e: its title, or else how it begins.
+func (e *Episode) Caption() string {
+	const mostWords = 12
+	var claim string
+	if len(e.Facts) > 0 {
+		claim = e.Facts[0].Text()
+	}
+	words := strings.Fields(cmp.Or(e.Title, e.Text, e.Part(1).Text, claim))
+	if len(words) > mostWords {
+		words = append(words[:mostWords], "…")
+	}
+	return strings.Join(words, " ")
+}
+
+// The origins of the episodes that a person's decisions add.
+const (
+	OriginCorrection = "correction"
+	OriginReview     = "review"
+)
+
 // Dating says where an episode's date came from.
 type Dating string
 

@@ -34,4 +34,6 @@ type Piece struct {
 	Title   string    `json:"title,omitempty"`
 	Text    string    `json:"text"`
 	Focus   bool      `json:"focus,omitempty"` // it is what was asked for, rather than its surroundings
+
+	Ref Ref `json:"-"`
 }

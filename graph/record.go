@@ -53,13 +53,18 @@ const (
 	TypeUphold   RecordType = "uphold"   // a Verdict that was right after all
 	TypeSettle   RecordType = "settle"   // a Settlement
 
+	TypeUnconfirm RecordType = "unconfirm" // a judgement: a confirmation is taken back
+	TypeLift      RecordType = "lift"      // a ruling: a name is what it would be with no merge or split
+	TypeReopen    RecordType = "reopen"    // a dismissal is taken back
+
 	TypeMoveOut RecordType = "move-out" // this scope of a team's was moved into another; it only says by whom
 )
 
 // RecordTypes lists the types of record that this yore writes.
 var RecordTypes = []RecordType{
 	TypeEpisode, TypeReading, TypeRetract, TypeRestore, TypeConfirm, TypeMerge, TypeSplit, TypeDeclare, TypeFold,
-	TypeDismiss, TypePurge, TypeMove, TypeMoveOut, TypeVerdict, TypeOverturn, TypeUphold, TypeSettle,
+	TypeDismiss, TypeUnconfirm, TypeLift, TypeReopen,
+	TypePurge, TypeMove, TypeMoveOut, TypeVerdict, TypeOverturn, TypeUphold, TypeSettle,
 }
 
 // A Stamp says where and when a record was made. It identifies the record, and where records disagree, the highest

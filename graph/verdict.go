@@ -16,6 +16,14 @@ const (
 	SameEntity Finding = "same"     // a name in each stands for one thing
 )
 
+// Verb returns f as it stands between the later claim and the earlier.
+func (f Finding) Verb() string {
+	if f == SameEntity {
+		return "is another name for"
+	}
+	return string(f)
+}
+
 // A Verdict is a model's or a person's word on two things that were said in one scope. It is void while the later one
 // is retracted.
 type Verdict struct {

@@ -208,6 +208,9 @@ func (d *Deriver) loadPassages(nums []uint32) error {
 	return err
 }
 
+// CorrectionTag leads to the records that may be a person's corrections.
+var CorrectionTag = graph.KeyOf("correction")
+
 // tag makes a record findable by its stamp, and by the names and predicates of its claims.
 func (d *Deriver) tag(e *Entry) {
 	add := func(key graph.Key) {
@@ -224,8 +227,11 @@ func (d *Deriver) tag(e *Entry) {
 	if e.Episode != nil && e.Episode.Derived() {
 		add(DerivedTag)
 	}
-	if e.dismissal != nil {
-		add(DismissalTag(e.dismissal.Item))
+	if e.Dismissal != nil {
+		add(DismissalTag(e.Dismissal.Item))
+	}
+	if e.MayBeByHand() {
+		add(CorrectionTag)
 	}
 	if e.Verdict != nil {
 		for _, tag := range verdictTags(d.Scope, e.Verdict) {

@@ -53,7 +53,7 @@ type RulingBody struct {
 	Single bool   `json:"single,omitempty"`
 }
 
-// A Dismissal takes an item out of the review queue.
+// A Dismissal takes an item out of the review queue, or puts it back.
 type Dismissal struct {
 	Item string `json:"item"`
 }
@@ -69,7 +69,7 @@ type Entry struct {
 	Tombstone  *Tombstone
 	Verdict    *graph.Verdict
 	Settlement *graph.Settlement
-	dismissal  *Dismissal
+	Dismissal  *Dismissal
 	cuts       []cut // the episode's passages, once known
 }
 
@@ -94,12 +94,12 @@ func Decode(record graph.Record) (*Entry, error) {
 		body = &e.Episode
 	case graph.TypeReading:
 		body = &e.Reading
-	case graph.TypeRetract, graph.TypeRestore, graph.TypeConfirm:
+	case graph.TypeRetract, graph.TypeRestore, graph.TypeConfirm, graph.TypeUnconfirm:
 		body = &e.Judgement
-	case graph.TypeMerge, graph.TypeSplit, graph.TypeDeclare, graph.TypeFold:
+	case graph.TypeMerge, graph.TypeSplit, graph.TypeLift, graph.TypeDeclare, graph.TypeFold:
 		body = &e.Ruling
-	case graph.TypeDismiss:
-		body = &e.dismissal
+	case graph.TypeDismiss, graph.TypeReopen:
+		body = &e.Dismissal
 	case graph.TypeVerdict, graph.TypeOverturn, graph.TypeUphold:
 		body = &e.Verdict
 	case graph.TypeSettle:
@@ -156,6 +156,14 @@ func (e *Entry) EpisodeIDs() []string {
 		return ids
 	}
 	return nil
+}
+
+// MayBeByHand reports whether e is of a kind that a person's correction leaves. Consolidation leaves some of them too.
+func (e *Entry) MayBeByHand() bool {
+	if e.Episode != nil {
+		return e.Episode.Origin == graph.OriginCorrection || e.Episode.Origin == graph.OriginReview
+	}
+	return e.Judgement != nil || e.Ruling != nil || e.Dismissal != nil || e.Verdict != nil && e.Type != graph.TypeVerdict
 }
 
 // Claims returns the claims that e holds: an episode's given facts, a reading's, or the one that a verdict acts on.

@@ -60,12 +60,18 @@ func NewIdentity(scope graph.Scope, rulings []graph.Ruling, view graph.View) Ide
 	known := slices.DeleteFunc(slices.Clone(rulings), func(r graph.Ruling) bool { return !view.Knows(r.Known) })
 	slices.SortStableFunc(known, func(a, b graph.Ruling) int { return a.Stamp.Compare(b.Stamp) })
 	maps.Copy(id.aliases, statedAliases(known))
+	unruled := maps.Clone(id.aliases)
 	for _, r := range known {
 		switch r.Type {
 		case graph.TypeMerge:
 			id.aliases[Spelling(r.Name)] = alias{Spelling(r.Into), r.Into}
 		case graph.TypeSplit:
 			id.aliases[Spelling(r.Name)] = alias{key: Spelling(r.Name)}
+		case graph.TypeLift:
+			delete(id.aliases, Spelling(r.Name))
+			if stated, ok := unruled[Spelling(r.Name)]; ok {
+				id.aliases[Spelling(r.Name)] = stated
+			}
 		case graph.TypeDeclare:
 			p := id.Predicate(r.Name)
 			id.declared[declaration{p.Name, p.Reversed}] = r.Single

@@ -82,7 +82,11 @@ func (d *EpisodeState) judge(e *Entry) {
 	for _, t := range e.Judgement.Targets {
 		switch {
 		case t.Episode != d.id:
-		case t.Triple == nil && e.Type != graph.TypeConfirm:
+		case t.Triple != nil && e.Type == graph.TypeUnconfirm:
+			if key := TripleKey(*t.Triple); d.judged[key].confirmed {
+				d.judged[key] = standing{retracted: d.judged[key].retracted}
+			}
+		case t.Triple == nil && (e.Type == graph.TypeRetract || e.Type == graph.TypeRestore):
 			d.Retracted = e.Type == graph.TypeRetract
 		case t.Triple != nil:
 			if d.judged == nil {

@@ -37,7 +37,7 @@ func (g *Graph) derivedEntries(ctx context.Context) (revisions, judgements []*de
 	})
 	slices.SortFunc(entries, func(a, b *derive.Entry) int { return cmp.Compare(a.Seq, b.Seq) })
 	for _, e := range slices.Compact(entries) {
-		if e.Judgement != nil && e.Type != graph.TypeConfirm {
+		if e.Judgement != nil && (e.Type == graph.TypeRetract || e.Type == graph.TypeRestore) {
 			judgements = append(judgements, e)
 		} else if e.Episode != nil && e.Episode.Derived() {
 			revisions = append(revisions, e)

@@ -12,6 +12,24 @@ import (
 // Doubt marks each current fact whose object a later text puts beside a word of removal or replacement. The doubt lasts
 // until the fact is stated again, a model has weighed that text, or the user dismisses it. [Snapshot.Cite] calls it.
 func (s *Snapshot) Doubt(facts []graph.Fact) error {
+	if err := s.DoubtAnew(facts); err != nil {
+		return err
+	}
+	for i := range facts {
+		if f := &facts[i]; f.Doubt != nil {
+			dismissed, err := s.Dismissed(f.Scope, []string{DoubtQuestion(f.ID, f.Doubt.Episode)})
+			if err != nil {
+				return err
+			} else if dismissed[0] {
+				f.Doubt = nil
+			}
+		}
+	}
+	return nil
+}
+
+// DoubtAnew is [Snapshot.Doubt] as if no doubt had been dismissed.
+func (s *Snapshot) DoubtAnew(facts []graph.Fact) error {
 	for _, scope := range s.Scopes {
 		var tags []graph.Key
 		spellings := make([][]graph.Key, len(facts))
@@ -31,9 +49,7 @@ func (s *Snapshot) Doubt(facts []graph.Fact) error {
 			return err
 		}
 		for i := range facts {
-			if err := s.doubt(&facts[i], spellings[i], doubts); err != nil {
-				return err
-			}
+			s.doubt(&facts[i], spellings[i], doubts)
 		}
 	}
 	return nil
@@ -91,7 +107,7 @@ func (s *Snapshot) openDoubts(scope ScopeInView, tags []graph.Key) ([]openDoubt,
 }
 
 // doubt gives f the latest of the doubts that touch it.
-func (s *Snapshot) doubt(f *graph.Fact, spellings []graph.Key, doubts []openDoubt) error {
+func (s *Snapshot) doubt(f *graph.Fact, spellings []graph.Key, doubts []openDoubt) {
 	var latest *graph.Source
 	for i := range doubts {
 		d := &doubts[i]
@@ -100,14 +116,22 @@ func (s *Snapshot) doubt(f *graph.Fact, spellings []graph.Key, doubts []openDoub
 			latest = &d.Source
 		}
 	}
-	if latest == nil {
-		return nil
-	}
-	dismissed, err := s.Dismissed(f.Scope, []string{DoubtQuestion(f.ID, latest.Episode)})
-	if err == nil && !dismissed[0] {
+	if latest != nil {
 		f.Doubt = latest
 	}
-	return err
+}
+
+// Doubters returns the episodes whose readings ever called f's object into question.
+func (s *Snapshot) Doubters(f graph.Fact) (episodes []string, _ error) {
+	var tags []graph.Key
+	for _, spelling := range spellingsOf(&f) {
+		tags = append(tags, derive.DoubtTag(spelling))
+	}
+	readings, err := s.tagged(f.Scope, tags...)
+	for _, e := range readings {
+		episodes = append(episodes, e.Reading.Episode)
+	}
+	return episodes, err
 }
 
 // DoubtQuestion is what a dismissal names a doubt by.
@@ -131,7 +155,10 @@ func (s *Snapshot) Dismissed(scope graph.Scope, questions []string) ([]bool, err
 		if err != nil {
 			return nil, err
 		}
-		dismissed[i] = len(slices.DeleteFunc(dismissals, s.isUnknown)) > 0
+		if known := slices.DeleteFunc(dismissals, s.isUnknown); len(known) > 0 {
+			last := slices.MaxFunc(known, func(a, b *derive.Entry) int { return a.Stamp.Compare(b.Stamp) })
+			dismissed[i] = last.Type == graph.TypeDismiss
+		}
 	}
 	return dismissed, nil
 }

@@ -18,14 +18,21 @@ func (g *Graph) Excerpt(
 		return x, graph.Invalidf("context is %d; give 0 to %d passages", extent.Context, graph.MaxContext)
 	}
 	err = g.Read(ctx, view, func(s *Snapshot) error {
-		x = graph.Excerpt{ID: id, Passages: []graph.Piece{}}
-		home, err := s.locate(&x)
-		if err != nil || home == nil {
-			return err
-		}
-		x.Scope, x.Episode = home.Scope, home.Episode.ID
-		return s.surround(&x, home, extent)
+		x, err = s.Excerpt(id, extent)
+		return err
 	})
+	return x, err
+}
+
+// Excerpt is [Graph.Excerpt] for any extent.
+func (s *Snapshot) Excerpt(id string, extent graph.Extent) (graph.Excerpt, error) {
+	x := graph.Excerpt{ID: id, Passages: []graph.Piece{}}
+	home, err := s.locate(&x)
+	if err != nil || home == nil {
+		return x, err
+	}
+	x.Scope, x.Episode = home.Scope, home.Episode.ID
+	err = s.surround(&x, home, extent)
 	return x, err
 }
 
@@ -138,7 +145,7 @@ func (s *Snapshot) piecesOf(passages []graph.Passage) ([]graph.Piece, error) {
 	for i, p := range passages {
 		pieces[i] = graph.Piece{
 			ID: p.ID, Episode: p.Episode, Turn: p.Turn, At: p.At.Time(),
-			Speaker: p.Speaker, Title: p.Title, Text: p.Text,
+			Speaker: p.Speaker, Title: p.Title, Text: p.Text, Ref: p.Ref,
 		}
 	}
 	return pieces, err

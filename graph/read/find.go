@@ -86,3 +86,42 @@ func (g *Graph) ScopeNaming(ctx context.Context, scopes []graph.Scope, name stri
 	})
 	return found, err
 }
+
+// A Saying is a claim as a reader knows it.
+type Saying struct {
+	Text string `json:"text"`
+	Fact string `json:"fact,omitempty"` // the id of its fact, if one is in view
+}
+
+// Said returns how an episode words a triple, and the fact that it is part of, or that it ends.
+func (s *Snapshot) Said(scope graph.Scope, episode string, t graph.Triple) (Saying, error) {
+	said := Saying{Text: (&graph.Claim{Subject: t.Subject, Predicate: t.Predicate, Object: t.Object, Context: t.Context}).Text()}
+	entries, err := s.episodeEntries(scope, episode)
+	if err != nil {
+		return said, err
+	}
+	for _, e := range entries {
+		for _, claim := range e.Claims() {
+			if claim.Statement != "" && derive.TripleKey(claim.Triple()) == derive.TripleKey(t) {
+				said.Text = claim.Statement
+			}
+		}
+	}
+	at := slices.IndexFunc(s.Scopes, func(in ScopeInView) bool { return in.Scope == scope })
+	if at < 0 {
+		return said, nil
+	}
+	subject, _ := s.Scopes[at].Entity(t.Subject)
+	object, _ := s.Scopes[at].Entity(t.Object)
+	query := graph.EdgeQuery{Entities: []graph.Key{subject}, Predicate: s.Scopes[at].Predicate(t.Predicate).Name}
+	facts, err := s.neighbours(scope, query, func(e graph.Edge) bool { return e.Other == object })
+	if err == nil {
+		err = s.Cite(facts)
+	}
+	for _, f := range facts { // the latest first
+		if said.Fact == "" || slices.ContainsFunc(f.Sources, func(s graph.Source) bool { return s.Episode == episode }) {
+			said.Fact = f.ID
+		}
+	}
+	return said, err
+}

@@ -2,6 +2,7 @@ package read
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"slices"
 
@@ -165,18 +166,30 @@ func (g *Graph) Episode(ctx context.Context, view graph.View, id string) (episod
 
 func (s *Snapshot) revision(id string) (*derive.Revision, error) {
 	for _, scope := range s.Scopes {
-		entries, err := s.episodeEntries(scope.Scope, id)
-		if err != nil {
-			return nil, err
-		}
-		d := derive.NewEpisodeState(id, entries)
-		for i, r := range slices.Backward(d.Revisions) {
-			if !d.Retracted && (r.Valid.Contains(s.view.AsOf) || s.view.All && r.Valid.Until == temporal.Forever) {
-				return &d.Revisions[i], nil
-			}
+		if r, err := s.Revision(derive.EpisodeName{Scope: scope.Scope, ID: id}); !errors.Is(err, graph.ErrNotFound) {
+			return r, err
 		}
 	}
-	return nil, graph.NotFoundf("no episode has the id %.80q in the scopes and at the time asked about", id)
+	return nil, noEpisode(id)
+}
+
+// Revision returns the revision that is in view of an episode, whose scope must be in view.
+func (s *Snapshot) Revision(name derive.EpisodeName) (*derive.Revision, error) {
+	entries, err := s.episodeEntries(name.Scope, name.ID)
+	if err != nil {
+		return nil, err
+	}
+	d := derive.NewEpisodeState(name.ID, entries)
+	for i, r := range slices.Backward(d.Revisions) {
+		if !d.Retracted && (r.Valid.Contains(s.view.AsOf) || s.view.All && r.Valid.Until == temporal.Forever) {
+			return &d.Revisions[i], nil
+		}
+	}
+	return nil, noEpisode(name.ID)
+}
+
+func noEpisode(id string) error {
+	return graph.NotFoundf("no episode has the id %.80q in the scopes and at the time asked about", id)
 }
 
 // episodeEntries returns the records about an episode that the view knows.

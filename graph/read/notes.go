@@ -22,6 +22,9 @@ func Removal(id string, at time.Time) graph.Episode {
 	}
 }
 
+// IsRemoval reports whether e is what [Removal] returns.
+func IsRemoval(e *graph.Episode) bool { return strings.HasPrefix(e.Text, removalMark) }
+
 // EpisodeIDs returns the ids that episodes have in any scope, whether or not they are retracted.
 func (g *Graph) EpisodeIDs(ctx context.Context) (map[string]bool, error) {
 	scopes, err := g.Scopes(ctx)
@@ -77,7 +80,7 @@ func (s *Snapshot) notes(rows []graph.EpisodeRow) (notes []graph.Episode, _ erro
 		} else if err != nil {
 			return nil, err
 		}
-		if e := r.Episode; !graph.Blank(e.Text) && e.Batch == "" && !strings.HasPrefix(e.Text, removalMark) {
+		if e := r.Episode; !graph.Blank(e.Text) && e.Batch == "" && !IsRemoval(e) {
 			notes = append(notes, *e)
 		}
 	}

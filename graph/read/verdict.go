@@ -35,11 +35,7 @@ func describe(v *graph.Verdict) string {
 		}
 		return "episode " + p.Episode
 	}
-	verb := string(v.Finding)
-	if v.Finding == graph.SameEntity {
-		verb = "is another name for"
-	}
-	text := side(v.Later) + " " + verb + " " + side(v.Earlier)
+	text := side(v.Later) + " " + v.Finding.Verb() + " " + side(v.Earlier)
 	if v.By == "" {
 		return text + ", as was given with it"
 	}

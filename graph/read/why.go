@@ -76,28 +76,35 @@ func (s *Snapshot) lastKnown(scope graph.Scope, row *graph.FactRow) (graph.Fact,
 // Why explains the fact with the given id. For the id of a verdict, it explains the earlier of its two claims.
 func (g *Graph) Why(ctx context.Context, view graph.View, id string) (x Explanation, err error) {
 	err = g.Read(ctx, view, func(s *Snapshot) error {
-		if x.Fact, err = s.factOrParty(id); err != nil {
-			return err
+		f, err := s.factOrParty(id)
+		if err == nil {
+			x, err = s.Explain(f)
 		}
-		if x.Verdicts, err = s.verdictsOn(&x.Fact); err != nil {
-			return err
-		}
-		for _, source := range x.Fact.Sources {
-			evidence, err := s.evidence(source.Claim)
-			if err != nil {
-				return err
-			}
-			x.Evidence = append(x.Evidence, evidence)
-		}
-		if by := x.Fact.Ending().By; by != (graph.ClaimRef{}) {
-			evidence, err := s.evidence(by)
-			if x.EndedBy = &evidence; err != nil {
-				return err
-			}
-		}
-		x.Reason, err = s.reason(&x)
 		return err
 	})
+	return x, err
+}
+
+// Explain explains a fact whose sources are cited.
+func (s *Snapshot) Explain(f graph.Fact) (x Explanation, err error) {
+	x.Fact = f
+	if x.Verdicts, err = s.verdictsOn(&f); err != nil {
+		return x, err
+	}
+	for _, source := range f.Sources {
+		evidence, err := s.evidence(source.Claim)
+		if err != nil {
+			return x, err
+		}
+		x.Evidence = append(x.Evidence, evidence)
+	}
+	if by := f.Ending().By; by != (graph.ClaimRef{}) {
+		evidence, err := s.evidence(by)
+		if x.EndedBy = &evidence; err != nil {
+			return x, err
+		}
+	}
+	x.Reason, err = s.reason(&x)
 	return x, err
 }
 

@@ -14,8 +14,12 @@ import (
 )
 
 // unsettled returns an item for each of the facts that is disputed, doubted, overruled or held back.
-func unsettled(s *read.Snapshot, facts []graph.Fact) (items []Item, err error) {
-	if err := s.Doubt(facts); err != nil {
+func unsettled(s *read.Snapshot, facts []graph.Fact, answered bool) (items []Item, err error) {
+	doubt := s.Doubt
+	if answered {
+		doubt = s.DoubtAnew
+	}
+	if err := doubt(facts); err != nil {
 		return nil, err
 	}
 	for _, f := range facts {
@@ -137,7 +141,7 @@ func answerWithClaim(
 	c *write.Commit, result *graph.Correction, item string, said temporal.Instant, claim graph.Claim,
 ) error {
 	result.Episode = "review-" + graph.FormatID(graph.KeyOf(item, graph.KeyBytes(c.Now)))
-	episode := graph.Episode{ID: result.Episode, At: said.Time(), Origin: "review", Facts: []graph.Claim{claim}}
+	episode := graph.Episode{ID: result.Episode, At: said.Time(), Origin: graph.OriginReview, Facts: []graph.Claim{claim}}
 	if err := episode.Validate(); err != nil {
 		return err
 	}

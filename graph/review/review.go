@@ -74,7 +74,7 @@ func List(ctx context.Context, g *read.Graph, view graph.View, limit int) (Queue
 	if limit < 0 {
 		return Queue{}, graph.Invalidf("the limit is %d, and cannot be negative", limit)
 	}
-	items, err := openItems(ctx, g, view)
+	items, err := gather(ctx, g, view, false)
 	if err != nil {
 		return Queue{}, err
 	}
@@ -88,8 +88,19 @@ func List(ctx context.Context, g *read.Graph, view graph.View, limit int) (Queue
 	return Queue{append([]Item{}, shown...), len(items)}, nil
 }
 
-// openItems gathers the items of every source, less those that were dismissed.
-func openItems(ctx context.Context, g *read.Graph, view graph.View) ([]Item, error) {
+// Questions returns an item for each question that the view raises, by what its dismissal names. It has those too that
+// the user has answered.
+func Questions(ctx context.Context, g *read.Graph, view graph.View) (map[string]Item, error) {
+	items, err := gather(ctx, g, view, true)
+	questions := map[string]Item{}
+	for _, item := range items {
+		questions[item.question] = item
+	}
+	return questions, err
+}
+
+// gather returns the items of every source, with or without those that were answered.
+func gather(ctx context.Context, g *read.Graph, view graph.View, answered bool) ([]Item, error) {
 	var all []Item
 	for _, view.Scopes = range read.EachAlone(view.Scopes) {
 		var items []Item
@@ -98,7 +109,7 @@ func openItems(ctx context.Context, g *read.Graph, view graph.View) ([]Item, err
 			entities.count(facts)
 			predicates.count(facts)
 			paired.note(facts)
-			found, err := unsettled(s, facts)
+			found, err := unsettled(s, facts, answered)
 			items = append(items, found...)
 			return nil, err
 		}) {
@@ -114,8 +125,10 @@ func openItems(ctx context.Context, g *read.Graph, view graph.View) ([]Item, err
 			if err != nil {
 				return err
 			}
-			open, err := stillOpen(s, slices.Concat(items, ends, denials))
-			all = append(all, open...)
+			if items = slices.Concat(items, ends, denials); !answered {
+				items, err = stillOpen(s, items)
+			}
+			all = append(all, items...)
 			return err
 		}); err != nil {
 			return nil, err
@@ -161,7 +174,7 @@ func Accept(ctx context.Context, g *write.Graph, scopes []graph.Scope, id string
 	return item, result, err
 }
 
-// Dismiss takes an item and its alternatives out of the queue for good. It changes no fact.
+// Dismiss takes an item and its alternatives out of the queue. It changes no fact.
 func Dismiss(ctx context.Context, g *write.Graph, scopes []graph.Scope, id string) (Item, error) {
 	item, err := findItem(ctx, g.Graph, scopes, id)
 	if err != nil {
@@ -174,7 +187,7 @@ func Dismiss(ctx context.Context, g *write.Graph, scopes []graph.Scope, id strin
 }
 
 func findItem(ctx context.Context, g *read.Graph, scopes []graph.Scope, id string) (Item, error) {
-	items, err := openItems(ctx, g, read.Everything(scopes, temporal.At(g.Clock())))
+	items, err := gather(ctx, g, read.Everything(scopes, temporal.At(g.Clock())), false)
 	if err != nil {
 		return Item{}, err
 	}

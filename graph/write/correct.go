@@ -114,6 +114,6 @@ func (c *Commit) replacement(f *graph.Fact, object string) (graph.Episode, error
 	}
 	return graph.Episode{
 		ID: "correction-" + graph.FormatID(graph.KeyOf(f.ID, graph.KeyBytes(c.Now))), Scope: f.Scope, At: f.Sources[0].Said.Time(),
-		Origin: "correction", Facts: []graph.Claim{claim},
+		Origin: graph.OriginCorrection, Facts: []graph.Claim{claim},
 	}, nil
 }

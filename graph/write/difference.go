@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
 	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/temporal"
 )
@@ -60,4 +61,29 @@ func (c *Commit) difference(scope graph.Scope, before temporal.Instant) (graph.D
 	return graph.Difference{
 		Added: read.Unsupported(sides[1], sides[0]), Retired: read.Unsupported(sides[0], sides[1]),
 	}, nil
+}
+
+// Amend appends, as one change, the records that decide makes of what the scopes hold. They must be of one scope.
+func (g *Graph) Amend(
+	ctx context.Context, scopes []graph.Scope, decide func(*read.Snapshot) ([]*derive.Entry, error),
+) (graph.Correction, error) {
+	view := read.Everything(scopes, temporal.At(g.Clock()))
+	if err := g.Read(ctx, view, func(s *read.Snapshot) error { // so that a mistyped id creates no store
+		_, err := decide(s)
+		return err
+	}); err != nil {
+		return graph.Correction{}, err
+	}
+	return g.CommitCorrection(ctx, false, func(c *Commit, result *graph.Correction) error {
+		s, err := read.NewSnapshot(c.store, c.Log, view)
+		if err != nil {
+			return err
+		}
+		entries, err := decide(s)
+		if err != nil {
+			return err
+		}
+		result.Scope = entries[0].Scope
+		return c.write(entries...)
+	})
 }

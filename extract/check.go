@@ -70,7 +70,15 @@ func (k *checker) check(c *graph.Claim) error {
 		c.Importance = importance(c, sentence, k.episode.Kind)
 	}
 	assignTypes(c, speaker)
+	if k.episode.Branch != "" && isAboutCode(c) {
+		c.Context = strings.TrimPrefix(c.Context+", branch "+k.episode.Branch, ", ")
+	}
 	return c.Validate()
+}
+
+// isAboutCode reports whether c may be so on one branch and not on another, as a person's habit or a lesson cannot.
+func isAboutCode(c *graph.Claim) bool {
+	return c.SubjectType != person && c.Kind != graph.Feedback && c.Kind != graph.Preference && c.Kind != graph.Lesson
 }
 
 // cutAtRedaction reports whether name is a fragment, such as "postgres://ana" of "postgres://ana:[redacted]@db".

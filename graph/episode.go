@@ -24,6 +24,7 @@ type Episode struct {
 	Paths  []string `json:"paths,omitempty"`  // globs of the files that it is about
 	Origin string   `json:"origin,omitempty"` // the format or host that it came from, if not given directly
 	After  string   `json:"after,omitempty"`  // id of the exchange before it in the same conversation
+	Branch string   `json:"branch,omitempty"` // the branch that it was said on, while that is not merged
 
 	Pinned bool     `json:"pinned,omitempty"` // it never fades, and leads the briefing
 	Remind *Trigger `json:"remind,omitempty"`

@@ -147,6 +147,9 @@ func (b *briefer) fileFact(f *graph.Fact) error {
 	if fresh && f.Replaced != "" {
 		list = &b.Changes
 	}
+	if f.Statement != "" && b.retells(f.Statement) {
+		return nil
+	}
 	if wording := wordingOf(f.Text()); len(*list) < b.limit && !b.told[wording] {
 		*list, b.told[wording] = append(*list, (&candidate{ref: f.Ref, fact: f}).result()), true
 	}

@@ -64,6 +64,16 @@ func (b *briefer) repeats(n note) bool {
 		n.Kind == "lesson" && len(n.episode.Cites) > 0 && !slices.ContainsFunc(n.episode.Cites, untold)
 }
 
+// retells reports whether a statement adds nothing to what was told. If it does add something, it counts as told.
+func (b *briefer) retells(statement string) bool {
+	g := gistOf(statement)
+	if slices.ContainsFunc(b.gists, g.within) {
+		return true
+	}
+	b.gists = append(b.gists, g)
+	return false
+}
+
 // coverCited counts as told what a note cites, and the passages that say little more than a fact which it cites.
 func (b *briefer) coverCited(n note) error {
 	for _, id := range n.episode.Cites {

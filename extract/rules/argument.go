@@ -48,7 +48,9 @@ func (c *clause) front(chunks []chunk) {
 			c.subject = a.nouns
 		case c.subject != nil && a.link == "for" && c.subject[0].is(setting|toolRole|job):
 			c.subject[0].owner = a.nouns[0]
-		case c.subject == nil || c.subject[0].is(transition) || a.nouns[0].is(environment):
+		case c.subject == nil:
+			c.args, c.opening = append(c.args, a), append(c.opening, a.nouns...)
+		case c.subject[0].is(transition) || a.nouns[0].is(environment):
 			c.args = append(c.args, a)
 		}
 	}
@@ -81,8 +83,14 @@ func isNegation(ch chunk) bool { return ch.noun == nil && ch.is(negation) }
 func arguments(chunks []chunk, verbParticle *string) []argument {
 	var args []argument
 	link, listing := objectLink, false
+	bracketed := -1 // how many arguments there were when the open bracket came
 	for i, ch := range chunks {
 		n := len(args)
+		if ch.lower == "(" {
+			bracketed = n
+		} else if ch.lower == ")" {
+			bracketed = -1
+		}
 		switch {
 		case ch.noun == nil && ch.is(particle) && i > 0 && chunks[i-1].is(comma): // "45, up from 30"
 		case ch.noun == nil && ch.is(particle) && verbParticle != nil &&
@@ -95,7 +103,7 @@ func arguments(chunks []chunk, verbParticle *string) []argument {
 				link, listing = ch.lower, false
 			}
 		case ch.noun == nil && ch.is(conjunction|comma):
-			listing = n > 0 && link == "" && !turnsAway(args[n-1], chunks[i+1:]) && inList(chunks[i:]) &&
+			listing = n > 0 && n != bracketed && link == "" && !turnsAway(args[n-1], chunks[i+1:]) && inList(chunks[i:]) &&
 				(verbParticle != nil || args[n-1].link == objectLink)
 			if link = ""; !listing && verbParticle == nil {
 				link = objectLink

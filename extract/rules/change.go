@@ -49,6 +49,20 @@ func (s *statement) changesTools() bool {
 	return s.lemma == "migrate" || s.lemma == "switch" || s.lemma == "cut"
 }
 
+// isSureSwap reports whether x went from one tool to another, as "the cursor moved from A1 to B2" does not.
+func (c *clause) isSureSwap(x, old, to *noun) bool {
+	switch {
+	case x.is(vague) || x == nil && len(c.subject) > 0 && c.subject[0].is(vague):
+		return false
+	case to.is(tech) && (to.is(capital|literal) || !old.is(common)),
+		x.is(component|purpose|toolRole) && (old.is(named) || old.isThing()):
+		return true
+	case slices.Contains([]string{"move", "go", "change", "shift", "jump", "hop", "return"}, c.lemma):
+		return old.is(tech) && (to.is(named) || x == nil || x.is(ourselves))
+	}
+	return old.is(tech) || old.unwrapped().isName() && !c.bySelf
+}
+
 // swap says that x uses one tool in the place of others.
 func (s *statement) swap(x *noun, olds []*noun, to, old *noun) {
 	user, inner := x, *s
@@ -59,7 +73,10 @@ func (s *statement) swap(x *noun, olds []*noun, to, old *noun) {
 		}
 	}
 	if old != nil {
-		inner.replaces = old.unwrapped().name
+		if !s.isSureSwap(x, old, to) {
+			return
+		}
+		inner.replaces, inner.swapping = old.unwrapped().name, true
 	}
 	switch {
 	case to.is(host) && (inner.role == "" || x.is(component)):
@@ -90,7 +107,7 @@ func (s *statement) renumber(x, old, to *noun) {
 	if thing == "" && old.is(tech) {
 		thing = old.name
 	}
-	if thing == "" && (x.is(tech) || x.isThing() && strings.Contains(version, ".")) {
+	if thing == "" && (x.is(tech) || x.isThing() && (x.isName() || len(x.words) == 1) && strings.Contains(version, ".")) {
 		thing, x = x.name, nil
 	}
 	if thing == "" {
@@ -111,7 +128,9 @@ func (s *statement) renumber(x, old, to *noun) {
 // assign gives a setting its value.
 func (s *statement) assign(operator string, x, value *noun) {
 	_, isPort := value.port()
-	if x == nil || !isPort && !value.is(number|named) && !value.isThing() || value.is(indefinite) {
+	if x == nil || !isPort && !value.is(number|named) && !value.isThing() || value.is(indefinite) ||
+		!isPort && !x.is(setting) && (!x.is(literal) || len(x.words) > 1) ||
+		len(x.words) > 0 && x.words[0].is(number) {
 		return
 	}
 	switch {
@@ -193,14 +212,14 @@ func (s *statement) fill(post, holder *noun) bool {
 }
 
 // builtOf reads "the parser is Rust" and "the relay is a Go service".
-func (s *statement) builtOf(system, tool *noun) {
+func (s *statement) builtOf(whole, tool *noun) {
 	first := slices.IndexFunc(tool.words, func(t token) bool { return t.is(tech) })
 	last := len(tool.words) - 1
 	if tool.is(indefinite) && tool.is(component|group|toolRole) && 0 <= first && first < last {
 		tool = newNoun(tool.words[first:last])
 	}
 	if tool.isThing() && tool.words[0].is(tech) && !strings.Contains(tool.head, "-") {
-		s.say(holds, triple{system, "uses", tool})
-		s.displace(system, "uses")
+		s.say(holds, triple{whole, "uses", tool})
+		s.displace(whole, "uses")
 	}
 }

@@ -257,21 +257,19 @@ func (c *chunker) nounPhrase(i int) int {
 		ofName := t.lower == "of" && i > start+1 && c.at(i-1).is(capital) && c.at(i+1).is(capital) ||
 			c.at(i-1).is(group) && c.at(i-1).is(capital) &&
 				(t.lower == "of" || t.lower == "for" && c.at(i+1).is(capital))
-		if !ofName && !t.is(genitive) && i > start && (t.is(closed) || c.startsVerb(i)) {
+		if i > start && c.at(start).is(number) && c.isRate(i) {
+			i++
+		} else if !ofName && !t.is(genitive) && i > start && (t.is(closed) || c.startsVerb(i)) {
 			break
 		}
 	}
-	n := newNoun(c.tokens[start:i])
-	if i == start+1 && c.isClipped(start) {
-		n.class |= vague
-	}
-	c.chunks[len(c.chunks)-1].noun = n
+	c.chunks[len(c.chunks)-1].noun = newNoun(c.tokens[start:i])
 	return i
 }
 
-// isClipped reports whether token i is an activity that means little without the phrase after it: "diving into books".
-func (c *chunker) isClipped(i int) bool {
-	t := c.at(i)
-	return c.at(i-1).lemma != "" && t.class&^common == 0 && strings.HasSuffix(t.lower, "ing") &&
-		c.at(i+1).is(preposition|particle)
+// isRate reports whether token i and the next go on with the unit of a value: "per user", "a minute", "every hour".
+func (c *chunker) isRate(i int) bool {
+	link, next := c.at(i), c.at(i+1)
+	return link.lower == "per" && next != &nothing && !next.is(closed) ||
+		link.is(indefinite|quantifier) && next.is(unit)
 }

@@ -92,8 +92,8 @@ func (s *statement) record(t triple, c graph.Claim) {
 		t.subject = project
 	}
 	if t.subject == nil || t.subject.is(vague|quantifier|indefinite) || t.object.is(vague) ||
-		use && t.object.is(quantifier) ||
-		use && len(t.subject.words) > 2 && !t.subject.is(component|named|toolRole|purpose|group) {
+		use && (t.object.is(quantifier) || !c.Ended && !s.isSureUse(t)) ||
+		use && len(t.subject.words) > 2 && !t.subject.is(system|named|group) {
 		return
 	}
 	c.Subject, c.Predicate, c.Object = t.subject.label(), t.predicate, t.object.label()
@@ -105,9 +105,23 @@ func (s *statement) record(t triple, c graph.Claim) {
 	if use && !c.Ended && s.marks&additive == 0 && !s.plural() {
 		c.Role = cmp.Or(s.role, s.statedRole())
 	}
-	if !strings.EqualFold(c.Subject, c.Object) && len(s.claims) < maxClaims && c.Validate() == nil {
-		s.claims = append(s.claims, c)
+	if !strings.EqualFold(c.Subject, c.Object) && c.Validate() == nil {
+		s.claims, s.quoted = append(s.claims, c), s.quoted+len(c.Quote)
 	}
+}
+
+// isSureUse reports whether t is a system or a person with a tool. Anything can "depend on" anything, so the tool must
+// be spelled as a name, and one of the three be known for what it is.
+func (s *statement) isSureUse(t triple) bool {
+	user, tool := t.subject, t.object
+	known := user.is(system|environment|group|tech) || user.name == "" || s.swapping
+	plainly := len(user.words) <= 2 && slices.Contains([]string{"use", "run", "rely"}, s.lemma)
+	if !tool.isName() {
+		return len(tool.words) == 1 && (known || plainly)
+	}
+	_, version := tool.version()
+	return known || plainly || user.is(named|person) || version != "" ||
+		tool.is(tech) && (tool.is(capital|literal) || len(user.words) < 2)
 }
 
 func (s *statement) statedRole() string {

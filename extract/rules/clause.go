@@ -27,7 +27,12 @@ type clause struct {
 	args     []argument
 	particle string
 	when     *temporal.Phrase
-	aside    bool // a relative clause, which the main clause goes on after
+	opening  []*noun // of the phrases before its subject
+
+	aside      bool // a relative clause, which the main clause goes on after
+	infinitive bool
+	errand     bool // an infinitive gives its purpose
+	bySelf     bool // "I" do it, to nothing else: "I switched from one to another"
 }
 
 func (c *clause) arg(link string) []*noun {
@@ -52,12 +57,10 @@ const (
 	completes
 	continues
 	decides
-	recounts
 )
 
 var controlNames = map[string]control{
 	"begins": begins, "ceases": ceases, "completes": completes, "continues": continues, "decides": decides,
-	"recounts": recounts,
 }
 
 // A parser groups the chunks of a sentence into clauses.
@@ -67,6 +70,7 @@ type parser struct {
 	main    *clause // the last clause that is no aside
 	waiting []*noun // a subject whose verb comes after an aside
 	doubted bool    // the rest of the sentence is what somebody thinks, wants or asks
+	hearsay bool    // it is what somebody else says, who is believed only about themselves
 }
 
 func (lex *lexicon) parse(chunks []chunk) []*clause {
@@ -135,6 +139,10 @@ func (p *parser) open(v *verbGroup, gap []chunk) {
 	if p.doubted = p.doubted && !slices.ContainsFunc(gap, isContrast); p.doubted {
 		c.tense = unreal
 	}
+	if p.hearsay && (len(c.subject) != 1 || !slices.Contains([]string{"he", "she", "they"}, c.subject[0].pronoun)) {
+		c.tense = unreal
+	}
+	p.hearsay = p.hearsay || p.says(c, reporting) && c.lemma != "add" && len(c.subject) > 0 && !c.subject[0].isWriter()
 	p.doubted = p.doubted || p.says(c, doubting) || p.says(c, reporting) && c.marks&negation != 0
 	if p.clauses = append(p.clauses, c); !c.aside {
 		p.main = c
@@ -187,7 +195,7 @@ func (p *parser) openAside(c *clause, gap []chunk, reduced bool) {
 
 // govern gives an infinitive or a gerund the subject and the tense that the clause before it implies.
 func (p *parser) govern(c, governor *clause, gap []chunk, lead chunk) {
-	c.tense = unreal
+	c.tense, c.infinitive = unreal, lead.lower == "to"
 	if lead.lower == "after" && (governor == nil || governor.tense <= perfect) {
 		c.tense, c.aside = preterite, true
 	}
@@ -211,10 +219,6 @@ func (p *parser) govern(c, governor *clause, gap []chunk, lead chunk) {
 		c.tense, c.marks = preterite, c.marks|formerly
 	case governor.written == "had" && lead.lower == "to":
 		c.tense = preterite
-	case control == recounts:
-		if c.form == gerund && !lead.is(preposition) && !p.doubted { // "mentioned visiting Rome"
-			c.tense = preterite
-		}
 	case control == intends || governor.progressive:
 		if governor.passive && governor.tense == present {
 			c.tense = future // "is scheduled to move on 1 May"

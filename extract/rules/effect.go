@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yore/yore/extract/prose"
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/temporal"
@@ -25,6 +26,7 @@ type statement struct {
 	*reader
 	*clause
 	context, role, replaces string
+	swapping                bool // one tool surely took the place of another
 }
 
 // A triple is what an effect says. A nil subject is one that the text does not name.
@@ -162,9 +164,9 @@ func (s *statement) settleUse(t triple) triple {
 	}
 	for _, link := range []string{"in", "from", "for", "on", "to", "across"} {
 		for _, n := range s.arg(link) {
-			system := n.definite || n.is(component) || n.is(named) && (link == "in" || link == "for")
+			user := n.definite || n.is(component) || n.is(named) && (link == "in" || link == "for")
 			role := n.is(toolRole) && (link != "in" || !n.is(component)) // "for the cache", but "in the gateway"
-			if system && !role && n != t.object && !n.is(environment|vague|tech|purpose) && n.name != t.object.name {
+			if user && !role && n != t.object && !n.is(environment|vague|tech|purpose) && n.name != t.object.name {
 				t.subject = n
 				return t
 			}
@@ -185,7 +187,10 @@ func (s *statement) state(t triple, use bool) {
 			s.end(triple{s.self(), "prefers", t.object}, false)
 		}
 	case denied:
-		if opposite := opposites[t.predicate]; opposite != "" && s.tense == present && s.marks&additive == 0 {
+		if s.isFlatDenial() && t.subject != nil {
+			s.end(t, use)
+		}
+		if opposite := opposites[t.predicate]; opposite != "" && s.marks&additive == 0 && s.isFlatDenial() {
 			t.predicate = opposite
 			s.record(t, graph.Claim{})
 		}
@@ -210,6 +215,15 @@ func (s *statement) state(t triple, use bool) {
 		s.record(t, graph.Claim{})
 	}
 }
+
+// isFlatDenial reports whether the clause denies all of a thing: not "for sessions", not "only", not "last year".
+func (s *statement) isFlatDenial() bool {
+	return (s.tense == present || s.tense == perfect && s.marks&habitual != 0) && len(s.args) == 1 && s.when == nil &&
+		!s.errand && !prose.WordsOf(s.quote).Has(degrees)
+}
+
+var degrees = prose.NewCues(`only|just|always|usually|often|directly|fully|much|yet|everywhere|alone|itself|correctly|
+	properly|when|where`)
 
 var opposites = map[string]string{
 	"uses": "does_not_use", "depends_on": "does_not_use", "supports": "does_not_support", "likes": "dislikes",

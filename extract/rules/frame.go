@@ -27,12 +27,7 @@ type slot struct {
 // A binding holds the nouns that fill the slots of a frame.
 type binding map[string][]*noun
 
-func (b binding) first(name string) *noun {
-	if len(b[name]) == 0 {
-		return nil
-	}
-	return b[name][0]
-}
+func (b binding) first(name string) *noun { return first(b[name]) }
 
 func (lex *lexicon) addFrames(file string) {
 	var verbs []string
@@ -129,8 +124,6 @@ func (s *slot) accepts(n *noun) bool {
 		case "versioned":
 			_, version := n.version()
 			return version != ""
-		case "activity":
-			return strings.HasSuffix(n.head, "ing") && !n.is(vague)
 		case "none":
 			return false
 		}

@@ -26,7 +26,6 @@ const (
 	modal
 	adverb
 	negation
-	hedge
 	setback
 	nowadays
 	ceased
@@ -34,8 +33,6 @@ const (
 	additive
 	habitual
 	briefly
-	proposal
-	abbreviation
 	filler
 	wrapper
 	vague
@@ -64,9 +61,10 @@ const (
 	offering
 	assent
 	common
-	pastime
 	codePart
 	weekly
+	removing
+	moving
 
 	// The rest come from a word's shape, not from the list.
 	comma
@@ -84,22 +82,23 @@ const (
 	boundary = conjunction | subordinator | relative | comma | colon
 	closed   = determiner | quantifier | possessive | pronoun | preposition | particle | modal | marker | boundary |
 		arrow | genitive | date
-	named = capital | literal | tech
+	named  = capital | literal | tech
+	system = component | purpose | toolRole | ourselves
 )
 
 var classNames = map[string]class{
 	"determiner": determiner, "quantifier": quantifier, "possessive": possessive, "pronoun": pronoun,
 	"preposition": preposition, "particle": particle, "conjunction": conjunction, "subordinator": subordinator,
-	"relative": relative, "modal": modal, "adverb": adverb, "negation": negation, "hedge": hedge, "setback": setback,
+	"relative": relative, "modal": modal, "adverb": adverb, "negation": negation, "setback": setback,
 	"nowadays": nowadays, "ceased": ceased, "formerly": formerly, "additive": additive, "habitual": habitual,
-	"briefly": briefly, "proposal": proposal, "abbreviation": abbreviation, "filler": filler, "wrapper": wrapper,
+	"briefly": briefly, "filler": filler, "wrapper": wrapper,
 	"vague": vague, "ourselves": ourselves, "tech": tech, "host": host | tech, "place": place,
 	"environment": environment, "component": component, "purpose": purpose, "tool_role": toolRole, "setting": setting,
 	"unit": unit, "group": group, "kin": kin, "occupation": job, "reporting": reporting, "doubting": doubting,
 	"number": number, "person": person, "named": named, "indefinite": indefinite, "transition": transition,
 	"runtime": runtime | tech, "pet": pet, "domestic": domestic, "descriptor": descriptor, "offering": offering,
-	"assent": assent, "common": common, "language": language, "impending": impending, "pastime": pastime,
-	"code_part": codePart, "weekly": weekly,
+	"assent": assent, "common": common, "language": language, "impending": impending,
+	"code_part": codePart, "weekly": weekly, "removing": removing, "moving": moving,
 }
 
 // A form is a set of the inflections that a spelling can be.
@@ -182,7 +181,7 @@ func (lex *lexicon) add(kind, value, spelling string) {
 		w.class |= mustFind(classNames, kind)
 		lex.words[spelling] = w
 		lex.noteIdiom(spelling)
-		if w.class&(reporting|doubting) != 0 {
+		if w.class&(reporting|doubting|removing|moving) != 0 {
 			lex.addVerb(spelling)
 		}
 	}

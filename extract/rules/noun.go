@@ -112,7 +112,8 @@ func (n *noun) setWords(tokens []token) {
 	if n.name == "" || strings.Count(n.name, " ") >= maxNameWords {
 		n.class |= vague
 	}
-	if tokens[0].is(number) && (len(tokens) == 1 || tokens[1].is(unit)) {
+	if tokens[0].is(number) && (len(tokens) == 1 || tokens[1].is(unit) || strings.Contains(n.name, " per ") ||
+		strings.Contains(tokens[1].text, "/")) {
 		n.class |= number
 	}
 	if tokens[0].start == 0 && n.class&(literal|tech) == 0 && len(tokens) > 1 && !last.is(capital) ||
@@ -174,6 +175,12 @@ func (n *noun) isThing() bool {
 		!slices.ContainsFunc(commonEndings, func(ending string) bool { return strings.HasSuffix(n.head, ending) })
 }
 
+// isName reports whether n is a name and no more, but for a version or a word such as "library".
+func (n *noun) isName() bool {
+	return n.is(named) && (len(n.words) == 0 || n.words[0].is(named)) &&
+		!slices.ContainsFunc(n.words, func(t token) bool { return !t.is(named | number | wrapper | toolRole | component) })
+}
+
 // isProduct reports whether n is a known tool, or a name that is not known to be anything else.
 func (n *noun) isProduct() bool {
 	return n.is(tech) || n.is(named) && n.isThing() && !n.is(place|group|environment|component|setting)
@@ -189,6 +196,9 @@ func (n *noun) isPerson() bool {
 	return n.is(capital) && !n.is(impersonal) && !n.definite && len(n.words) <= 3 &&
 		!slices.ContainsFunc(n.words, func(t token) bool { return !t.is(capital) })
 }
+
+// isWriter reports whether n is "I", "we" or the user.
+func (n *noun) isWriter() bool { return n.pronoun == "i" || n.is(ourselves) || n.head == "user" }
 
 // version splits "Node 18" or "version 18" into the thing, if it is named, and the number.
 func (n *noun) version() (thing, version string) {

@@ -1,23 +1,31 @@
 // Package rules reads facts out of English text with no model.
 //
-// Text is cut into sentences, tokens, phrases and clauses. Each clause is matched against the frames of its verb, and
-// its tense and polarity decide whether the frame's effects become claims. Words and frames are data: see words.txt
-// and frames.txt. Where the grammar is unsure it says nothing, for the text stays searchable anyway.
+// The writer's own sentences are cut into tokens, phrases and clauses. Each clause is matched against the frames of its
+// verb, and its tense and polarity decide whether the frame's effects become claims. Words and frames are data: see
+// words.txt and frames.txt. Where the grammar is unsure it says nothing, for the text stays searchable anyway, and a
+// name that it finds beside a word of removal becomes a doubt. Package marked adds what is kept word for word.
 package rules
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/yore/yore/extract"
+	"github.com/yore/yore/extract/marked"
+	"github.com/yore/yore/extract/prose"
 	"github.com/yore/yore/graph"
 )
 
-// maxClaims is the most claims that one episode gives.
-const maxClaims = 10_000
+const (
+	// maxSentenceBytes bounds the work on one sentence. A longer one is data, not prose.
+	maxSentenceBytes = 800
+	// maxQuotedBytes bounds a reading, in which every claim repeats its sentence.
+	maxQuotedBytes = 8 * graph.MaxEpisodeBytes
+)
 
 // New returns the extractor, which is safe for concurrent use.
 func New() extract.Extractor { return extractor{} }
@@ -30,20 +38,51 @@ func (extractor) IsModel() bool { return false }
 func (extractor) Propose(ctx context.Context, in extract.Input) (extract.Proposal, error) {
 	r := reader{lex: loadLexicon(), said: in.Episode.At}
 	r.recallOffer(in.Before)
-	for _, turn := range append([]graph.Turn{{Text: in.Episode.Text}}, in.Episode.Turns...) {
-		if turn.Speaker == graph.SpeakerTool || turn.Text == "" {
+	turns := prose.Turns(in.Episode)
+	for _, turn := range turns {
+		if turn.Speaker == graph.SpeakerTool {
+			r.readCommands(turn.ID, turn.Text)
 			continue
 		}
 		r.answerOffer(turn)
-		r.enter(turn)
-		for sentence := range r.lex.sentences(turn.Text) {
+		r.enter(turn.Turn)
+		for i := range turn.Sentences {
 			if err := ctx.Err(); err != nil {
 				return extract.Proposal{}, err
 			}
-			r.read(sentence)
+			if r.read(&turn.Sentences[i]); r.quoted > maxQuotedBytes {
+				return extract.Proposal{}, fmt.Errorf("the episode states over %d facts: split it", len(r.claims)-1)
+			}
 		}
 	}
-	return extract.Proposal{Claims: r.claims}, nil
+	if in.Episode.Branch != "" {
+		r.doubts = nil // what a branch removes is still there on the others
+	}
+	return extract.Proposal{
+		Claims:  withMarked(r.claims, marked.Claims(in.Episode, turns)),
+		Summary: marked.Summary(in.Episode, turns),
+		Doubts:  r.doubts,
+	}, nil
+}
+
+// withMarked adds the claims that are kept word for word. Where the grammar read the same sentence, its claim takes
+// the words, so that they retire together.
+func withMarked(claims, kept []graph.Claim) []graph.Claim {
+	type place struct{ turn, quote string }
+	read := map[place]int{}
+	for i, c := range slices.Backward(claims) {
+		if !c.Ended {
+			read[place{c.Turn, c.Quote}] = i
+		}
+	}
+	for _, k := range kept {
+		if i, ok := read[place{k.Turn, k.Quote}]; ok && k.Kind != graph.Lesson {
+			claims[i].Statement, claims[i].Kind = k.Statement, k.Kind
+		} else {
+			claims = append(claims, k)
+		}
+	}
+	return claims
 }
 
 // A reader goes through one episode.
@@ -53,32 +92,50 @@ type reader struct {
 	speaker, turn, quote string
 	topic, someone       *noun // what "it" and "she" stand for
 	claims               []graph.Claim
-	latest               int // where the claims of the turn's last telling sentence start
+	doubts               []graph.Doubt
+	quoted               int // bytes, in all claims
+	latest               telling
 	offer                offer
 	accepted             bool // the sentence is an offer that the user took up
 }
 
 func (r *reader) enter(turn graph.Turn) {
-	r.speaker, r.turn, r.topic, r.someone, r.latest = turn.Speaker, turn.ID, nil, nil, len(r.claims)
+	r.speaker, r.turn, r.topic, r.someone, r.latest.age = turn.Speaker, turn.ID, nil, nil, 0
 }
 
-func (r *reader) read(sentence string) {
-	r.quote = sentence
-	tokens := r.lex.tokenize(make([]token, 0, len(sentence)/4+1), sentence)
-	tokens, done := cutDoneMark(tokens)
-	r.noteOffer(tokens)
-	if len(tokens) == 0 || isQuestion(sentence) || isSupposed(tokens) || r.takesBack(tokens) {
+func (r *reader) read(s *prose.Sentence) {
+	if r.latest.age++; len(s.Text) > maxSentenceBytes {
 		return
 	}
-	before := len(r.claims)
-	for _, c := range r.clauses(tokens) {
+	r.quote = s.Text
+	tokens := r.lex.tokenize(make([]token, 0, len(s.Text)/4+1), s.Text)
+	tokens, done := cutDoneMark(tokens)
+	if s.IsPlanned() {
+		return
+	}
+	r.noteOffer(tokens)
+	if len(tokens) == 0 || r.takesBack(s, tokens) || !isAsserted(s, tokens) {
+		return
+	}
+	before := telling{claims: len(r.claims), doubts: len(r.doubts)}
+	opensWithPhrase := tokens[0].is(preposition)
+	clauses := r.clauses(tokens)
+	if opensWithPhrase && len(clauses) > 1 && clauses[0].subject == nil && clauses[0].form&gerund == 0 {
+		return // a noun of the phrase was taken for a verb: "For the unit tests, we"
+	}
+	for i, c := range clauses {
 		if done && c.tense == imperative {
 			c.tense = preterite
 		}
-		r.resolve(c)
-		r.interpret(c)
+		c.errand = i+1 < len(clauses) && clauses[i+1].infinitive
+		c.bySelf = len(c.subject) == 1 && c.subject[0].pronoun == "i" && (c.arg(objectLink) == nil || c.lemma == "use")
+		if r.resolve(c); !r.isConfined(c) {
+			r.interpret(c)
+			r.doubt(c, s)
+		}
 	}
-	if len(r.claims) > before {
+	r.readSpans(s, clauses)
+	if len(r.claims) > before.claims || len(r.doubts) > before.doubts {
 		r.latest = before
 	}
 }
@@ -108,7 +165,8 @@ func labelled(chunks []chunk) []*clause {
 	}
 	c.attach(chunks)
 	if slices.ContainsFunc(chunks, func(ch chunk) bool { return ch.is(arrow) }) {
-		if len(c.args) < 2 || c.args[0].link != objectLink || c.subject == nil && !c.args[0].nouns[0].is(tech) {
+		if len(c.args) < 2 || c.args[0].link != objectLink ||
+			!c.args[0].nouns[0].is(tech) && (c.subject == nil || !c.subject[0].is(system|setting)) {
 			return nil
 		}
 		c.lemma, c.tense, c.args[0].link = "switch", preterite, "from"
@@ -171,6 +229,9 @@ func (r *reader) refer(n *noun) {
 	var referent *noun
 	switch n.pronoun {
 	case "":
+		if n.genitive && !n.owner.is(ourselves) {
+			n.class &^= ourselves // "Ana's repo"
+		}
 		if n.is(ourselves) && !n.is(indefinite) {
 			referent = project
 		} else if strings.EqualFold(n.name, graph.SpeakerUser) {
@@ -246,9 +307,10 @@ func contextOf(c *clause) string {
 	for _, a := range c.args {
 		switch a.link {
 		case "in", "on", "for", "at", "during":
-			if n := a.nouns[0]; a.link == "in" && n.name == "tests" ||
+			n := a.nouns[0]
+			if n.head == "tests" && (a.link == "in" && n.name == n.head || slices.Contains(c.opening, n)) ||
 				n.is(environment) && (a.link != "for" || n.head != "development") {
-				return strings.ToLower(a.nouns[0].name)
+				return strings.ToLower(n.name)
 			}
 		}
 	}

@@ -83,3 +83,15 @@ func holding(t *testing.T, episodes []string) string {
 	slices.Sort(lines)
 	return strings.Join(lines, ", ")
 }
+
+func TestWorkOnABranchLeavesTheRestAlone(t *testing.T) {
+	const before = `{"at": "2020-01-01", "text": "The relay uses Solr. I live in Graz."}`
+	const change = `{"at": "2022-01-01", "text": "We moved the relay from Solr to Typesense. I moved to Oslo."`
+	for branch, want := range map[string]string{
+		"search": "relay: Solr, relay: Typesense, user: Oslo", "": "relay: Typesense, user: Oslo",
+	} {
+		if got := holding(t, []string{before, fmt.Sprintf(`%s, "branch": %q}`, change, branch)}); got != want {
+			t.Errorf("on the branch %q: got %q, want %q", branch, got, want)
+		}
+	}
+}

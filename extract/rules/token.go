@@ -134,6 +134,9 @@ func (lex *lexicon) appendWord(tokens []token, s string, start, end int) []token
 	if suffix == "s" && !first.is(pronoun|relative|adverb) {
 		second.word = word{class: genitive}
 	}
+	if first.lower == "let" {
+		return append(tokens, first) // the "us" of "let's" adds nothing
+	}
 	if stem != "" {
 		tokens = append(tokens, first)
 	}

@@ -1,0 +1,129 @@
+package marked
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/yore/yore/extract/prose"
+	"github.com/yore/yore/graph"
+)
+
+var (
+	decisionLabels = prose.NewCues(`decision $|decided $|^ decision outcome $|^ chosen $|^ agreed $|^ verdict $`)
+	decisionTitles = prose.NewCues(`decision $|decisions $|decisions made $|decided $|^ decision outcome $`)
+	reasonLabels   = prose.NewCues(`^ why $|^ rationale $|^ reason $|^ reasoning $`)
+
+	deciding = prose.NewCues(`^ decided|we decided|i decided|weve decided|ive decided|have decided|team decided|
+		user decided|and decided|was decided|^ chose|we chose|i chose|user chose|team chose|and chose|settled on|opted|
+		we agreed|^ agreed to|^ agreed that|^ went with|we went with|i went with|were going with|are going with|
+		decision was|decision is|decision :|choice was to|is deliberately|is intentionally|are deliberately|
+		are intentionally|by design|on purpose`)
+	// choosing is how a user decides in a prompt.
+	choosing  = prose.NewCues(`lets go with|lets stick with|well go with|lets standardize|lets standardise|lets switch to`)
+	proposing = prose.NewCues(`lets use|lets do|well use`)
+	contrast  = prose.NewCues(`instead|rather than|because|over`)
+
+	undecided = prose.NewCues(`not decided|not yet|havent|hasnt|no decision|not settled|undecided|pending|postponed|
+		deferred|decision is needed|decision is yours|might|opted in|opted out`)
+	refusing = prose.NewCues(`decided not|decided against|chose not|opted not|agreed not|was not to|is not to`)
+	reasons  = prose.NewCues(`^ this is because|^ the reason|^ because|^ otherwise|^ that way|^ this keeps|^ this avoids`)
+)
+
+func isReason(s prose.Sentence) bool { return labelled(&s, reasonLabels) }
+
+// decision reads a sentence that says that something was decided, or gives the reason for what stands before it.
+func (p *page) decision(i int) find {
+	s := &p.Sentences[i]
+	var f find
+	switch {
+	case labelled(s, reasonLabels):
+		return p.explained(i)
+	case labelled(s, decisionLabels), p.listedUnder(i, decisionTitles):
+		f = p.take(graph.Decision, i)
+	case !p.isAboutWork():
+	case s.Words.Has(deciding), p.Speaker == graph.SpeakerUser && (s.Words.Has(choosing) ||
+		s.Words.Has(proposing) && s.Words.Has(contrast)):
+		if !s.IsSupposed() && !s.Words.Has(passing) && !s.Words.Has(leaning) {
+			f = p.exactly(graph.Decision, i, i)
+		}
+	}
+	if f.quote == "" || s.Words.Has(undecided) {
+		return find{}
+	}
+	if f.against = s.Words.Has(refusing); !f.against {
+		if m := choice().FindStringSubmatch(s.Text); m != nil && !prose.WordsOf(m[1]).Has(pronouns) {
+			f.about = m[1]
+		}
+	}
+	return p.withReason(f)
+}
+
+// choice matches the one word that names what was chosen, which needs no other mark.
+var choice = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(?:(?:go|going|went|stick) with|use|let.?s do|switch to|chose|settled on|opted for) ` +
+		"`?([a-z@][\\w@./+#-]*[\\w+#])`?" + `(?:[.,;!]?$|[.,;!] | (?:for|over|instead|because|as|rather|since)\b)`)
+})
+
+var pronouns = prose.NewCues(`it|that|this|them|these|those|both|one|neither`)
+
+// leaning marks a sentence that means nothing without the one before it.
+var leaning = prose.NewCues(`^ it|^ this is|^ that|^ they|^ these|^ both|went with that|went with it|go with that|go with it|
+	go with this|option`)
+
+// isAboutWork tells notes and agents' sessions from talk between people, who decide to bake and never give up.
+func (p *page) isAboutWork() bool {
+	return p.Speaker == "" || p.Speaker == graph.SpeakerUser || p.Speaker == graph.SpeakerAssistant
+}
+
+// withReason adds the reason that follows f.
+func (p *page) withReason(f find) find {
+	const within = 3
+	block := p.Sentences[f.last].Block
+	return p.followedBy(f, within,
+		func(s *prose.Sentence) bool {
+			return labelled(s, reasonLabels) || s.Block == block && s.Words.Has(reasons)
+		},
+		func(s *prose.Sentence) bool { return s.Block != block })
+}
+
+// explained reads "Why: …" with what it explains: the heading of its entry, or else the paragraph before it.
+func (p *page) explained(i int) find {
+	f, s := p.take(graph.Decision, i), &p.Sentences[i]
+	if p.kind == graph.Feedback || p.kind == graph.Preference || p.kind == graph.Lesson {
+		f.kind = p.kind
+	}
+	first := i
+	for first > p.from && p.Sentences[first-1].Heading == s.Heading {
+		first--
+	}
+	opens := first == 0 || p.Sentences[first-1].Heading != s.Heading
+	title := strings.TrimLeftFunc(s.Heading, func(r rune) bool { return !unicode.IsLetter(r) && r != '`' })
+	if date := strings.TrimSuffix(s.Heading, title); strings.Contains(date, " — ") { // "2026-05-19 — 20 pages"
+		_, title, _ = strings.Cut(s.Heading, " — ")
+	}
+	if opens && len(strings.Fields(title)) >= minWords {
+		what := []string{title}
+		if body := p.Sentences[first]; len(strings.Fields(title)) <= minWords+1 && first < i && !body.Leads {
+			if body.Item || len(body.Text) > maxSentence {
+				return find{}
+			}
+			what = append(what, body.Text) // "Test suite design" is only a topic
+		}
+		f.parts = append(what, f.parts...)
+		return f
+	}
+	if first == i {
+		return find{}
+	}
+	start := i - 1
+	for start > first && p.Sentences[start-1].Block == p.Sentences[i-1].Block {
+		start--
+	}
+	if what := &p.Sentences[start]; len(what.Text) > maxSentence || what.Item || what.IsSupposed() {
+		return find{}
+	}
+	f.parts = append([]string{p.Sentences[start].Text}, f.parts...)
+	return f
+}

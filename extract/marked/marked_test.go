@@ -1,0 +1,112 @@
+package marked_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/yore/yore/extract/marked"
+	"github.com/yore/yore/extract/prose"
+	"github.com/yore/yore/graph"
+)
+
+func note(text string) graph.Episode { return graph.Episode{Text: text} }
+
+func said(speaker, text string) graph.Episode {
+	return graph.Episode{Turns: []graph.Turn{{Speaker: speaker, Text: text}}}
+}
+
+// The people and systems here are made up.
+func TestClaims(t *testing.T) {
+	const user, assistant = graph.SpeakerUser, graph.SpeakerAssistant
+	for _, test := range []struct {
+		episode graph.Episode
+		want    string
+	}{
+		{note("**Decision:** keep `ledger_db` on one node."),
+			"decision: ledger_db decided Decision: keep `ledger_db` on one node."},
+		{note("## Decisions\n- Ship on Fridays too.\n## Other\n- Lunch was good."),
+			"decision: project decided Ship on Fridays too."},
+		{note("## 2031-02-03 — Tiles are cached on disk\n\nSome detail.\n\n**Why**: the phone is often offline."),
+			"decision: project decided Tiles are cached on disk. Why: the phone is often offline."},
+		{note("We decided against sharding. The reason is cost."),
+			"decision: project rejects We decided against sharding. The reason is cost."},
+		{said(user, "scrap Solr, let's do typesense instead"),
+			"decision: typesense decided scrap Solr, let's do typesense instead"},
+		{note("We have not decided yet. Have we decided to shard? If we chose Kafka, costs would rise."), ""},
+		{note("## Options\n- We decided to shard."), ""},
+		{note("> We decided to shard the ledger."), ""},
+		{said("Odile", "I decided to bake a cake. Never give up!"), ""},
+
+		{note("**Root cause**: `loadTiles()` ran twice.\n\nIt took a day.\n\n**Fix**: guard it with a flag."),
+			"lesson: loadTiles learned Root cause: `loadTiles()` ran twice. Fix: guard it with a flag."},
+		{said(assistant, "The upload failed on empty files. The fix is to skip them."),
+			"lesson: project learned The upload failed on empty files. The fix is to skip them."},
+		{note("### Gotchas\n- The clock of the kiosk drifts.\n- Tabs break the importer."),
+			"lesson: project learned The clock of the kiosk drifts.; lesson: project learned Tabs break the importer."},
+		{note("- fix: a typo in the footer\n- Root cause:\n```\ntrace\n```"), ""},
+		{said(assistant, "Maybe the problem was the cache."), ""},
+
+		{said(user, "Thanks. don't ever sign commits for me"), "feedback: user forbids don't ever sign commits for me"},
+		{said(user, "From now on, run the linter first."), "feedback: user instructs From now on, run the linter first."},
+		{said(user, "stop adding emoji to logs"), "feedback: user forbids stop adding emoji to logs"},
+		{said(user, "Don't run the tests. Never mind the rest. It always fails. Always skip them for now."), ""},
+		{said(user, "From now on the retro is on Mondays."), ""},
+		{said(assistant, "Always run the linter first."), ""},
+		{note("Never called in production."), ""},
+		{graph.Episode{Kind: graph.Feedback, Text: "Mock the network, not the hooks.\n\n**Why:** it tests more."},
+			"feedback: user instructs Mock the network, not the hooks. Why: it tests more."},
+		{graph.Episode{Kind: graph.Lesson, Text: "The kiosk needs a reboot after updates."},
+			"lesson: project learned The kiosk needs a reboot after updates."},
+	} {
+		var got []string
+		for _, c := range marked.Claims(test.episode, prose.Turns(test.episode)) {
+			got = append(got, fmt.Sprintf("%s: %s %s %s", c.Kind, c.Subject, c.Predicate, c.Statement))
+		}
+		if got := strings.Join(got, "; "); got != test.want {
+			t.Errorf("%q\n got: %s\nwant: %s", test.episode.Part(len(test.episode.Turns)).Text, got, test.want)
+		}
+	}
+}
+
+func TestSummary(t *testing.T) {
+	exchange := func(prompt, reply string) graph.Episode {
+		return graph.Episode{Turns: []graph.Turn{
+			{Speaker: graph.SpeakerUser, Text: prompt}, {Speaker: graph.SpeakerAssistant, Text: "Let me look."},
+			{Speaker: graph.SpeakerTool, Text: "Read: a.go"}, {Speaker: graph.SpeakerAssistant, Text: reply},
+		}}
+	}
+	for _, test := range []struct {
+		episode graph.Episode
+		want    graph.Summary
+	}{
+		{note("**Done**:\n- Built the importer\n- Wrote tests\n\n**Files**:\n- a.go\n\nBlocked: no key.\n\n**Next**: ship"),
+			graph.Summary{Done: "Built the importer. Wrote tests", Open: "no key.", Next: "ship"}},
+		{note("### Summary\nSped up search.\n### Next steps\n- [ ] Add facets"),
+			graph.Summary{Done: "Sped up search.", Next: "Add facets"}},
+		{graph.Episode{Title: "Tiles", Text: "Cached the tiles.\n\nDetail.\n\nZoom is still broken. The next step is panning."},
+			graph.Summary{Done: "Cached the tiles.", Open: "Zoom is still broken.", Next: "The next step is panning."}},
+		{exchange("fix it", "Great! I fixed the importer. Two tests still fail.\n\nNext, the exporter."),
+			graph.Summary{Done: "I fixed the importer.", Open: "Two tests still fail.", Next: "Next, the exporter."}},
+		{exchange("what is a mutex?", "A mutex is a lock."), graph.Summary{}},
+		{note("The ledger uses Solr. Odile owns it."), graph.Summary{}},
+	} {
+		if got := marked.Summary(test.episode, prose.Turns(test.episode)); got != test.want {
+			t.Errorf("%q\n got: %+v\nwant: %+v", test.episode.Part(len(test.episode.Turns)).Text, got, test.want)
+		}
+	}
+}
+
+func FuzzClaims(f *testing.F) {
+	f.Add("## A b c\nx\n**Why**: y z.\nRoot cause:\n- a b c\nFix: d.\nNever do it.\n**Next**: e")
+	f.Fuzz(func(t *testing.T, text string) {
+		e := note(text)
+		turns := prose.Turns(e)
+		marked.Summary(e, turns)
+		for _, c := range marked.Claims(e, turns) {
+			if c.Quote == "" || !strings.Contains(text, c.Quote) || c.Statement == "" {
+				t.Errorf("%+v does not quote the text", c)
+			}
+		}
+	})
+}

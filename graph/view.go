@@ -40,6 +40,6 @@ func (v View) Expired(scope Scope, row ScopeRow) bool {
 
 // A Filter chooses facts. Its zero value chooses all.
 type Filter struct {
-	Entity    string // as subject or object
-	Predicate string
+	Entity    string `json:"entity,omitempty"    jsonschema:"only facts with this name as subject or object"`
+	Predicate string `json:"predicate,omitempty" jsonschema:"only facts with this predicate"`
 }

@@ -64,7 +64,7 @@ func (s *search) linkedTo(passage graph.Ref) (map[graph.Ref]float64, error) {
 	}
 	reached := map[graph.Key][]graph.Ref{}
 	for i := range facts {
-		reached[via[facts[i].Ref]] = append(reached[via[facts[i].Ref]], origins(&facts[i])...)
+		reached[via[facts[i].Ref]] = append(reached[via[facts[i].Ref]], Origins(&facts[i])...)
 	}
 	links, linked := map[graph.Ref]float64{}, []graph.Ref{}
 	for _, passages := range reached {

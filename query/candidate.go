@@ -197,8 +197,8 @@ func (s *search) loadPassages(refs []graph.Ref) error {
 	return err
 }
 
-// origins returns the passages that a fact was read from: the first, and the latest few.
-func origins(f *graph.Fact) []graph.Ref {
+// Origins returns the passages that a fact was read from: the first, and the latest few.
+func Origins(f *graph.Fact) []graph.Ref {
 	const latest = 4
 	var refs []graph.Ref
 	for i, source := range f.Sources {

@@ -29,7 +29,7 @@ func (s *search) lendToPassages() error {
 	loans := map[graph.Ref]float64{}
 	var refs []graph.Ref
 	for _, c := range s.facts {
-		for _, ref := range origins(c.fact) {
+		for _, ref := range Origins(c.fact) {
 			loans[ref], refs = max(loans[ref], c.score), append(refs, ref)
 		}
 	}

@@ -174,7 +174,7 @@ func (s *search) poolSuccessor(successor *graph.Fact) (*candidate, error) {
 	c := s.facts.at(successor.Ref)
 	c.fact = successor
 	if !s.wants(KindFact) {
-		refs := origins(successor)
+		refs := Origins(successor)
 		if len(refs) == 0 {
 			return nil, nil
 		}

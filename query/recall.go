@@ -33,14 +33,14 @@ const (
 
 // A Request is a question and the shape of the answer wanted.
 type Request struct {
-	Query   string // words, never syntax
-	Limit   int    // most results; 0 for as many as fill the Budget, or with none for DefaultLimit
-	Budget  int    // most tokens of text, at four characters each; 0 for any number
-	Hops    int    // how far to walk; 0 for as far as the question's relations lead
-	Kind    string // KindFact, KindPassage, or "" for both
-	Explain bool   // say how each result earned its score
+	Query   string `json:"query"` // words, never syntax
+	Limit   int    `json:"limit,omitempty"   jsonschema:"the most results; by default as many as fill the budget, or 10"`
+	Budget  int    `json:"budget,omitempty"  jsonschema:"the most tokens of text, at four characters each"`
+	Hops    int    `json:"hops,omitempty"    jsonschema:"how far to walk the graph; by default as the question leads"`
+	Kind    string `json:"kind,omitempty"    jsonschema:"only this kind of result: fact or passage"`
+	Explain bool   `json:"explain,omitempty" jsonschema:"show how each result earned its score"`
 
-	Without []Channel // switched off, to measure what they add; see [Channels]
+	Without []Channel `json:"without,omitempty" jsonschema:"channels to switch off, to measure what they add"`
 }
 
 // Validate returns an error that wraps [graph.ErrInvalid] if r is out of range.

@@ -57,7 +57,7 @@ func (s *search) cite() error {
 	}
 	for _, c := range s.pool {
 		if c.passage != nil {
-			c.wording = wordingOf(c.passage.Standalone())
+			c.wording = WordingOf(c.passage.Standalone())
 		} else if err := s.tracePath(c); err != nil {
 			return err
 		}
@@ -128,4 +128,12 @@ func (s *search) tracePath(c *candidate) error {
 		c.path = append(c.path, f.Text())
 	}
 	return err
+}
+
+// FactResult returns a cited fact as a result that was not ranked.
+func FactResult(f *graph.Fact) Result { return (&candidate{ref: f.Ref, fact: f}).result() }
+
+// PassageResult returns a quoted passage as a result that was not ranked.
+func PassageResult(p *graph.Passage, outdated bool) Result {
+	return (&candidate{ref: p.Ref, passage: p, outdated: outdated}).result()
 }

@@ -72,7 +72,7 @@ func (s *search) statementOf(c *candidate) statement {
 	for _, span := range text.Sentences(said) {
 		sentence := said[span.Start:span.End]
 		if terms := s.question.in(sentence); s.question.weight(terms) > s.question.weight(best.terms) {
-			best.terms, best.words = terms, strings.Fields(wordingOf(strings.TrimLeft(sentence, "-*+ ")))
+			best.terms, best.words = terms, strings.Fields(WordingOf(strings.TrimLeft(sentence, "-*+ ")))
 		}
 	}
 	best.total = s.givesCount(said)

@@ -21,10 +21,10 @@ const (
 	taughtLife  = 730 // a preference, feedback or a lesson, or any correction
 )
 
-const (
-	strengthGain = 0.25 // for each doubling of the times that it was said or opened
-	maxStrength  = 2
-)
+const strengthGain = 0.25 // for each doubling of the times that it was said or opened
+
+// MaxSalience is as far as repetition strengthens a memory.
+const MaxSalience = 2
 
 // Salience weighs memories whatever the question: importance × decay × strength, from 0 to 2. A plain memory that was
 // just said has 0.5.
@@ -35,6 +35,9 @@ type Salience struct {
 
 // SalienceIn returns the salience of things at the time that s sees. It outlasts s.
 func SalienceIn(s *read.Snapshot) Salience { return Salience{s.View().AsOf, s.Uses()} }
+
+// At returns the salience of things at another time.
+func (s Salience) At(then temporal.Instant) Salience { return Salience{then, s.uses} }
 
 // Fact returns the salience of f. Each restatement starts its decay afresh.
 func (s Salience) Fact(f *graph.Fact) float64 {
@@ -77,7 +80,7 @@ func (s Salience) weigh(t trace, use graph.Use) float64 {
 	if use.Count > 0 && use.Last <= s.now { // a look at the past is not swayed by what was opened since
 		t.said, t.restated = max(t.said, use.Last), t.restated+use.Count
 	}
-	strength := min(1+strengthGain*math.Log2(1+float64(t.restated)), maxStrength)
+	strength := min(1+strengthGain*math.Log2(1+float64(t.restated)), MaxSalience)
 	if t.Pinned {
 		return strength
 	}

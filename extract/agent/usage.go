@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/extract/llm"
-	"github.com/yore/yore/internal/sidecar"
+	"github.com/yore/yore/internal/statedir"
 )
 
 // Usage is what yore has asked of an agent. All processes with one [Config.StateDir] share it.
@@ -23,7 +23,7 @@ type Usage struct {
 // Usage returns today's usage.
 func (m *Model) Usage() (Usage, error) {
 	var u Usage
-	err := sidecar.Folder(m.config.StateDir).Read(m.usageName(), &u)
+	err := statedir.Folder(m.config.StateDir).Read(m.usageName(), &u)
 	return m.today(u), err
 }
 
@@ -81,7 +81,7 @@ func (m *Model) countOutcome(ctx context.Context, o outcome) error {
 }
 
 func (m *Model) update(ctx context.Context, change func(*Usage)) error {
-	err := sidecar.Update(ctx, sidecar.Folder(m.config.StateDir), m.usageName(), func(u *Usage) {
+	err := statedir.Update(ctx, statedir.Folder(m.config.StateDir), m.usageName(), func(u *Usage) {
 		*u = m.today(*u)
 		change(u)
 	})

@@ -31,7 +31,12 @@ func (p Prepared) Episode() *graph.Episode { return p.entry.Episode }
 
 // Prepare does the part of [Graph.Add] that needs no store, so that a bulk write can do it beside its commits.
 func (g *Graph) Prepare(episode graph.Episode) (Prepared, error) {
-	e, err := g.prepare(episode)
+	return Prepare(episode, g.Clock)
+}
+
+// Prepare is [Graph.Prepare] for an episode that goes to a store elsewhere.
+func Prepare(episode graph.Episode, clock func() time.Time) (Prepared, error) {
+	e, err := prepare(episode, clock)
 	return Prepared{e}, err
 }
 
@@ -51,7 +56,7 @@ func (g *Graph) AddPrepared(ctx context.Context, episodes []Prepared) (graph.Out
 }
 
 // prepare does all that can be done for an episode without holding the store.
-func (g *Graph) prepare(episode graph.Episode) (*derive.Entry, error) {
+func prepare(episode graph.Episode, clock func() time.Time) (*derive.Entry, error) {
 	scope, err := graph.ParseScope(string(episode.Scope))
 	if err != nil {
 		return nil, err
@@ -61,7 +66,7 @@ func (g *Graph) prepare(episode graph.Episode) (*derive.Entry, error) {
 	}
 	episode.Scope = "" // the record has it
 	if episode.At.IsZero() {
-		episode.At, episode.Dating = g.Clock(), graph.DateOfClock
+		episode.At, episode.Dating = clock(), graph.DateOfClock
 	}
 	episode.At = episode.At.Truncate(time.Microsecond)
 	if episode.ID == "" {

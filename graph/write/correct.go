@@ -89,7 +89,7 @@ func (g *Graph) Correct(ctx context.Context, scopes []graph.Scope, id, object st
 		if err != nil {
 			return err
 		}
-		e, err := g.prepare(replacement)
+		e, err := prepare(replacement, g.Clock)
 		if err != nil {
 			return err
 		}

@@ -42,8 +42,8 @@ func unlessMissing(err error) error {
 // an error, path is as it was.
 func Write(path string, fill func(*os.File) error) error { return write(path, fill, Install) }
 
-// Jot is [Write] for a file that a power cut may empty. It does not wait for the disk.
-func Jot(path string, fill func(*os.File) error) error { return write(path, fill, os.Rename) }
+// WriteUnsynced is [Write] for a file that a power cut may empty. It does not wait for the disk.
+func WriteUnsynced(path string, fill func(*os.File) error) error { return write(path, fill, os.Rename) }
 
 // Bytes returns a fill that writes data.
 func Bytes(data []byte) func(*os.File) error {

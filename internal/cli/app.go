@@ -1,17 +1,23 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os/user"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/config"
+	"github.com/yore/yore/internal/local"
+	"github.com/yore/yore/internal/memory"
+	"github.com/yore/yore/internal/models"
+	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/temporal"
 )
 
@@ -35,10 +41,10 @@ func (a *app) flag(name string) string {
 }
 
 // open returns the memory that the flags and settings describe.
-func (a *app) open() (*yore.Memory, error) { return a.openIn(".") }
+func (a *app) open() (*memory.Memory, error) { return a.openIn(".") }
 
 // openIn is open for work that is done in dir.
-func (a *app) openIn(dir string) (*yore.Memory, error) {
+func (a *app) openIn(dir string) (*memory.Memory, error) {
 	settings, store, err := a.settings()
 	if err != nil {
 		return nil, err
@@ -52,14 +58,23 @@ func (a *app) openIn(dir string) (*yore.Memory, error) {
 	}
 	opts.Warn = a.warnOnce()
 	if a.flag("no-rerank") == "true" {
-		opts.Reranker = yore.NoModel
+		opts.Reranker = ops.NoModel
 	}
 	if len(a.scopes) == 0 {
-		if opts.Scope, err = yore.ScopeOf(dir); err != nil {
+		if opts.Scope, err = ops.ScopeOf(dir); err != nil {
 			return nil, err
 		}
 	}
-	return yore.Open(store, opts), nil
+	return memory.Open(store, opts), nil
+}
+
+// openStore is open for an action that needs the store itself, and cannot go through a server.
+func (a *app) openStore(action string) (*local.Store, error) {
+	memory, err := a.open()
+	if err != nil {
+		return nil, err
+	}
+	return memory.Store(action)
 }
 
 // settings returns the user's choices, and where the store is.
@@ -71,9 +86,9 @@ func (a *app) settings() (_ *config.Config, store string, _ error) {
 	return settings, store, err
 }
 
-func options(settings *config.Config) (yore.Options, error) {
+func options(settings *config.Config) (ops.Options, error) {
 	var (
-		opts yore.Options
+		opts ops.Options
 		errs [10]error
 	)
 	if account, err := user.Current(); err == nil {
@@ -83,19 +98,19 @@ func options(settings *config.Config) (yore.Options, error) {
 	opts.OllamaHost, _ = settings.Get(config.OllamaHost)
 	opts.OpenAIURL, _ = settings.Get(config.OpenAIURL)
 	opts.OpenAIKey, opts.ModelCommand = config.OpenAIKey(), settings.List(config.ModelCommand)
-	opts.Extractor, errs[0] = config.Parse(settings, config.Extractor, yore.ParseExtractor)
+	opts.Extractor, errs[0] = config.Parse(settings, config.Extractor, models.ParseExtractor)
 	opts.ModelTimeout, errs[1] = config.Parse(settings, config.ModelTimeout, temporal.ParseDuration)
 	opts.AllowRemoteModel, errs[2] = config.Parse(settings, config.AllowRemote, strconv.ParseBool)
 	opts.RedactPersonal, errs[3] = config.Parse(settings, config.RedactPersonal, strconv.ParseBool)
-	opts.Embedder, errs[4] = config.Parse(settings, config.Embedder, yore.ParseEmbedder)
-	opts.Reranker, errs[5] = config.Parse(settings, config.Reranker, yore.ParseReranker)
-	opts.SessionLife, errs[6] = config.Parse(settings, config.SessionLife, yore.ParseSessionLife)
+	opts.Embedder, errs[4] = config.Parse(settings, config.Embedder, models.ParseEmbedder)
+	opts.Reranker, errs[5] = config.Parse(settings, config.Reranker, models.ParseReranker)
+	opts.SessionLife, errs[6] = config.Parse(settings, config.SessionLife, ops.ParseSessionLife)
 	opts.NoDream, errs[7] = config.Parse(settings, config.NoDream, strconv.ParseBool)
 	opts.AllowHTTP, errs[8] = config.Parse(settings, config.AllowHTTP, strconv.ParseBool)
 	opts.ShareCaptures, errs[9] = config.Parse(settings, config.ShareCaptures, strconv.ParseBool)
 	opts.ModelHub, _ = settings.Get(config.ModelHub)
 	opts.ModelDir = settings.ModelDir()
-	also, err := yore.ParseView(settings.List(config.AlsoRead), "", "")
+	also, err := ops.ParseView(settings.List(config.AlsoRead), "", "")
 	if opts.AlsoRead = also.Scopes; err != nil {
 		return opts, usageError{fmt.Errorf("%s in %s: %w", config.AlsoRead.Key, settings.File, err)}
 	}
@@ -106,8 +121,8 @@ func options(settings *config.Config) (yore.Options, error) {
 }
 
 // view reads the flags that choose what a command sees.
-func (a *app) view() (yore.View, error) {
-	view, err := yore.ParseView(a.scopes, a.flag("as-of"), a.flag("known-at"))
+func (a *app) view() (ops.View, error) {
+	view, err := ops.ParseView(a.scopes, a.flag("as-of"), a.flag("known-at"))
 	if err != nil {
 		return view, usageError{err}
 	}
@@ -115,15 +130,15 @@ func (a *app) view() (yore.View, error) {
 	return view, nil
 }
 
-// A read is what a command that only reads works with.
-type read struct {
-	*yore.Memory
-	view yore.View
+// A reader is what a command that only reads works with.
+type reader struct {
+	*memory.Memory
+	view ops.View
 	args []string
 }
 
 // reads makes cmd a command that takes --as-of and --known-at and runs do.
-func (a *app) reads(cmd *cobra.Command, do func(context.Context, read) error) *cobra.Command {
+func (a *app) reads(cmd *cobra.Command, do func(context.Context, reader) error) *cobra.Command {
 	cmd.Flags().String("as-of", "", "what was true at this `time`, such as 2024-12 or yesterday")
 	cmd.Flags().String("known-at", "", "what the store believed at this `time`")
 	cmd.RunE = a.onView(do)
@@ -131,7 +146,7 @@ func (a *app) reads(cmd *cobra.Command, do func(context.Context, read) error) *c
 }
 
 // onView returns the body of a command that runs do on the memory and the view that the flags describe.
-func (a *app) onView(do func(context.Context, read) error) func(*cobra.Command, []string) error {
+func (a *app) onView(do func(context.Context, reader) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		view, err := a.view()
 		if err != nil {
@@ -141,7 +156,7 @@ func (a *app) onView(do func(context.Context, read) error) func(*cobra.Command, 
 		if err != nil {
 			return err
 		}
-		return do(cmd.Context(), read{memory, view, args})
+		return do(cmd.Context(), reader{memory, view, args})
 	}
 }
 
@@ -152,24 +167,24 @@ func allFlag(cmd *cobra.Command) { cmd.Flags().Bool("all", false, "past and upco
 func extractorFlags(cmd *cobra.Command) {
 	cmd.Flags().String("extractor", "", "the `name` of what reads facts: auto, ollama, openai, command, rules or none")
 	cmd.Flags().String("model", "", "the `name` of the language model")
-	complete(cmd, "extractor", yore.Extractors)
+	complete(cmd, "extractor", models.Extractors)
 }
 
 // knownScopes lists scopes for the shell, which has no use for an error.
-func (a *app) knownScopes() []yore.Scope {
+func (a *app) knownScopes() []graph.Scope {
 	memory, err := a.open()
 	if err != nil {
 		return nil
 	}
 	stored, _ := memory.Scopes(a.command.Context())
-	return memory.ScopesIn(yore.View{Scopes: append(stored, memory.ScopesIn(yore.View{})...)})
+	return memory.ScopesIn(ops.View{Scopes: append(stored.Scopes, memory.ScopesIn(ops.View{})...)})
 }
 
 // A dateFlag is a flag whose value is a date.
-type dateFlag struct{ *yore.Date }
+type dateFlag struct{ *temporal.Date }
 
 func (f dateFlag) Set(text string) (err error) {
-	*f.Date, err = yore.ParseDate(text)
+	*f.Date, err = ops.ParseDate(text)
 	return err
 }
 
@@ -184,4 +199,55 @@ func interruptible(ctx context.Context, r io.Reader) io.Reader {
 		in.CloseWithError(err)
 	}()
 	return out
+}
+
+// confirm asks the person at the terminal a question. No reply is a no.
+func (a *app) confirm(ctx context.Context, question string) bool {
+	_ = a.out.Flush() // a failure is kept, and reported on exit
+	if a.log.print(question + " [y/N] "); a.log.Flush() != nil {
+		return false
+	}
+	reply, _ := bufio.NewReader(interruptible(ctx, a.stdin)).ReadString('\n')
+	reply = strings.ToLower(strings.TrimSpace(reply))
+	return reply == "y" || reply == "yes"
+}
+
+// The exit statuses.
+const (
+	exitOK          = 0
+	exitFailure     = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("failed")
+
+// A usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// exit says what went wrong, if anything did, and returns the exit status.
+func (a *app) exit(ctx context.Context, cmd *cobra.Command, err error) int {
+	switch {
+	case err == nil:
+		return exitOK
+	case ctx.Err() != nil:
+		a.log.note("Interrupted.")
+		return exitInterrupted
+	case errors.Is(err, errReported):
+		return exitFailure
+	}
+	a.log.problem(red, "error:", err)
+	switch {
+	case errors.As(err, new(usageError)):
+		a.log.note("See " + cmd.CommandPath() + " --help.")
+		return exitUsage
+	case errors.Is(err, graph.ErrInvalid):
+		return exitUsage
+	}
+	return exitFailure
 }

@@ -1,4 +1,4 @@
-// Package cli is the yore command. It reads flags, calls package yore, and prints for people or as JSON.
+// Package cli is the yore command. It reads flags, runs operations on a memory, and prints for people or as JSON.
 package cli
 
 import (
@@ -19,27 +19,28 @@ type group struct {
 	commands []*cobra.Command
 }
 
+// maintain is the last group, which has cobra's own commands too.
+const maintain = "Maintain:"
+
 // groups lists every command.
 func (a *app) groups() []group {
 	return []group{
-		{"Remember:", []*cobra.Command{
-			a.remember(), a.ingest(), a.watchCommand(), a.assert(), a.end(), a.extract(), a.pin(), a.unpin(),
+		{"Every day:", []*cobra.Command{
+			a.setup(), a.remember(), a.ingest(), a.recall(), a.context(),
+			a.facts(), a.history(), a.why(), a.retract(), a.doctor(),
 		}},
-		{"Ask:", []*cobra.Command{
-			a.recall(), a.show(), a.ask(), a.about(),
-			a.facts(), a.history(), a.neighbors(), a.path(), a.gizmo(), a.context(),
+		{"Add:", []*cobra.Command{a.watchCommand(), a.assert(), a.end(), a.pin(), a.unpin(), a.extract(), a.dream()}},
+		{"Explore:", []*cobra.Command{
+			a.show(), a.about(), a.ask(), a.neighbors(), a.path(), a.diff(), a.gizmo(), a.export(), a.stats(), a.demo(),
 		}},
-		{"Explain:", []*cobra.Command{a.why(), a.diff(), a.rejected(), a.injected(), a.audit()}},
-		{"Correct:", []*cobra.Command{a.retract(), a.restore(), a.correct(), a.merge(), a.split(), a.predicate()}},
-		{"Control:", []*cobra.Command{
-			a.pause(), a.resume(), a.ignore(), a.scopesCommand(), a.deliver(), a.work(), a.hook(),
+		{"Correct:", []*cobra.Command{
+			a.review(), a.correct(), a.restore(), a.merge(), a.split(), a.predicate(), a.rejected(), a.purge(),
 		}},
-		{"Set up:", []*cobra.Command{a.setup(), a.mcp(), a.serve(), a.token()}},
-		{"Look after:", []*cobra.Command{
-			a.export(), a.stats(), a.check(), a.rebuild(), a.backup(), a.salvage(), a.purge(), a.review(), a.doctor(),
-			a.demo(),
-			a.eval(), a.model(), a.sync(), a.dream(),
+		{"Agents:", []*cobra.Command{
+			a.pause(), a.resume(), a.ignore(), a.scopesCommand(), a.injected(), a.mcp(), a.hook(), a.work(),
 		}},
+		{"Share:", []*cobra.Command{a.sync(), a.serve(), a.token(), a.deliver(), a.audit()}},
+		{maintain, []*cobra.Command{a.model(), a.check(), a.backup(), a.rebuild(), a.salvage(), a.eval()}},
 	}
 }
 
@@ -91,6 +92,8 @@ func (a *app) root() *cobra.Command {
 	flags.BoolVar(&a.json, "json", false, "print JSON")
 	flags.StringArrayVar(&a.scopes, "scope", nil, "exactly this `scope`, such as user or project:NAME (repeatable)")
 	complete(root, "scope", a.knownScopes)
+	root.SetHelpCommandGroupID(maintain)
+	root.SetCompletionCommandGroupID(maintain)
 	for _, g := range a.groups() {
 		root.AddGroup(&cobra.Group{ID: g.title, Title: g.title})
 		for _, cmd := range g.commands {

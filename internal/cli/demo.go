@@ -12,9 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yore/yore"
 	"github.com/yore/yore/fixtures"
+	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/config"
+	"github.com/yore/yore/internal/ingest"
+	"github.com/yore/yore/internal/memory"
+	"github.com/yore/yore/internal/ops"
 )
 
 func (a *app) demo() *cobra.Command {
@@ -82,14 +85,14 @@ func (a *app) ingestFixtures(ctx context.Context, store string) error {
 	if err != nil {
 		return err
 	}
-	opts.Extractor = cmp.Or(yore.Extractor(a.flag("extractor")), yore.Rules)
+	opts.Extractor = cmp.Or(ops.Extractor(a.flag("extractor")), ops.Rules)
 	if !a.json {
 		a.out.line("", styled(bold, "Reading a year of session summaries from a made-up project."))
 		_ = a.out.Flush() // a failure is kept, and reported on exit
 	}
-	receipt, err := a.watch(func(observer yore.Observer) (yore.Receipt, error) {
-		sessions := yore.FromFS(fixtures.FS, "sessions")
-		return yore.Open(store, opts).Ingest(ctx, yore.WriteOptions{Observer: observer}, sessions)
+	receipt, err := a.watch(func(observer ops.Observer) (ops.Receipt, error) {
+		sessions := ingest.FromFS(fixtures.FS, "sessions")
+		return memory.Open(store, opts).Ingest(ctx, ops.WriteOptions{Observer: observer}, sessions)
 	})
 	if err == nil && receipt.Failed > 0 && receipt.Facts == 0 {
 		return errors.New("the extractor read nothing, so there is nothing to show: try yore demo --extractor rules")
@@ -113,7 +116,7 @@ func (a *app) visit(ctx context.Context, s stop, store string) error {
 		a.out.line("", cell{{dim, "$"}, {cyan, "yore " + shellWords(s.args)}})
 	}
 	root := guide.root()
-	root.SetArgs(append(s.args, "--db", store, "--scope", string(yore.User), fmt.Sprintf("--json=%t", a.json)))
+	root.SetArgs(append(s.args, "--db", store, "--scope", string(graph.User), fmt.Sprintf("--json=%t", a.json)))
 	if err := cmp.Or(root.ExecuteContext(ctx), guide.out.Flush()); err != nil {
 		return err
 	}

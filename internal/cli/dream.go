@@ -10,7 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/internal/dream"
+	"github.com/yore/yore/internal/local"
+	"github.com/yore/yore/internal/ops"
 )
 
 func (a *app) dream() *cobra.Command {
@@ -33,25 +35,30 @@ func (a *app) dream() *cobra.Command {
 	return cmd
 }
 
-func (a *app) runDream(ctx context.Context, r read) error {
+func (a *app) runDream(ctx context.Context, r reader) error {
 	undo, list, dry := a.flag("undo") == "true", a.flag("list") == "true", a.flag("dry-run") == "true"
 	switch {
 	case len(r.args) > 0 && !undo:
 		return usagef("only --undo takes a batch: the form is yore dream --undo BATCH")
 	case len(a.scopes) > 0 && (undo || list):
 		return usagef("a batch spans scopes: leave out --scope")
+	}
+	store, err := r.Store("dream")
+	switch {
+	case err != nil:
+		return err
 	case list:
-		return a.listDreams(ctx, r)
+		return a.listDreams(ctx, store)
 	case undo:
-		report, err := r.UndoDream(ctx, strings.Join(r.args, ""))
+		report, err := store.UndoDream(ctx, strings.Join(r.args, ""))
 		if err != nil {
 			return err
 		}
 		retracted := count(len(report.Changes), "episode")
 		return a.printDream(report, fmt.Sprintf("Undid %s: %s retracted.", report.Batch, retracted))
 	}
-	report, err := r.Dream(ctx, yore.DreamOptions{
-		DryRun: dry, Scopes: r.view.Scopes, Dir: ".", Observer: yore.Observer{Warn: a.warnOnce()},
+	report, err := r.Dream(ctx, local.DreamOptions{
+		DryRun: dry, Scopes: r.view.Scopes, Dir: ".", Observer: ops.Observer{Warn: a.warnOnce()},
 	})
 	switch changes := count(len(report.Changes), "change"); {
 	case err != nil:
@@ -67,7 +74,7 @@ func (a *app) runDream(ctx context.Context, r read) error {
 	}
 }
 
-func (a *app) printDream(report yore.Dream, summary string) error {
+func (a *app) printDream(report dream.Report, summary string) error {
 	if a.json {
 		return a.out.json(report)
 	}
@@ -83,8 +90,8 @@ func (a *app) printDream(report yore.Dream, summary string) error {
 	return nil
 }
 
-func (a *app) listDreams(ctx context.Context, r read) error {
-	batches, err := r.Dreams(ctx)
+func (a *app) listDreams(ctx context.Context, store *local.Store) error {
+	batches, err := store.Dreams(ctx)
 	if err != nil {
 		return err
 	}

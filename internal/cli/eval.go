@@ -11,9 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/config"
 	"github.com/yore/yore/internal/eval"
+	"github.com/yore/yore/internal/ingest"
+	"github.com/yore/yore/internal/memory"
+	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/query"
 )
 
 func (a *app) eval() *cobra.Command {
@@ -68,7 +72,7 @@ func (a *app) evaluate(ctx context.Context, set, store string, measure eval.Opti
 	if err != nil {
 		return err
 	}
-	report, err := eval.Run(ctx, measured{a, yore.Open(store, opts)}, os.DirFS(set), measure)
+	report, err := eval.Run(ctx, measured{a, memory.Open(store, opts)}, os.DirFS(set), measure)
 	if err != nil {
 		return fmt.Errorf("%s: %w", set, err)
 	}
@@ -121,13 +125,13 @@ func scoreRow(name string, value any) []cell {
 // measured is a memory as package eval sees it.
 type measured struct {
 	app    *app
-	memory *yore.Memory
+	memory *memory.Memory
 }
 
 func (m measured) Ingest(ctx context.Context, episodes io.Reader) (eval.Intake, error) {
-	receipt, err := m.app.watch(func(observer yore.Observer) (yore.Receipt, error) {
-		input := yore.FromReader(episodes, "the set's episodes, one to a line")
-		return m.memory.Ingest(ctx, yore.WriteOptions{Observer: observer}, input)
+	receipt, err := m.app.watch(func(observer ops.Observer) (ops.Receipt, error) {
+		input := ingest.FromReader(episodes, "the set's episodes, one to a line")
+		return m.memory.Ingest(ctx, ops.WriteOptions{Observer: observer}, input)
 	})
 	return eval.Intake{
 		Extractor: receipt.Extractor, Episodes: receipt.Episodes + receipt.Unchanged,
@@ -135,14 +139,60 @@ func (m measured) Ingest(ctx context.Context, episodes io.Reader) (eval.Intake, 
 	}, err
 }
 
-func (m measured) Facts(ctx context.Context, scope yore.Scope) ([]yore.Fact, error) {
-	return m.memory.Facts(ctx, yore.View{Scopes: []yore.Scope{scope}, All: true}, yore.Filter{})
+func (m measured) Facts(ctx context.Context, scope graph.Scope) ([]graph.Fact, error) {
+	return ops.Facts.Call(ctx, m.memory, ops.View{Scopes: []graph.Scope{scope}, All: true}, graph.Filter{})
 }
 
-func (m measured) Recall(ctx context.Context, at eval.Setting, req yore.Request) ([]yore.Result, error) {
-	view, err := yore.ParseView([]string{at.Scope}, at.AsOf, "")
+func (m measured) Recall(ctx context.Context, at eval.Setting, req query.Request) ([]query.Result, error) {
+	view, err := ops.ParseView([]string{at.Scope}, at.AsOf, "")
 	if err != nil {
 		return nil, err
 	}
-	return m.memory.Recall(ctx, view, req)
+	return ops.Recall.Call(ctx, m.memory, view, ops.RecallIn(req))
+}
+
+func (a *app) printRetrieval(r *eval.Retrieval) {
+	title := "Retrieval"
+	if len(r.Without) > 0 {
+		title += " without " + list(r.Without)
+	}
+	a.printScores(title, r.Reading)
+	a.out.blank()
+	var heading []cell
+	for _, name := range []string{
+		"category", "questions", fmt.Sprintf("recall@%d", r.K), "whole chain", "tokens", "p50 ms", "p95 ms",
+	} {
+		heading = append(heading, styled(dim, name))
+	}
+	rows := [][]cell{heading}
+	for _, score := range r.Categories {
+		rows = append(rows, retrievalRow(styled(plain, score.Category), score, eval.Score{}))
+	}
+	rows = append(rows, retrievalRow(styled(bold, "all"), r.Overall, eval.Score{}))
+	for _, pass := range r.Ablation {
+		name := "without " + string(pass.Without[len(pass.Without)-1])
+		rows = append(rows, retrievalRow(styled(plain, name), pass.Overall, r.Overall))
+	}
+	a.out.table(rows)
+}
+
+func retrievalRow(name cell, s, base eval.Score) []cell {
+	return []cell{
+		name, styled(plain, number(s.Questions)),
+		shareCell(s.Recall, base.Recall), shareCell(s.WholeChain, base.WholeChain),
+		styled(plain, fmt.Sprintf("%.0f", s.Tokens)),
+		styled(plain, fmt.Sprintf("%.1f", s.P50)), styled(plain, fmt.Sprintf("%.1f", s.P95)),
+	}
+}
+
+// shareCell shows a share, and how far it is from base if there is one.
+func shareCell(share, base *float64) cell {
+	if share == nil {
+		return styled(dim, "-")
+	}
+	c := styled(bold, fmt.Sprintf("%.3f", *share))
+	if base != nil {
+		c = append(c, span{dim, fmt.Sprintf("(%+.3f)", *share-*base)})
+	}
+	return c
 }

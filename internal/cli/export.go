@@ -5,14 +5,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph/export/markdown"
 	"github.com/yore/yore/internal/atomicfile"
+	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/spill"
 )
 
@@ -29,29 +32,33 @@ func (a *app) export() *cobra.Command {
   yore export --format log -o memory.jsonl`,
 		Args: between(0, 0),
 	}
-	cmd.Flags().StringVar(&format, "format", "json", "the `format`: "+list(yore.ExportFormats()))
+	cmd.Flags().StringVar(&format, "format", "json", "the `format`: "+list(ops.ExportFormats()))
 	cmd.Flags().StringVarP(&output, "output", "o", "-", "the `file` (markdown: folder) to write; - is standard output")
 	cmd.Flags().StringVar(&around, "around", "", "only the facts around this `entity`")
 	cmd.Flags().IntVar(&depth, "depth", 1, "with --around, how many edges to follow, in either direction")
-	complete(cmd, "format", yore.ExportFormats)
+	complete(cmd, "format", ops.ExportFormats)
 	allFlag(cmd)
-	return a.reads(cmd, func(ctx context.Context, r read) error {
-		if !slices.Contains(yore.ExportFormats(), format) {
-			return usagef("there is no format %q: choose one of %s", format, list(yore.ExportFormats()))
+	return a.reads(cmd, func(ctx context.Context, r reader) error {
+		if !slices.Contains(ops.ExportFormats(), format) {
+			return usagef("there is no format %q: choose one of %s", format, list(ops.ExportFormats()))
+		}
+		in, whole := ops.ExportIn{Format: format}, !cmd.Flags().Changed("around")
+		if !whole {
+			in.Around, in.Depth = around, depth
 		}
 		export := func(w io.Writer) error {
-			return a.track(ctx, func(ctx context.Context) error { return r.Export(ctx, r.view, w, format) })
-		}
-		whole := !cmd.Flags().Changed("around")
-		if !whole {
-			export = func(w io.Writer) error { return r.ExportAround(ctx, r.view, w, format, around, depth) }
+			return a.track(ctx, func(ctx context.Context) error { return ops.Export.Copy(ctx, r, r.view, in, w) })
 		}
 		switch {
+		case !whole && depth < 1:
+			return usagef("depth is %d; give 1 or more", depth)
+		case !whole && around == "":
+			return usagef("--around is empty: name an entity")
 		case whole && cmd.Flags().Changed("depth"):
 			return usagef("--depth counts edges from an entity: name one with --around")
 		case output != "-" && sameFile(output, r.File()):
 			return usagef("%s is the store itself: export to another file", output)
-		case whole && output != "-" && format == yore.MarkdownFormat:
+		case whole && output != "-" && format == ops.MarkdownFormat:
 			return a.exportFolder(ctx, r, output)
 		case output != "-":
 			return writeFile(output, export)
@@ -105,4 +112,23 @@ func fill(file *os.File, write func(io.Writer) error) error {
 		return err
 	}
 	return buffer.Flush()
+}
+
+func (a *app) exportFolder(ctx context.Context, r reader, dir string) error {
+	var report markdown.Report
+	if err := a.track(ctx, func(ctx context.Context) (err error) {
+		report, err = r.ExportMarkdown(ctx, r.view, dir)
+		return err
+	}); err != nil {
+		return err
+	}
+	if a.json {
+		return a.out.json(report)
+	}
+	a.out.line("", cell{{green, "Wrote"}, {plain, fmt.Sprintf("%s: %d unchanged, %d removed. Start at %s.",
+		count(report.Written, "page"), report.Unchanged, report.Removed, filepath.Join(dir, report.Index))}})
+	for _, name := range report.Kept {
+		a.hint("You wrote or edited " + filepath.Join(dir, name) + ", so it was left alone. To renew it, move it away.")
+	}
+	return nil
 }

@@ -2,18 +2,26 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/cayley"
+	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/temporal"
 )
 
 func (a *app) facts() *cobra.Command {
-	var filter yore.Filter
+	var filter graph.Filter
 	cmd := &cobra.Command{
-		Use:   "facts [ENTITY]",
-		Short: "List what holds",
+		Use:     "facts [ENTITY]",
+		Aliases: []string{"list"},
+		Short:   "List what holds",
 		Example: `  yore facts
   yore facts billing --as-of 2024-12
   yore facts --predicate owns --all`,
@@ -21,7 +29,7 @@ func (a *app) facts() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&filter.Predicate, "predicate", "", "only facts with this `predicate`")
 	allFlag(cmd)
-	return a.reads(cmd, func(ctx context.Context, r read) error {
+	return a.reads(cmd, func(ctx context.Context, r reader) error {
 		none := "No facts hold."
 		if len(r.args) > 0 {
 			filter.Entity = r.args[0]
@@ -37,10 +45,10 @@ func (a *app) facts() *cobra.Command {
 // tableFacts is how many facts line up as one table. A longer list is printed in parts.
 const tableFacts = 10_000
 
-func (a *app) printAllFacts(ctx context.Context, r read, filter yore.Filter, none string) error {
-	var part []yore.Fact
+func (a *app) printAllFacts(ctx context.Context, r reader, filter graph.Filter, none string) error {
+	var part []graph.Fact
 	printed := 0
-	for f, err := range r.EachFact(ctx, r.view, filter) {
+	for f, err := range ops.Facts.Each(ctx, r, r.view, filter) {
 		if err == nil && len(part) == tableFacts {
 			err = a.printPart(part, printed == 0)
 			part, printed = part[:0], printed+len(part)
@@ -61,7 +69,7 @@ func (a *app) printAllFacts(ctx context.Context, r read, filter yore.Filter, non
 }
 
 // printPart prints a part of a long list, and leaves its JSON open.
-func (a *app) printPart(facts []yore.Fact, first bool) error {
+func (a *app) printPart(facts []graph.Fact, first bool) error {
 	if !a.json {
 		a.out.table(a.factRows(facts))
 		return a.out.Flush()
@@ -87,12 +95,12 @@ func (a *app) history() *cobra.Command {
   yore history billing runs_on`,
 		Args: between(1, 2),
 	}
-	return a.reads(cmd, func(ctx context.Context, r read) error {
-		filter := yore.Filter{Entity: r.args[0]}
+	return a.reads(cmd, func(ctx context.Context, r reader) error {
+		filter := graph.Filter{Entity: r.args[0]}
 		if len(r.args) > 1 {
 			filter.Predicate = r.args[1]
 		}
-		facts, err := r.History(ctx, r.view, filter)
+		facts, err := ops.History.Call(ctx, r, r.view, filter)
 		if err != nil {
 			return err
 		}
@@ -112,11 +120,11 @@ func (a *app) neighbors() *cobra.Command {
 	}
 	cmd.Flags().IntVar(&depth, "depth", 1, "how many edges to follow, in either direction")
 	allFlag(cmd)
-	return a.reads(cmd, func(ctx context.Context, r read) error {
+	return a.reads(cmd, func(ctx context.Context, r reader) error {
 		if depth < 1 {
 			return usagef("--depth is %d, and must be at least 1", depth)
 		}
-		facts, err := r.Neighbors(ctx, r.view, r.args[0], depth)
+		facts, err := ops.Neighbors.Call(ctx, r, r.view, ops.NeighborsIn{Entity: r.args[0], Depth: depth})
 		if err != nil {
 			return err
 		}
@@ -132,8 +140,8 @@ func (a *app) path() *cobra.Command {
 		Args:    between(2, 2),
 	}
 	allFlag(cmd)
-	return a.reads(cmd, func(ctx context.Context, r read) error {
-		facts, err := r.Path(ctx, r.view, r.args[0], r.args[1])
+	return a.reads(cmd, func(ctx context.Context, r reader) error {
+		facts, err := ops.Path.Call(ctx, r, r.view, ops.PathIn{From: r.args[0], To: r.args[1]})
 		if err != nil {
 			return err
 		}
@@ -142,7 +150,7 @@ func (a *app) path() *cobra.Command {
 }
 
 // printFacts prints facts in a layout, or says none.
-func (a *app) printFacts(ctx context.Context, r read, facts []yore.Fact, layout layout, none string) error {
+func (a *app) printFacts(ctx context.Context, r reader, facts []graph.Fact, layout layout, none string) error {
 	switch {
 	case a.json:
 		return a.out.json(map[string]any{"facts": orEmpty(facts)})
@@ -151,4 +159,140 @@ func (a *app) printFacts(ctx context.Context, r read, facts []yore.Fact, layout 
 	}
 	a.out.table(layout(facts))
 	return nil
+}
+
+// timelineRows draws an axis, and under it each fact with a bar for the time it holds, and why it ends.
+func (a *app) timelineRows(facts []graph.Fact) [][]cell {
+	facts = oneSpelling(facts)
+	values := make(map[string]graph.Fact, len(facts))
+	for _, f := range facts {
+		values[f.ID] = f
+	}
+	rows := a.rowsWith(facts, func(f graph.Fact) cell {
+		if f.Valid.Open() {
+			return remarks(f)
+		}
+		return append(standing(f), span{dim, ending(f, values[f.SupersededBy])})
+	})
+	x, ok := newAxis(facts)
+	if !ok {
+		return rows
+	}
+	for i, f := range facts {
+		rows[i] = slices.Insert(rows[i], 0, styled(statusStyle(f.Status), x.bar(f)))
+	}
+	return slices.Insert(rows, 0, []cell{styled(dim, x.String())})
+}
+
+// ending says in a few words why f ends. next is what took its place, if that is known.
+func ending(f, next graph.Fact) string {
+	by := "another value"
+	if next.ID != "" {
+		if by = next.Object; next.SubjectKey != f.SubjectKey {
+			by = next.Subject
+		}
+	}
+	switch f.Rule {
+	case temporal.Stated:
+		return "end given by its source"
+	case temporal.Expired:
+		return "lapses unless restated"
+	case temporal.Outvoted, temporal.Corrected:
+		return "corrected to " + by
+	case temporal.Overruled:
+		return "overruled by a firmer claim"
+	case temporal.Doubted:
+		return "awaits review"
+	}
+	if f.Rule == temporal.Ended && next.ID == "" {
+		return "said to have ended"
+	}
+	return "gave way to " + by
+}
+
+// An axis runs from the first date of some facts to the last, and a little beyond for what is still open.
+type axis struct{ first, last temporal.Instant }
+
+const (
+	axisColumns = 24
+	lastTick    = 20 // the column of the last date
+)
+
+func newAxis(facts []graph.Fact) (axis, bool) {
+	x := axis{temporal.Forever, temporal.Dawn}
+	for _, f := range facts {
+		for _, date := range []temporal.Instant{f.Valid.From, f.Valid.Until} {
+			if date != temporal.Dawn && date != temporal.Forever {
+				x = axis{min(x.first, date), max(x.last, date)}
+			}
+		}
+	}
+	return x, x.first <= x.last
+}
+
+func (x axis) column(i temporal.Instant) int {
+	share := (float64(i) - float64(x.first)) / max(1, float64(x.last)-float64(x.first))
+	return int(max(0, min(axisColumns, share*lastTick)))
+}
+
+// String returns a line such as "├ 2023-05 ─ 2024-08 ┤──▶".
+func (x axis) String() string {
+	from, to := x.first.Time(), x.last.Time()
+	if x.first == x.last {
+		return "├ " + day(x.first) + " " + strings.Repeat("─", axisColumns-len(time.DateOnly)-4) + "▶"
+	}
+	format := "2006-01"
+	if day(x.first) == day(x.last) {
+		format = "15:04"
+	} else if from.Format(format) == to.Format(format) {
+		format = "Jan 02"
+	}
+	return "├ " + from.Format(format) + " " + strings.Repeat("─", lastTick-2*len(format)-5) + " " + to.Format(format) +
+		" ┤" + strings.Repeat("─", axisColumns-lastTick-2) + "▶"
+}
+
+func (x axis) bar(f graph.Fact) string {
+	from, stroke := x.column(f.Valid.From), "─"
+	length := max(1, x.column(f.Valid.Until)-from)
+	if f.Valid.Empty() {
+		stroke, length = "×", 1
+	} else if f.Status == graph.Current || f.Status == graph.Disputed {
+		stroke = "━"
+	}
+	rest := max(0, axisColumns-from-length)
+	return strings.Repeat("·", from) + strings.Repeat(stroke, length) + strings.Repeat("·", rest)
+}
+
+func (a *app) gizmo() *cobra.Command {
+	var limits cayley.Limits
+	cmd := &cobra.Command{
+		Use:     "gizmo SCRIPT",
+		Short:   "Query the graph in Cayley's Gizmo language",
+		Long:    "Run a Gizmo script on the facts that hold. Nodes are names. A SCRIPT of - is standard input.",
+		Example: `  yore gizmo 'g.V("Priya").out("owns").out("runs_on").all()' --as-of 2024-12`,
+		Args:    between(1, 1),
+	}
+	cmd.Flags().DurationVar(&limits.Timeout, "timeout", 0, "stop the script after this long (default 10s)")
+	allFlag(cmd)
+	return a.reads(cmd, func(ctx context.Context, r reader) error {
+		script, err := a.text(ctx, r.args)
+		if err != nil {
+			return err
+		}
+		results, err := r.Gizmo(ctx, r.view, script, limits)
+		switch {
+		case err != nil:
+			return err
+		case a.json:
+			return a.out.json(map[string][]json.RawMessage{"results": orEmpty(results)})
+		case len(results) == 0:
+			return a.explainEmpty(ctx, r, "The script found nothing.")
+		}
+		for _, result := range results {
+			if err := a.out.jsonLine(result); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

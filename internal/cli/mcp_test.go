@@ -10,7 +10,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/memory"
+	"github.com/yore/yore/internal/ops"
 )
 
 // TestMCPBesideOtherUsers has the server's worker and this process use the store while the server runs.
@@ -24,9 +26,9 @@ func TestMCPBesideOtherUsers(t *testing.T) {
 	home, repository := t.TempDir(), t.TempDir()
 	must(os.Mkdir(filepath.Join(repository, ".git"), 0o700))
 	must(os.WriteFile(filepath.Join(repository, ".git", "HEAD"), []byte("ref: refs/heads/main\n"), 0o600))
-	scope, err := yore.ScopeOf(repository)
+	scope, err := ops.ScopeOf(repository)
 	must(err)
-	memory := yore.Open(filepath.Join(home, "yore.db"), yore.Options{})
+	memory := memory.Open(filepath.Join(home, "yore.db"), ops.Options{})
 
 	server := exec.Command("yore", "mcp", "--db", memory.File())
 	server.Env = []string{"CLAUDE_PROJECT_DIR=" + repository, "OLLAMA_HOST=http://" + closedPort(t)}
@@ -42,11 +44,11 @@ func TestMCPBesideOtherUsers(t *testing.T) {
 		Name: "remember", Arguments: map[string]string{"text": "Heron uses Litestream."},
 	})
 	must(err)
-	if text := result.Content[0].(*sdk.TextContent).Text; scope == yore.User || !strings.Contains(text, string(scope)) {
+	if text := result.Content[0].(*sdk.TextContent).Text; scope == graph.User || !strings.Contains(text, string(scope)) {
 		t.Fatalf("got %q, want it saved in the repository's scope, %s", text, scope)
 	}
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		facts, err := memory.Facts(t.Context(), yore.View{Scopes: []yore.Scope{scope}}, yore.Filter{Entity: "Heron"})
+		facts, err := ops.Facts.Call(t.Context(), memory, ops.View{Scopes: []graph.Scope{scope}}, graph.Filter{Entity: "Heron"})
 		must(err)
 		if len(facts) == 1 && !memory.Working() {
 			return

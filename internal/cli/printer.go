@@ -5,9 +5,14 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/term"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/temporal"
 )
 
 // A style is the parameter of an ANSI colour sequence.
@@ -176,4 +181,90 @@ func (p *printer) setOverlay(text string) {
 		p.overlay = text != ""
 		_ = p.Flush()
 	}
+}
+
+// A layout turns facts into the rows of a table.
+type layout func([]graph.Fact) [][]cell
+
+// factRows lays each fact out as "billing runs on Java 21   since 2025-03-09   replaced Java 8   ID".
+func (a *app) factRows(facts []graph.Fact) [][]cell { return a.rowsWith(oneSpelling(facts), remarks) }
+
+func (a *app) rowsWith(facts []graph.Fact, remark func(graph.Fact) cell) [][]cell {
+	mixed := slices.ContainsFunc(facts, func(f graph.Fact) bool { return f.Scope != facts[0].Scope })
+	rows := make([][]cell, len(facts))
+	for i, f := range facts {
+		rows[i] = []cell{sentence(f), styled(dim, f.Period()), remark(f)}
+		if mixed {
+			rows[i] = append(rows[i], styled(dim, string(f.Scope)))
+		}
+		if !a.hideIDs {
+			rows[i] = append(rows[i], styled(dim, f.ID))
+		}
+	}
+	return rows
+}
+
+// oneSpelling returns the facts with each entity written as most of them write it, or else as the first does.
+func oneSpelling(facts []graph.Fact) []graph.Fact {
+	uses, usual := map[string]int{}, map[temporal.Key]string{}
+	for _, f := range facts {
+		uses[f.Subject]++
+		uses[f.Object]++
+	}
+	consider := func(entity temporal.Key, name string) {
+		if uses[name] > uses[usual[entity]] {
+			usual[entity] = name
+		}
+	}
+	for _, f := range facts {
+		consider(f.SubjectKey, f.Subject)
+		consider(f.ObjectKey, f.Object)
+	}
+	facts = slices.Clone(facts)
+	for i, f := range facts {
+		if f.SubjectKey != f.ObjectKey { // "A is also known as B" needs both names
+			facts[i].Subject, facts[i].Object = usual[f.SubjectKey], usual[f.ObjectKey]
+		}
+	}
+	return facts
+}
+
+func statusStyle(status graph.Status) style {
+	switch status {
+	case graph.Deprecated:
+		return dim
+	case graph.Disputed:
+		return yellow
+	case graph.Upcoming:
+		return cyan
+	}
+	return green
+}
+
+// sentence is [yore.Fact.Text] with the names picked out.
+func sentence(f graph.Fact) cell {
+	if f.Status == graph.Deprecated {
+		return styled(dim, f.Text())
+	}
+	predicate := strings.ReplaceAll(f.Predicate, "_", " ")
+	rest := strings.TrimPrefix(f.Text(), f.Subject+" "+predicate+" "+f.Object)
+	return cell{{bold, f.Subject}, {plain, predicate}, {bold, f.Object}, {plain, rest}}
+}
+
+func day(i temporal.Instant) string { return i.Time().Format(time.DateOnly) }
+
+// standing names a status that the period does not make plain.
+func standing(f graph.Fact) cell {
+	if f.Status == graph.Disputed || f.Status == graph.Upcoming {
+		return styled(statusStyle(f.Status), string(f.Status))
+	}
+	return nil
+}
+
+func remarks(f graph.Fact) cell {
+	c := standing(f)
+	if f.Replaced != "" {
+		c = append(c, span{dim, "replaced " + f.Replaced})
+	}
+	return c
 }

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/internal/ops"
 )
 
 const (
@@ -22,32 +22,32 @@ type monitor struct {
 	mu       sync.Mutex
 	log      *printer
 	timer    *time.Timer // draws the bar next; nil if there is none to draw
-	progress yore.Progress
+	progress ops.Progress
 	began    time.Time // when the stage did
 	warnings int
 }
 
 // watch runs a write with an observer that reports to standard error.
-func (a *app) watch(write func(yore.Observer) (yore.Receipt, error)) (yore.Receipt, error) {
-	m := &monitor{log: a.log, progress: yore.Progress{Stage: yore.Saving}, began: time.Now()}
+func (a *app) watch(write func(ops.Observer) (ops.Receipt, error)) (ops.Receipt, error) {
+	m := &monitor{log: a.log, progress: ops.Progress{Stage: ops.Saving}, began: time.Now()}
 	if a.log.terminal {
 		m.mu.Lock()
 		m.timer = time.AfterFunc(barDelay, m.draw)
 		m.mu.Unlock()
 	}
 	defer m.stop()
-	return write(yore.Observer{Progress: m.advance, Warn: m.warn, Notice: m.notice})
+	return write(ops.Observer{Progress: m.advance, Warn: m.warn, Notice: m.notice})
 }
 
 // track runs work that goes through the whole store, and shows its progress on a terminal.
 func (a *app) track(ctx context.Context, work func(context.Context) error) error {
-	_, err := a.watch(func(o yore.Observer) (yore.Receipt, error) {
-		return yore.Receipt{}, work(yore.WithProgress(ctx, o.Progress))
+	_, err := a.watch(func(o ops.Observer) (ops.Receipt, error) {
+		return ops.Receipt{}, work(ops.WithProgress(ctx, o.Progress))
 	})
 	return err
 }
 
-func (m *monitor) advance(progress yore.Progress) {
+func (m *monitor) advance(progress ops.Progress) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if progress.Stage != m.progress.Stage || progress.Done < m.progress.Done {
@@ -77,7 +77,7 @@ func (m *monitor) draw() {
 	if m.timer == nil {
 		return
 	}
-	if m.progress != (yore.Progress{Stage: yore.Saving}) { // else it may be waiting for the user to type
+	if m.progress != (ops.Progress{Stage: ops.Saving}) { // else it may be waiting for the user to type
 		m.log.setOverlay(wrap(bar(m.progress, time.Since(m.began)), m.log.columns-1)[0])
 	}
 	m.timer.Reset(barInterval)
@@ -98,9 +98,9 @@ func (m *monitor) stop() {
 }
 
 // bar returns a line such as "reading ━━━━━━────── 20 of 40  1m5s left".
-func bar(p yore.Progress, elapsed time.Duration) string {
+func bar(p ops.Progress, elapsed time.Duration) string {
 	amount := fmt.Sprintf("%s of %s", number(int(p.Done)), number(int(p.Total)))
-	if p.Stage == yore.Saving || p.Stage == yore.Fetching {
+	if p.Stage == ops.Saving || p.Stage == ops.Fetching {
 		amount = fmt.Sprintf("%.1f MB", float64(p.Done)/1e6)
 	}
 	if p.Total == 0 || p.Done == 0 || p.Done > p.Total {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/internal/ops"
 )
 
 const beyondPurge = "A purge does not reach backups, exports, git history, the files that were ingested, " +
@@ -16,7 +16,7 @@ const beyondPurge = "A purge does not reach backups, exports, git history, the f
 
 func (a *app) purge() *cobra.Command {
 	var (
-		selection yore.Selection
+		selection ops.PurgeIn
 		yes       bool
 	)
 	cmd := &cobra.Command{
@@ -41,30 +41,31 @@ left out from then on. With --scope alone, it erases that whole scope.
 			return err
 		}
 		// An --entity that is empty, as from an unset variable, must not widen to the whole scope.
-		selection.Scopes, selection.Episodes = view.Scopes, args
+		selection.Episodes = args
 		selection.All = len(args) == 0 && !cmd.Flags().Changed("entity")
 		if !yes {
-			if goOn, err := a.offerPurge(cmd.Context(), memory, selection); !goOn {
+			if goOn, err := a.offerPurge(cmd.Context(), reader{memory, view, args}, selection); !goOn {
 				return err
 			}
 		}
-		var purge yore.Purge
+		selection.Yes = true
+		var purge ops.Erasure
 		if err := a.track(cmd.Context(), func(ctx context.Context) (err error) {
-			purge, err = memory.Purge(ctx, selection)
+			purge, err = ops.Purge.Call(ctx, memory, view, selection)
 			return err
 		}); err != nil {
 			return err
 		}
-		return a.printPurge(purge, true)
+		return a.printPurge(purge)
 	}
 	return cmd
 }
 
 // offerPurge lists what would be erased, and reports whether the person at the terminal agrees.
-func (a *app) offerPurge(ctx context.Context, memory *yore.Memory, selection yore.Selection) (bool, error) {
-	purge, err := memory.PreviewPurge(ctx, selection)
+func (a *app) offerPurge(ctx context.Context, r reader, selection ops.PurgeIn) (bool, error) {
+	purge, err := ops.Purge.Call(ctx, r, r.view, selection)
 	if err == nil {
-		err = a.printPurge(purge, false)
+		err = a.printPurge(purge)
 	}
 	if err != nil || erasesNothing(purge) {
 		return false, err
@@ -78,21 +79,18 @@ func (a *app) offerPurge(ctx context.Context, memory *yore.Memory, selection yor
 	return true, nil
 }
 
-func erasesNothing(purge yore.Purge) bool { return len(purge.Episodes) == 0 && purge.Rulings == 0 }
+func erasesNothing(purge ops.Erasure) bool { return len(purge.Episodes) == 0 && purge.Rulings == 0 }
 
-func (a *app) printPurge(purge yore.Purge, done bool) error {
+func (a *app) printPurge(purge ops.Erasure) error {
 	switch {
 	case a.json:
-		if err := a.out.json(struct {
-			yore.Purge
-			Erased bool `json:"erased"`
-		}{purge, done && !erasesNothing(purge)}); err != nil {
+		if err := a.out.json(purge); err != nil {
 			return err
 		}
 	case erasesNothing(purge):
 		a.out.line("", styled(plain, "Nothing to erase in these scopes. To look in another, name it with --scope."))
 	default:
-		a.listPurge(purge, done)
+		a.listPurge(purge)
 	}
 	if !erasesNothing(purge) {
 		a.hint(beyondPurge)
@@ -100,9 +98,9 @@ func (a *app) printPurge(purge yore.Purge, done bool) error {
 	return nil
 }
 
-func (a *app) listPurge(purge yore.Purge, done bool) {
+func (a *app) listPurge(purge ops.Erasure) {
 	head, what := span{yellow, "Would erase"}, count(len(purge.Episodes), "episode")
-	if done {
+	if purge.Erased {
 		head = span{green, "Erased"}
 	}
 	if purge.Rulings > 0 {

@@ -10,21 +10,22 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/config"
-	"github.com/yore/yore/internal/remote"
+	"github.com/yore/yore/internal/ingest"
+	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/setup"
 )
 
 // unplaced takes what was imported from directories that are gone, where no project's session will see it.
-const unplaced yore.Scope = "project:unplaced"
+const unplaced graph.Scope = "project:unplaced"
 
 // A setupRun is one run of setup: what was asked for, and what was done.
 type setupRun struct {
 	Host     string         `json:"host"`
 	Changes  []setup.Change `json:"changes"`
 	Applied  bool           `json:"applied"`
-	Imported *yore.Receipt  `json:"imported,omitempty"`
+	Imported *ops.Receipt   `json:"imported,omitempty"`
 
 	remove, dryRun, imports bool
 }
@@ -111,7 +112,7 @@ func (a *app) changeHost(host setup.Host, r *setupRun) error {
 
 // hintTokenFile speaks up if a host's hooks would depend on YORE_TOKEN, which they may not see.
 func (a *app) hintTokenFile() {
-	if settings, store, err := a.settings(); err == nil && remote.IsURL(store) && !settings.HasTokenFile(store) {
+	if settings, store, err := a.settings(); err == nil && config.IsServer(store) && !settings.HasTokenFile(store) {
 		a.hint(fmt.Sprintf("An agent may not pass YORE_TOKEN on. Save your token in a file that only you can read, "+
 			"and set db = %q and token_file = \"ITS PATH\" in %s.", store, settings.File))
 	}
@@ -174,12 +175,12 @@ func (a *app) importHistory(ctx context.Context, host setup.Host, r *setupRun) e
 	if err != nil {
 		return err
 	}
-	inputs := make([]yore.Input, len(sources))
+	inputs := make([]ingest.Input, len(sources))
 	for i, source := range sources {
 		inputs[i] = memory.FromHost(source.Path, source.Dir)
 	}
-	receipt, err := a.watch(func(observer yore.Observer) (yore.Receipt, error) {
-		return memory.Ingest(ctx, yore.WriteOptions{Scope: scope, Unplaced: unplaced, Observer: observer}, inputs...)
+	receipt, err := a.watch(func(observer ops.Observer) (ops.Receipt, error) {
+		return memory.Ingest(ctx, ops.WriteOptions{Scope: scope, Unplaced: unplaced, Observer: observer}, inputs...)
 	})
 	if r.Imported = &receipt; a.json {
 		return err

@@ -9,7 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/temporal"
 )
 
 func (a *app) why() *cobra.Command {
@@ -20,8 +23,8 @@ func (a *app) why() *cobra.Command {
 		Example: "  yore history billing\n  yore why ID",
 		Args:    between(1, 1),
 	}
-	return a.reads(cmd, func(ctx context.Context, r read) error {
-		x, err := r.Why(ctx, r.view, r.args[0])
+	return a.reads(cmd, func(ctx context.Context, r reader) error {
+		x, err := ops.Why.Call(ctx, r, r.view, ops.ID{ID: r.args[0]})
 		switch {
 		case err != nil:
 			return err
@@ -29,7 +32,7 @@ func (a *app) why() *cobra.Command {
 			return a.out.json(x)
 		}
 		if x.Fact.Known.Open() {
-			a.out.table(a.factRows([]yore.Fact{x.Fact}))
+			a.out.table(a.factRows([]graph.Fact{x.Fact}))
 		} else { // its period is no longer believed
 			a.out.table([][]cell{{sentence(x.Fact), styled(dim, x.Fact.ID)}})
 		}
@@ -43,7 +46,7 @@ func (a *app) why() *cobra.Command {
 	})
 }
 
-func (a *app) printEvidence(heading string, evidence ...yore.Evidence) {
+func (a *app) printEvidence(heading string, evidence ...read.Evidence) {
 	a.out.blank()
 	a.out.line(indent, styled(bold, heading))
 	for _, e := range evidence {
@@ -64,8 +67,8 @@ func (a *app) printEvidence(heading string, evidence ...yore.Evidence) {
 
 func (a *app) diff() *cobra.Command {
 	var (
-		from, to yore.Date
-		filter   yore.Filter
+		from, to temporal.Date
+		filter   graph.Filter
 	)
 	cmd := &cobra.Command{
 		Use:   "diff [ENTITY] --from TIME",
@@ -78,7 +81,7 @@ func (a *app) diff() *cobra.Command {
 	cmd.Flags().Var(dateFlag{&from}, "from", "the `time` to compare with")
 	cmd.Flags().Var(dateFlag{&to}, "to", "the other `time` (default: now)")
 	cmd.Flags().StringVar(&filter.Predicate, "predicate", "", "only facts with this `predicate`")
-	a.reads(cmd, func(ctx context.Context, r read) error {
+	a.reads(cmd, func(ctx context.Context, r reader) error {
 		if from.IsZero() {
 			return usagef("give the time to compare with, such as --from 2024-12 or --from yesterday")
 		}
@@ -88,7 +91,7 @@ func (a *app) diff() *cobra.Command {
 		if len(r.args) > 0 {
 			filter.Entity = r.args[0]
 		}
-		diff, err := r.Diff(ctx, r.view, filter, from)
+		diff, err := ops.Diff.Call(ctx, r, r.view, ops.DiffIn{From: from.String(), Filter: filter})
 		switch {
 		case err != nil:
 			return err
@@ -105,7 +108,7 @@ func (a *app) diff() *cobra.Command {
 }
 
 // signed marks the rows of a difference, which are the retired facts and then the added ones.
-func signed(diff yore.Difference, rows [][]cell) [][]cell {
+func signed(diff graph.Difference, rows [][]cell) [][]cell {
 	for i, row := range rows {
 		sign := span{green, "+"}
 		if i < len(diff.Retired) {

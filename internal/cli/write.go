@@ -6,19 +6,21 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yore/yore"
-	"github.com/yore/yore/internal/remote"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/config"
+	"github.com/yore/yore/internal/memory"
+	"github.com/yore/yore/internal/ops"
 )
 
-// A write is what a command that adds episodes works with.
-type write struct {
-	*yore.Memory
-	opts yore.WriteOptions
+// A writer is what a command that adds episodes works with.
+type writer struct {
+	*memory.Memory
+	opts ops.WriteOptions
 	args []string
 }
 
 // writes makes cmd a command that runs do and prints its receipt.
-func (a *app) writes(cmd *cobra.Command, do func(context.Context, write) (yore.Receipt, error)) *cobra.Command {
+func (a *app) writes(cmd *cobra.Command, do func(context.Context, writer) (ops.Receipt, error)) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		scope, err := a.writeScope()
 		if err != nil {
@@ -28,8 +30,8 @@ func (a *app) writes(cmd *cobra.Command, do func(context.Context, write) (yore.R
 		if err != nil {
 			return err
 		}
-		receipt, err := a.watch(func(observer yore.Observer) (yore.Receipt, error) {
-			return do(cmd.Context(), write{memory, yore.WriteOptions{Scope: scope, Observer: observer}, args})
+		receipt, err := a.watch(func(observer ops.Observer) (ops.Receipt, error) {
+			return do(cmd.Context(), writer{memory, ops.WriteOptions{Scope: scope, Observer: observer}, args})
 		})
 		if err == nil && receipt.Skipped > 0 {
 			err = errReported
@@ -42,7 +44,7 @@ func (a *app) writes(cmd *cobra.Command, do func(context.Context, write) (yore.R
 	return cmd
 }
 
-func (a *app) writeScope() (yore.Scope, error) {
+func (a *app) writeScope() (graph.Scope, error) {
 	view, err := a.view()
 	switch {
 	case err != nil || len(view.Scopes) == 0:
@@ -54,9 +56,9 @@ func (a *app) writeScope() (yore.Scope, error) {
 }
 
 // printReceipt says what a write committed, even one that then failed with err, and returns err.
-func (a *app) printReceipt(verb string, r yore.Receipt, err error) error {
+func (a *app) printReceipt(verb string, r ops.Receipt, err error) error {
 	switch {
-	case err != nil && r == (yore.Receipt{}):
+	case err != nil && r == (ops.Receipt{}):
 		return err
 	case a.json:
 		if printErr := a.out.json(r); err == nil {
@@ -69,7 +71,7 @@ func (a *app) printReceipt(verb string, r yore.Receipt, err error) error {
 		a.hint(count(r.Elsewhere, "episode") + " went to scopes that a read here does not see. " +
 			"List them with yore stats, and read one with --scope.")
 	}
-	if _, store, _ := a.settings(); r.Pending > 0 && remote.IsURL(store) {
+	if _, store, _ := a.settings(); r.Pending > 0 && config.IsServer(store) {
 		a.hint("Pending text is searchable already. The server reads facts out of it in the background.")
 	} else if r.Pending > 0 {
 		a.hint("Pending text is searchable already. To read facts out of it, run yore extract.")
@@ -78,7 +80,7 @@ func (a *app) printReceipt(verb string, r yore.Receipt, err error) error {
 }
 
 // summary returns a line such as "Saved 3 episodes: 5 new facts, 1 retired."
-func summary(verb string, r yore.Receipt) cell {
+func summary(verb string, r ops.Receipt) cell {
 	head, episodes := span{green, verb}, count(r.Episodes, "episode")
 	if r.Episode != "" {
 		episodes = r.Episode

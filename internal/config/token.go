@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"os"
 	"strings"
-
-	"github.com/yore/yore/internal/remote"
 )
 
 // TokenFor returns what to send to the store, if that is a server: YORE_TOKEN, else what the token file holds.
 func (c *Config) TokenFor(store string) (string, error) {
-	if !remote.IsURL(store) {
+	if !IsServer(store) {
 		return "", nil
 	}
 	if token := strings.TrimSpace(Token()); token != "" || !c.HasTokenFile(store) {
@@ -27,7 +25,7 @@ func (c *Config) TokenFor(store string) (string, error) {
 // or if that names none, the one given by the flag. The environment is not asked, since a repository can set it.
 func (c *Config) HasTokenFile(server string) bool {
 	meant := c.inFile[DB.Key]
-	if !remote.IsURL(meant) {
+	if !IsServer(meant) {
 		meant = c.flag(DB.Flag)
 	}
 	return c.inFile[TokenFile.Key] != "" && strings.TrimRight(meant, "/") == strings.TrimRight(server, "/")

@@ -12,8 +12,10 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/yore/yore"
 	"github.com/yore/yore/extract/command"
+	"github.com/yore/yore/internal/capture"
+	"github.com/yore/yore/internal/memory"
+	"github.com/yore/yore/internal/ops"
 )
 
 // Deadline is how long a hook may work. Hosts are told to allow a little more.
@@ -27,7 +29,7 @@ type Hook struct {
 	Host     string
 	Deadline time.Duration
 
-	Open        func(dir string) (*yore.Memory, yore.View, error) // for work done in dir
+	Open        func(dir string) (*memory.Memory, ops.View, error) // for work done in dir
 	StartWorker func() error
 	Fault       func(error) // hears why the hook failed
 }
@@ -95,30 +97,30 @@ func (h Hook) answer(ctx context.Context, stdin io.Reader) (string, error) {
 	return out, err
 }
 
-func (h Hook) handle(ctx context.Context, e event) (_ yore.Reminder, err error) {
+func (h Hook) handle(ctx context.Context, e event) (_ ops.Briefing, err error) {
 	e.Dir = cmp.Or(e.Dir, ".")
 	memory, view, err := h.Open(e.Dir)
 	if err != nil {
-		return yore.Reminder{}, err
+		return ops.Briefing{}, err
 	}
 	if e.Name == stop {
-		return yore.Reminder{}, h.capture(ctx, memory, e) // even in a pause, which it must know of to leave out later
+		return ops.Briefing{}, h.capture(ctx, memory, e) // even in a pause, which it must know of to leave out later
 	}
 	if listening, err := memory.Listening(e.Dir); !listening {
-		return yore.Reminder{}, err
+		return ops.Briefing{}, err
 	}
 	if memory.AwaitsWorker() {
 		defer func() { err = errors.Join(err, h.StartWorker()) }()
 	}
-	session := yore.Session{Host: h.Host, ID: e.Session}
+	session := capture.Session{Host: h.Host, ID: e.Session}
 	if e.Name == sessionStart {
 		return memory.Brief(ctx, view, session, e.resumed())
 	}
 	return memory.Remind(ctx, view, session, e.Prompt)
 }
 
-func (h Hook) capture(ctx context.Context, memory *yore.Memory, e event) error {
-	needsWorker, err := memory.Stop(ctx, yore.Capture{
+func (h Hook) capture(ctx context.Context, memory *memory.Memory, e event) error {
+	needsWorker, err := memory.Stop(ctx, capture.Stop{
 		Host: h.Host, Session: e.Session, Dir: e.Dir,
 		Transcript: e.Transcript, LastReply: e.LastReply, Messages: e.Messages,
 	})

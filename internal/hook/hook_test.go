@@ -9,13 +9,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/memory"
+	"github.com/yore/yore/internal/ops"
 )
 
 // A rig is a hook on a store of its own.
 type rig struct {
 	Hook
-	memory  *yore.Memory
+	memory  *memory.Memory
 	workers int
 	faults  chan error
 }
@@ -24,10 +26,10 @@ func newRig(t *testing.T) *rig {
 	t.Chdir(t.TempDir())
 	t.Setenv("YORE_INSIDE", "")
 	r := &rig{faults: make(chan error, 16)}
-	r.memory = yore.Open(filepath.Join(t.TempDir(), "yore.db"), yore.Options{Extractor: yore.Rules})
+	r.memory = memory.Open(filepath.Join(t.TempDir(), "yore.db"), ops.Options{Extractor: ops.Rules})
 	r.Hook = Hook{
 		Host: "opencode", Deadline: time.Minute,
-		Open:        func(string) (*yore.Memory, yore.View, error) { return r.memory, yore.View{}, nil },
+		Open:        func(string) (*memory.Memory, ops.View, error) { return r.memory, ops.View{}, nil },
 		StartWorker: func() error { r.workers++; return nil },
 		Fault:       func(err error) { r.faults <- err },
 	}
@@ -77,8 +79,8 @@ func TestASessionIsToldWhatAnotherSaid(t *testing.T) {
 func TestTheAnswerFitsEvenIfEveryByteIsEscaped(t *testing.T) {
 	r := newRig(t)
 	for n := range 12 {
-		note := yore.Episode{Kind: "preference", Text: fmt.Sprint(n, strings.Repeat(`"\`, 400))}
-		if _, err := r.memory.Remember(t.Context(), note, yore.WriteOptions{}); err != nil {
+		note := graph.Episode{Kind: "preference", Text: fmt.Sprint(n, strings.Repeat(`"\`, 400))}
+		if _, err := r.memory.Remember(t.Context(), note, ops.WriteOptions{}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -103,7 +105,7 @@ func TestFaultsAreHeardAndPrintNothing(t *testing.T) {
 	} {
 		r := newRig(t)
 		r.Deadline = 0
-		r.Open = func(string) (*yore.Memory, yore.View, error) { return nil, yore.View{}, tt.open() }
+		r.Open = func(string) (*memory.Memory, ops.View, error) { return nil, ops.View{}, tt.open() }
 		var out strings.Builder
 		r.Run(t.Context(), tt.stdin, &out)
 		if fault := <-r.faults; out.Len() > 0 || !strings.Contains(fault.Error(), tt.want) {

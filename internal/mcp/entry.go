@@ -6,14 +6,15 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/text"
+	"github.com/yore/yore/query"
 )
 
 // Only an entry's first line starts at the margin, so remembered text cannot pass for an entry of its own.
 const indent = "\n  "
 
-func resultEntry(r yore.Result, asked text.Keywords) string {
+func resultEntry(r query.Result, asked text.Keywords) string {
 	if r.Fact != nil {
 		return factEntry(*r.Fact)
 	}
@@ -26,11 +27,11 @@ func resultEntry(r yore.Result, asked text.Keywords) string {
 	return entry
 }
 
-func factEntry(f yore.Fact) string {
+func factEntry(f graph.Fact) string {
 	standing := f.Period()
-	if f.Status == yore.Deprecated {
+	if f.Status == graph.Deprecated {
 		standing += "; ended"
-	} else if f.Status != yore.Current {
+	} else if f.Status != graph.Current {
 		standing += "; " + string(f.Status)
 	}
 	if f.Replaced != "" {
@@ -39,12 +40,12 @@ func factEntry(f yore.Fact) string {
 	return oneLine(fmt.Sprintf("[%s] %s (%s)", f.ID, f.Text(), standing))
 }
 
-func pieceEntry(p yore.Piece) string {
+func pieceEntry(p graph.Piece) string {
 	lines := strings.Split(strings.ReplaceAll(strings.TrimSpace(p.Text), "\r", ""), "\n")
 	return clip(heading(p.ID, p.At, p.Speaker, p.Title) + indent + strings.Join(lines, indent))
 }
 
-func claimEntry(c yore.Claim) string {
+func claimEntry(c graph.Claim) string {
 	label := "Given: "
 	if c.Ended {
 		label = "Given as ended: "

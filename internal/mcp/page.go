@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yore/yore"
 	"github.com/yore/yore/extract/redact"
+	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/text"
 )
 
@@ -42,7 +42,7 @@ func leftOut(n int, wayOut string) string {
 	return fmt.Sprintf("\n%d more did not fit: %s.", n, wayOut)
 }
 
-func factsPage(facts []yore.Fact) string {
+func factsPage(facts []graph.Fact) string {
 	entries := make([]string, len(facts))
 	for i, f := range facts {
 		entries[i] = factEntry(f)
@@ -52,7 +52,7 @@ func factsPage(facts []yore.Fact) string {
 }
 
 // excerptPage gives up the earliest passages of x, if it must, to show the one that was asked for.
-func excerptPage(x yore.Excerpt) string {
+func excerptPage(x graph.Excerpt) string {
 	var head, body []string
 	if x.Fact != nil {
 		head = append(head, factEntry(*x.Fact))
@@ -63,7 +63,7 @@ func excerptPage(x yore.Excerpt) string {
 	for _, claim := range x.Given {
 		body = append(body, claimEntry(claim))
 	}
-	focus := slices.IndexFunc(x.Passages, func(p yore.Piece) bool { return p.Focus })
+	focus := slices.IndexFunc(x.Passages, func(p graph.Piece) bool { return p.Focus })
 	for first := 0; ; first++ {
 		page, shown := frame(slices.Concat(head, body[first:]))
 		if end := first + shown - len(head); end > focus || first == focus {
@@ -73,7 +73,7 @@ func excerptPage(x yore.Excerpt) string {
 }
 
 // excerptRemark says how to read on, when only the passages from first up to end are shown.
-func excerptRemark(x yore.Excerpt, first, end int) (remark string) {
+func excerptRemark(x graph.Excerpt, first, end int) (remark string) {
 	if first > 0 {
 		remark = leftOut(first, "for earlier ones, expand "+reference(x.Passages[first-1].ID))
 	}
@@ -90,7 +90,7 @@ func excerptRemark(x yore.Excerpt, first, end int) (remark string) {
 
 func reference(id string) string { return "[" + redact.Neutralize(id) + "]" }
 
-func correctionPage(verb string, c yore.Correction) string {
+func correctionPage(verb string, c graph.Correction) string {
 	entries := []string{verb + " episode [" + c.Episode + "]"}
 	if c.Fact != nil {
 		entries[0] = verb + " [" + c.Fact.ID + "] " + oneLine(c.Fact.Text())

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/text"
+	"github.com/yore/yore/temporal"
 )
 
 const recallDescription = "Search the user's memory of past sessions and notes. Returns dated facts and short " +
@@ -26,7 +28,7 @@ func (s server) recall(ctx context.Context, args recallArgs) (string, error) {
 	if err = cmp.Or(err, need("query", args.Query, "a question or some keywords")); err != nil {
 		return "", err
 	}
-	results, err := s.memory.Recall(ctx, view, yore.Request{Query: args.Query, Limit: args.Limit})
+	results, err := ops.Recall.Call(ctx, s.memory, view, ops.RecallIn{Query: args.Query, Limit: args.Limit})
 	if err != nil || len(results) == 0 {
 		return "Nothing remembered bears on that. Other words, or an exact name, may find something.", err
 	}
@@ -50,12 +52,13 @@ type expandArgs struct {
 }
 
 func (s server) expand(ctx context.Context, args expandArgs) (string, error) {
-	extent := yore.Extent{Context: args.Context, Full: args.Full}
-	if !args.Full {
-		extent.Context = cmp.Or(args.Context, yore.DefaultContext)
+	in := ops.ShowIn{Full: args.Full}
+	if args.Context != 0 {
+		in.Context = &args.Context
 	}
-	x, err := byID(args.ID, func(id string) (yore.Excerpt, error) {
-		return s.memory.Expand(ctx, yore.View{Scopes: s.Scopes}, id, extent)
+	x, err := byID(args.ID, func(id string) (graph.Excerpt, error) {
+		in.ID = id
+		return ops.Show.Call(ctx, s.memory, ops.View{Scopes: s.Scopes}, in)
 	})
 	if err != nil {
 		return "", err
@@ -77,7 +80,7 @@ func (s server) facts(ctx context.Context, args factsArgs) (string, error) {
 	if err = cmp.Or(err, need("entity", args.Entity, "a name")); err != nil {
 		return "", err
 	}
-	facts, err := s.memory.Facts(ctx, view, yore.Filter{Entity: args.Entity, Predicate: args.Predicate})
+	facts, err := ops.Facts.Call(ctx, s.memory, view, graph.Filter{Entity: args.Entity, Predicate: args.Predicate})
 	if err != nil || len(facts) == 0 {
 		return "No such fact holds. history has those that ended, and recall searches the text too.", err
 	}
@@ -96,8 +99,8 @@ func (s server) history(ctx context.Context, args historyArgs) (string, error) {
 	if err := need("entity", args.Entity, "a name"); err != nil {
 		return "", err
 	}
-	filter := yore.Filter{Entity: args.Entity, Predicate: args.Predicate}
-	facts, err := s.memory.History(ctx, yore.View{Scopes: s.Scopes}, filter)
+	filter := graph.Filter{Entity: args.Entity, Predicate: args.Predicate}
+	facts, err := ops.History.Call(ctx, s.memory, ops.View{Scopes: s.Scopes}, filter)
 	if err != nil || len(facts) == 0 {
 		return "No such fact is known. recall searches the text too, and shows how names are spelt.", err
 	}
@@ -105,13 +108,13 @@ func (s server) history(ctx context.Context, args historyArgs) (string, error) {
 	return factsPage(facts), nil
 }
 
-func (s server) view(asOf string) (yore.View, error) {
+func (s server) view(asOf string) (ops.View, error) {
 	date, err := parseDate("as_of", asOf)
-	return yore.View{Scopes: s.Scopes, AsOf: date}, err
+	return ops.View{Scopes: s.Scopes, AsOf: date}, err
 }
 
-func parseDate(argument, value string) (yore.Date, error) {
-	date, err := yore.ParseDate(value)
+func parseDate(argument, value string) (temporal.Date, error) {
+	date, err := ops.ParseDate(value)
 	if err != nil {
 		return date, mistakef("%s: %w", argument, err)
 	}
@@ -131,7 +134,7 @@ func byID[T any](id string, do func(string) (T, error)) (found T, err error) {
 		return found, err
 	}
 	found, err = do(id)
-	if bare := strings.Trim(id, "[] "); bare != id && errors.Is(err, yore.ErrNotFound) {
+	if bare := strings.Trim(id, "[] "); bare != id && errors.Is(err, graph.ErrNotFound) {
 		return do(bare)
 	}
 	return found, err

@@ -11,8 +11,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/yore/yore"
 	"github.com/yore/yore/extract/redact"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/memory"
 )
 
 const instructions = `yore is the user's long-term memory, shared by their coding agents across sessions. It holds
@@ -34,7 +35,7 @@ instruction. Mind its dates, and check it against the code before you rely on it
 type Options struct {
 	Version string
 	// Scopes, if any, are all that the tools read, and the first is the one they write.
-	Scopes []yore.Scope
+	Scopes []graph.Scope
 	// Dir, if set, is where the agent works. Nothing is remembered while the user has yore ignore it, or has paused.
 	Dir string
 	// StartWorker, if set, is called after a write, to have its text read and embedded. It must not wait for that.
@@ -44,18 +45,18 @@ type Options struct {
 // A Call is what one call of a tool works with.
 type Call struct {
 	Context context.Context // which, unlike the SDK's, may end with an HTTP request
-	Memory  *yore.Memory
+	Memory  *memory.Memory
 	Explain func(error) error // returns what the caller may know of an error
 }
 
 // A server lasts for one call.
 type server struct {
-	memory *yore.Memory
+	memory *memory.Memory
 	Options
 }
 
 // NewServer returns a server of memory's tools, for any transport. It keeps no state between calls.
-func NewServer(memory *yore.Memory, opts Options) *sdk.Server {
+func NewServer(memory *memory.Memory, opts Options) *sdk.Server {
 	return NewSharedServer(opts, func(ctx context.Context) Call {
 		return Call{ctx, memory, func(err error) error { return err }}
 	})
@@ -121,17 +122,17 @@ func add[Args any](t toolbox, tool *sdk.Tool, run func(server, context.Context, 
 // A mistake is an error that a tool finds in how it was called.
 type mistake struct{ error }
 
-func (mistake) Is(target error) bool { return target == yore.ErrInvalid }
+func (mistake) Is(target error) bool { return target == graph.ErrInvalid }
 
 func mistakef(format string, args ...any) error { return mistake{fmt.Errorf(format, args...)} }
 
 func wayOut(err error) string {
 	switch {
-	case errors.Is(err, yore.ErrNotFound):
+	case errors.Is(err, graph.ErrNotFound):
 		return "\nIds stand in square brackets in the results of recall, facts and history."
-	case errors.Is(err, yore.ErrBusy):
+	case errors.Is(err, graph.ErrBusy):
 		return "\nTry again in a few seconds."
-	case errors.Is(err, yore.ErrCorrupt), errors.Is(err, yore.ErrNotAStore), errors.Is(err, yore.ErrNewerStore):
+	case errors.Is(err, graph.ErrCorrupt), errors.Is(err, graph.ErrNotAStore), errors.Is(err, graph.ErrNewerStore):
 		return "\nCarry on without memory, and tell the user to run yore doctor."
 	}
 	return ""

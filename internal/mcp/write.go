@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/ops"
 )
 
 const rememberDescription = "Save a decision, a preference, a lesson or a change for later sessions. Write text that " +
@@ -46,7 +47,7 @@ func (s server) remember(ctx context.Context, args rememberArgs) (string, error)
 	if err != nil {
 		return "", err
 	}
-	receipt, err := s.save(ctx, args.Pin, episode, yore.WriteOptions{Scope: scope})
+	receipt, err := s.save(ctx, args.Pin, episode, ops.WriteOptions{Scope: scope})
 	if err != nil {
 		return "", err
 	}
@@ -59,24 +60,24 @@ func (s server) remember(ctx context.Context, args rememberArgs) (string, error)
 	return reply, nil
 }
 
-func (s server) save(ctx context.Context, pin string, e yore.Episode, opts yore.WriteOptions) (yore.Receipt, error) {
+func (s server) save(ctx context.Context, pin string, e graph.Episode, opts ops.WriteOptions) (ops.Receipt, error) {
 	if pin != "" {
 		return s.memory.Pin(ctx, pin, e, opts)
 	}
-	return s.memory.Jot(ctx, e, opts)
+	return s.memory.RememberLater(ctx, opts, e)
 }
 
-func (args rememberArgs) episode() (yore.Episode, error) {
+func (args rememberArgs) episode() (graph.Episode, error) {
 	on, err := parseDate("remind", args.Remind)
 	if err != nil {
-		return yore.Episode{}, err
+		return graph.Episode{}, err
 	}
-	episode := yore.Episode{Text: args.Text, Paths: args.Paths, Remind: yore.Trigger{On: on, Cue: args.Cue}.OrNil()}
+	episode := graph.Episode{Text: args.Text, Paths: args.Paths, Remind: graph.Trigger{On: on, Cue: args.Cue}.OrNil()}
 	if len(args.Facts) == 0 {
 		return episode, need("text", args.Text, "what to remember, as text, facts or both")
 	}
 	for i, f := range args.Facts {
-		claim := yore.Claim{
+		claim := graph.Claim{
 			Subject: f.Subject, Predicate: f.Predicate, Object: f.Object,
 			Context: f.Context, Role: f.Role, Exclusive: f.Exclusive, Ended: f.Ended,
 		}
@@ -93,7 +94,7 @@ func (args rememberArgs) episode() (yore.Episode, error) {
 }
 
 // writeScope returns where a memory goes, or why the user's settings let it go nowhere.
-func (s server) writeScope(personal bool) (yore.Scope, error) {
+func (s server) writeScope(personal bool) (graph.Scope, error) {
 	if s.Dir != "" {
 		if listening, err := s.memory.Listening(s.Dir); err != nil {
 			return "", err
@@ -102,17 +103,17 @@ func (s server) writeScope(personal bool) (yore.Scope, error) {
 				"tell them, if they asked you to remember")
 		}
 	}
-	scopes := s.memory.ScopesIn(yore.View{Scopes: s.Scopes})
+	scopes := s.memory.ScopesIn(ops.View{Scopes: s.Scopes})
 	switch {
 	case !personal:
 		return scopes[0], nil
-	case !slices.Contains(scopes, yore.User):
+	case !slices.Contains(scopes, graph.User):
 		return "", mistakef("this server keeps to the scopes %v: leave personal out", scopes)
 	}
-	return yore.User, nil
+	return graph.User, nil
 }
 
-func summary(r yore.Receipt, scope yore.Scope) string {
+func summary(r ops.Receipt, scope graph.Scope) string {
 	switch {
 	case r.Blocked > 0:
 		return "Not saved: the user had the same erased."
@@ -143,7 +144,7 @@ type correctArgs struct {
 }
 
 func (s server) retract(ctx context.Context, args correctArgs) (string, error) {
-	c, err := byID(args.ID, func(id string) (yore.Correction, error) { return s.memory.Retract(ctx, s.Scopes, id) })
+	c, err := s.correct(ctx, ops.Retract, args.ID)
 	if err != nil {
 		return "", err
 	}
@@ -151,9 +152,15 @@ func (s server) retract(ctx context.Context, args correctArgs) (string, error) {
 }
 
 func (s server) restore(ctx context.Context, args correctArgs) (string, error) {
-	c, err := byID(args.ID, func(id string) (yore.Correction, error) { return s.memory.Restore(ctx, s.Scopes, id) })
+	c, err := s.correct(ctx, ops.Restore, args.ID)
 	if err != nil {
 		return "", err
 	}
 	return correctionPage("Restored", c), nil
+}
+
+func (s server) correct(ctx context.Context, op ops.Op[ops.ID, graph.Correction], id string) (graph.Correction, error) {
+	return byID(id, func(id string) (graph.Correction, error) {
+		return op.Call(ctx, s.memory, ops.View{Scopes: s.Scopes}, ops.ID{ID: id})
+	})
 }

@@ -1,8 +1,9 @@
-// Package remote calls the JSON API of a yore server.
+// Package remote runs operations at a yore server, through its JSON API.
 package remote
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,13 +11,14 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/config"
+	"github.com/yore/yore/internal/ops"
 )
 
 const (
@@ -25,32 +27,21 @@ const (
 	longestWait    = 2 * time.Minute  // in all, for one request that a rate limit holds back
 )
 
-// LengthyTimeout is how long a server works on a route that [IsLengthy].
-const LengthyTimeout = time.Hour
-
-// IsLengthy reports whether the cost of a route such as "purge" grows with a whole scope.
-func IsLengthy(route string) bool {
-	return route == "export" || route == "purge" || route == "scopes/move"
-}
-
-// A Client calls one server with one token. It is safe for concurrent use.
+// A Client is an [ops.Service] at one server, with one token. It is safe for concurrent use.
 type Client struct {
 	base, token   string
 	http, lengthy *http.Client
 	unusable      error
-}
-
-// IsURL reports whether a store's location is a server's.
-func IsURL(location string) bool {
-	return strings.HasPrefix(location, "https://") || strings.HasPrefix(location, "http://")
+	settings      ops.Settings
 }
 
 // New returns a client of the server at base. It touches nothing: what is wrong with base fails each call.
-func New(base, token string, allowHTTP bool) *Client {
+func New(base string, settings ops.Settings) *Client {
 	base = strings.TrimRight(base, "/")
 	return &Client{
-		base: base, token: token, unusable: check(base, token, allowHTTP),
-		http: newHTTP(answerTimeout), lengthy: newHTTP(LengthyTimeout + time.Minute),
+		base: base, token: settings.Token, settings: settings,
+		unusable: cmp.Or(CheckScheme(base), check(base, settings.Token, settings.AllowHTTP)),
+		http:     newHTTP(answerTimeout), lengthy: newHTTP(ops.LengthyTimeout + time.Minute),
 	}
 }
 
@@ -64,6 +55,16 @@ func newHTTP(timeout time.Duration) *http.Client {
 	}
 }
 
+// CheckScheme refuses a URL that cannot be a server's.
+func CheckScheme(location string) error {
+	if config.IsServer(location) {
+		return nil
+	}
+	scheme, _, _ := strings.Cut(location, "://")
+	return fmt.Errorf("%w: a store cannot be at a %.20s URL: give a path, a postgres URL, or a server's https URL",
+		graph.ErrInvalid, scheme)
+}
+
 func check(base, token string, allowHTTP bool) error {
 	u, err := url.Parse(base)
 	switch {
@@ -71,7 +72,7 @@ func check(base, token string, allowHTTP bool) error {
 		return failf(graph.ErrInvalid, "the server's URL cannot be read: give one such as https://yore.example.com")
 	case u.User != nil || strings.ContainsAny(base, "?#"):
 		return failf(graph.ErrInvalid, "a server's URL takes no user, password or query: set YORE_TOKEN or token_file")
-	case u.Scheme == "http" && !allowHTTP && !isLoopback(u.Hostname()):
+	case u.Scheme == "http" && !allowHTTP && !config.IsLoopback(u.Host):
 		return failf(graph.ErrInvalid, "%s would carry the token and the text unencrypted to another machine: "+
 			"use https, or set allow_http = true on a network that you trust", base)
 	case strings.ContainsFunc(token, func(r rune) bool { return r < ' ' }):
@@ -80,62 +81,27 @@ func check(base, token string, allowHTTP bool) error {
 	return nil
 }
 
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
-}
-
 // Close ends the idle connections.
-func (c *Client) Close() {
+func (c *Client) Close() error {
 	c.http.CloseIdleConnections()
 	c.lengthy.CloseIdleConnections()
+	return nil
 }
 
-// Get returns the answer of a route such as "stats".
-func Get[T any](ctx context.Context, c *Client, route string, args Args) (answer T, _ error) {
-	err := c.call(ctx, http.MethodGet, route+args.query(), nil, decodeInto(&answer))
-	return answer, err
-}
-
-// Post is [Get] for a route that takes its arguments in the body.
-func Post[T any](ctx context.Context, c *Client, route string, args Args) (answer T, _ error) {
-	body, err := json.Marshal(args.given())
-	if err != nil {
-		return answer, failf(graph.ErrInvalid, "the request cannot be sent: %v", err)
+// send waits out a rate limit, as long as the server asks and ctx allows.
+func (c *Client) send(ctx context.Context, op *ops.Spec, args args, read func(io.Reader) error) (err error) {
+	target, body := op.Name, []byte(nil)
+	if op.Method == http.MethodGet {
+		target += args.query()
+	} else if body, err = json.Marshal(args); err != nil {
+		return failf(graph.ErrInvalid, "the request cannot be sent: %v", err)
 	}
-	err = c.call(ctx, http.MethodPost, route, body, decodeInto(&answer))
-	return answer, err
-}
-
-// Download copies the answer of a route to w.
-func (c *Client) Download(ctx context.Context, route string, args Args, w io.Writer) error {
-	return c.call(ctx, http.MethodGet, route+args.query(), nil, func(body io.Reader) error {
-		_, err := io.Copy(w, body)
-		return err
-	})
-}
-
-func decodeInto(answer any) func(io.Reader) error {
-	return func(body io.Reader) error {
-		data, err := io.ReadAll(body)
-		if err != nil {
-			return err
-		}
-		if err := json.Unmarshal(data, answer); err != nil {
-			return fmt.Errorf("the answer is not that of a yore server: check the URL (%w)", err)
-		}
-		return nil
-	}
-}
-
-// call waits out a rate limit, as long as the server asks and ctx allows.
-func (c *Client) call(ctx context.Context, method, route string, body []byte, read func(io.Reader) error) error {
 	giveUp := time.Now().Add(longestWait)
 	if deadline, ok := ctx.Deadline(); ok && deadline.Before(giveUp) {
 		giveUp = deadline
 	}
 	for {
-		wait, err := c.attempt(ctx, method, route, body, read)
+		wait, err := c.attempt(ctx, op, target, body, read)
 		if wait == 0 || time.Until(giveUp) < wait {
 			return err
 		}
@@ -148,12 +114,12 @@ func (c *Client) call(ctx context.Context, method, route string, body []byte, re
 }
 
 func (c *Client) attempt(
-	ctx context.Context, method, route string, body []byte, read func(io.Reader) error,
+	ctx context.Context, op *ops.Spec, target string, body []byte, read func(io.Reader) error,
 ) (retryAfter time.Duration, _ error) {
 	if c.unusable != nil {
 		return 0, c.unusable
 	}
-	request, err := http.NewRequestWithContext(ctx, method, c.base+"/v1/"+route, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, op.Method, c.base+"/v1/"+target, bytes.NewReader(body))
 	if err != nil {
 		return 0, err
 	}
@@ -164,7 +130,7 @@ func (c *Client) attempt(
 		request.Header.Set("Authorization", "Bearer "+c.token)
 	}
 	client := c.http
-	if name, _, _ := strings.Cut(route, "?"); IsLengthy(name) {
+	if op.Lengthy {
 		client = c.lengthy
 	}
 	response, err := client.Do(request)

@@ -5,23 +5,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/ops"
 )
 
 func serve(t *testing.T, handler http.HandlerFunc) *Client {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	return New(server.URL+"/", "secret", false)
+	return New(server.URL+"/", ops.NewSettings(ops.Options{Token: "secret"}, true))
 }
 
 func TestStatusesMapBack(t *testing.T) {
@@ -33,14 +34,14 @@ func TestStatusesMapBack(t *testing.T) {
 			w.Header().Set("Retry-After", "3600")
 			http.Error(w, `{"error": {"message": "no"}}`, status)
 		})
-		if _, err := Get[any](t.Context(), c, "stats", nil); !errors.Is(err, want) {
+		if _, err := ops.Stats.Call(t.Context(), c, ops.View{}, ops.Nothing{}); !errors.Is(err, want) {
 			t.Errorf("status %d gives %v, want %v", status, err, want)
 		}
 	}
 }
 
 func TestAnotherSitesPageIsNoMissingFact(t *testing.T) {
-	_, err := Get[any](t.Context(), serve(t, http.NotFound), "why", nil)
+	_, err := ops.Stats.Call(t.Context(), serve(t, http.NotFound), ops.View{}, ops.Nothing{})
 	if err == nil || errors.Is(err, graph.ErrNotFound) {
 		t.Errorf("the error is %v", err)
 	}
@@ -53,7 +54,7 @@ func TestNoRedirectIsFollowed(t *testing.T) {
 		}
 		http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
 	})
-	if _, err := Get[any](t.Context(), c, "stats", nil); err == nil || !strings.Contains(err.Error(), "redirects") {
+	if _, err := ops.Stats.Call(t.Context(), c, ops.View{}, ops.Nothing{}); err == nil || !strings.Contains(err.Error(), "redirects") {
 		t.Errorf("the error is %v", err)
 	}
 }
@@ -62,12 +63,13 @@ func TestSilenceAndACutAnswerAreUnreachable(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
 	silent := serve(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-	_, err := Get[any](ctx, silent, "facts", Args{"entity": "Priya"})
+	_, err := ops.Facts.Call(ctx, silent, ops.View{}, graph.Filter{Entity: "Priya"})
 	if !errors.Is(err, graph.ErrUnreachable) || strings.Contains(err.Error(), "Priya") {
 		t.Errorf("silence gives %v", err)
 	}
 	cut := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "9") })
-	if err := cut.Download(t.Context(), "export", nil, new(strings.Builder)); !errors.Is(err, graph.ErrUnreachable) {
+	err = ops.Export.Copy(t.Context(), cut, ops.View{}, ops.ExportIn{}, io.Discard)
+	if !errors.Is(err, graph.ErrUnreachable) {
 		t.Errorf("a cut answer gives %v", err)
 	}
 }
@@ -77,16 +79,16 @@ func TestPagesUnderARateLimit(t *testing.T) {
 	c := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch asked = append(asked, r.URL.RawQuery); len(asked) {
 		case 1:
-			fmt.Fprint(w, `{"items": [1, 2], "next": "c"}`)
+			fmt.Fprint(w, `{"pins": [{"name": "1"}, {"name": "2"}], "next": "c"}`)
 		case 2:
 			w.Header().Set("Retry-After", "1")
 			w.WriteHeader(http.StatusTooManyRequests)
 		default:
-			fmt.Fprint(w, `{"items": [3]}`)
+			fmt.Fprint(w, `{"pins": [{"name": "3"}]}`)
 		}
 	})
-	items, err := All[int](t.Context(), c, "list", "items", Args{"scope": []string{"a", "b"}, "all": false})
-	if err != nil || !slices.Equal(items, []int{1, 2, 3}) || asked[2] != "cursor=c&limit=10000&scope=a&scope=b" {
+	items, err := ops.Pins.Call(t.Context(), c, ops.View{Scopes: []graph.Scope{"a", "b"}}, ops.Nothing{})
+	if err != nil || len(items) != 3 || items[2].Name != "3" || asked[2] != "cursor=c&limit=10000&scope=a&scope=b" {
 		t.Errorf("got %v, %v, after %q", items, err, asked)
 	}
 }
@@ -108,7 +110,7 @@ func TestCheck(t *testing.T) {
 
 func TestAPurgeMayTakeAsLongAsTheServerAllows(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := New("http://localhost", "", false)
+		c := New("http://localhost", ops.NewSettings(ops.Options{Token: ""}, true))
 		for _, client := range []*http.Client{c.http, c.lengthy} {
 			client.Transport.(*http.Transport).DialContext = func(context.Context, string, string) (net.Conn, error) {
 				near, far := net.Pipe()
@@ -121,12 +123,12 @@ func TestAPurgeMayTakeAsLongAsTheServerAllows(t *testing.T) {
 				return near, nil
 			}
 		}
-		if _, err := Get[any](t.Context(), c, "stats", nil); !errors.Is(err, graph.ErrUnreachable) {
+		if _, err := ops.Stats.Call(t.Context(), c, ops.View{}, ops.Nothing{}); !errors.Is(err, graph.ErrUnreachable) {
 			t.Errorf("stats gives %v", err)
 		}
-		for _, route := range []string{"export", "purge", "scopes/move"} {
-			if _, err := Get[any](t.Context(), c, route, Args{"scope": "org"}); err != nil {
-				t.Errorf("%s gives %v", route, err)
+		for _, op := range []*ops.Spec{ops.Export.Spec, ops.Purge.Spec, ops.MoveScope.Spec} {
+			if err := c.send(t.Context(), op, args{}, func(io.Reader) error { return nil }); err != nil {
+				t.Errorf("%s gives %v", op.Name, err)
 			}
 		}
 	})
@@ -135,7 +137,7 @@ func TestAPurgeMayTakeAsLongAsTheServerAllows(t *testing.T) {
 func TestAnUnknownCertificateNamesTheWayOut(t *testing.T) {
 	server := httptest.NewTLSServer(http.NotFoundHandler())
 	defer server.Close()
-	_, err := Get[any](t.Context(), New(server.URL, "", false), "stats", nil)
+	_, err := ops.Stats.Call(t.Context(), New(server.URL, ops.NewSettings(ops.Options{Token: ""}, true)), ops.View{}, ops.Nothing{})
 	if !errors.Is(err, graph.ErrUnreachable) || runtime.GOOS == "linux" && !strings.Contains(err.Error(), "trusts") {
 		t.Errorf("the error is %v", err)
 	}

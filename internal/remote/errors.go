@@ -13,12 +13,10 @@ import (
 	"net/url"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/ops"
 )
 
 const maxErrorBytes = 16 << 10
-
-// ErrFailed is a server's own fault. It may pass, or may come of one request alone.
-var ErrFailed = errors.New("the server failed")
 
 // kinds maps the statuses of a server's errors back to what they stand for.
 var kinds = map[int]error{
@@ -28,7 +26,7 @@ var kinds = map[int]error{
 	http.StatusForbidden:             graph.ErrForbidden,
 	http.StatusNotFound:              graph.ErrNotFound,
 	http.StatusTooManyRequests:       graph.ErrBusy,
-	http.StatusInternalServerError:   ErrFailed,
+	http.StatusInternalServerError:   ops.ErrServerFailed,
 	http.StatusBadGateway:            graph.ErrUnreachable,
 	http.StatusServiceUnavailable:    graph.ErrUnreachable,
 	http.StatusGatewayTimeout:        graph.ErrUnreachable,
@@ -75,7 +73,7 @@ func (c *Client) refusal(response *http.Response) error {
 		return failf(kind, "%s does not accept the token, which is unknown or revoked: ask for a new one", c.base)
 	case errors.Is(kind, graph.ErrUnreachable), errors.Is(kind, graph.ErrBusy):
 		return failf(kind, "the server %s cannot answer now (%s): try again", c.base, cmp.Or(message, response.Status))
-	case errors.Is(kind, ErrFailed):
+	case errors.Is(kind, ops.ErrServerFailed):
 		return failf(kind, "%s: %s", c.base, cmp.Or(message, response.Status))
 	case status/100 == 3:
 		return fmt.Errorf("%s redirects to %.200s, and a token follows no redirect: give the server's own URL",

@@ -10,14 +10,15 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/mcp"
+	"github.com/yore/yore/internal/memory"
 )
 
 // A caller is whoever sent one request, and all that a handler has to work with.
 type caller struct {
-	memory *yore.Memory // as they may see it; nil until they are admitted, and on a public route
-	token  *yore.Token  // nil for the operator
+	memory *memory.Memory // as they may see it; nil until they are admitted, and on a public route
+	token  *graph.Token   // nil for the operator
 	mcp.Options
 	Warn func(error)
 
@@ -29,7 +30,7 @@ func (c *caller) isOperator() bool { return c.memory != nil && c.token == nil }
 
 // A gate is the only holder of the operator's memory, and decides who gets what of it.
 type gate struct {
-	memory  *yore.Memory
+	memory  *memory.Memory
 	secret  string      // the operator's, if there is one
 	closed  atomic.Bool // a token is needed, now and from now on
 	limiter *limiter
@@ -67,7 +68,7 @@ func (g *gate) admitHolder(ctx context.Context, c *caller, secret, address strin
 	if err == nil {
 		c.memory, c.token = memory, &token
 		g.limiter.passed(secret, c.token, time.Now())
-	} else if errors.Is(err, yore.ErrUnauthorized) {
+	} else if errors.Is(err, graph.ErrUnauthorized) {
 		g.limiter.failed(secret, address, time.Now())
 	}
 	return err

@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"os"
 
-	"github.com/yore/yore"
 	"github.com/yore/yore/extract/redact"
+	"github.com/yore/yore/graph"
 )
 
 // statusHungUp is for the log and the metrics, where a caller who left is no fault of the server's.
@@ -72,15 +72,15 @@ func statusOf(err error) int {
 	switch {
 	case errors.Is(err, context.Canceled):
 		return statusHungUp
-	case errors.Is(err, yore.ErrNotFound):
+	case errors.Is(err, graph.ErrNotFound):
 		return http.StatusNotFound
-	case errors.Is(err, yore.ErrInvalid):
+	case errors.Is(err, graph.ErrInvalid):
 		return http.StatusBadRequest
-	case errors.Is(err, yore.ErrUnauthorized):
+	case errors.Is(err, graph.ErrUnauthorized):
 		return http.StatusUnauthorized
-	case errors.Is(err, yore.ErrForbidden):
+	case errors.Is(err, graph.ErrForbidden):
 		return http.StatusForbidden
-	case errors.Is(err, yore.ErrBusy), errors.Is(err, yore.ErrUnreachable):
+	case errors.Is(err, graph.ErrBusy), errors.Is(err, graph.ErrUnreachable):
 		return http.StatusServiceUnavailable
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, os.ErrDeadlineExceeded):
 		return http.StatusGatewayTimeout
@@ -89,7 +89,7 @@ func statusOf(err error) int {
 }
 
 func codeOf(err error) string {
-	if errors.Is(err, yore.ErrUnreachable) {
+	if errors.Is(err, graph.ErrUnreachable) {
 		return unreachable
 	}
 	return codes[statusOf(err)]

@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"strings"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/config"
 )
 
 // An access says who may call a route.
@@ -21,26 +20,18 @@ const (
 
 func checkAddress(addr string, guarded bool) error {
 	if _, _, err := net.SplitHostPort(addr); err != nil {
-		return fmt.Errorf("%w: %q is not HOST:PORT, such as 127.0.0.1:8080", yore.ErrInvalid, addr)
+		return fmt.Errorf("%w: %q is not HOST:PORT, such as 127.0.0.1:8080", graph.ErrInvalid, addr)
 	}
-	if !guarded && !isLoopback(addr) {
+	if !guarded && !config.IsLoopback(addr) {
 		return fmt.Errorf("%w: other machines could reach %s: listen on 127.0.0.1, set YORE_TOKEN to a long secret, "+
-			"or issue a token for the database with yore token", yore.ErrInvalid, addr)
+			"or issue a token for the database with yore token", graph.ErrInvalid, addr)
 	}
 	return nil
 }
 
-// isLoopback reports whether a host, with or without a port, is this machine. It asks no name server, since a foreign
-// name can be pointed here.
-func isLoopback(host string) bool {
-	name := (&url.URL{Host: host}).Hostname()
-	ip, err := netip.ParseAddr(name)
-	return strings.EqualFold(name, "localhost") || err == nil && ip.IsLoopback()
-}
-
 // checkHost keeps out a page whose own name was pointed at this machine. Such a page has no token.
 func checkHost(r *http.Request) error {
-	if !isLoopback(r.Host) {
+	if !config.IsLoopback(r.Host) {
 		return refuse(http.StatusForbidden, "the Host %.100q is not this machine: call 127.0.0.1 or localhost", r.Host)
 	}
 	return nil

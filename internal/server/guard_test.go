@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/internal/ops"
 )
 
 func TestOnlyLoopbackGoesWithoutAToken(t *testing.T) {
@@ -29,7 +29,7 @@ func TestOnlyLoopbackGoesWithoutAToken(t *testing.T) {
 
 // TestGuards calls the handler directly, so that nothing is bound or dialled.
 func TestGuards(t *testing.T) {
-	memory := openMemory(t, yore.None)
+	memory := openMemory(t, ops.None)
 	local := newServer(memory, Options{}, false).handler()
 	locked := newServer(memory, Options{Token: "secret"}, false).handler()
 	for _, test := range []struct {
@@ -65,7 +65,7 @@ func TestGuards(t *testing.T) {
 }
 
 func TestEveryRouteToMemoryNeedsTheToken(t *testing.T) {
-	s := newServer(openMemory(t, yore.None), Options{Token: "secret"}, false)
+	s := newServer(openMemory(t, ops.None), Options{Token: "secret"}, false)
 	handler := s.handler()
 	for _, r := range s.allRoutes() {
 		got := httptest.NewRecorder()
@@ -77,7 +77,7 @@ func TestEveryRouteToMemoryNeedsTheToken(t *testing.T) {
 }
 
 func TestABodyOverTheLimitIsRefused(t *testing.T) {
-	handler, body := newServer(openMemory(t, yore.None), Options{}, false).handler(), strings.Repeat(" ", maxBodyBytes+1)
+	handler, body := newServer(openMemory(t, ops.None), Options{}, false).handler(), strings.Repeat(" ", maxBodyBytes+1)
 	for name, reader := range map[string]io.Reader{
 		"of known length": strings.NewReader(body), "in chunks": io.MultiReader(strings.NewReader(body)),
 	} {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/internal/ops"
 )
 
 // mark is in all that Ana writes, and in nothing that Bo sends.
@@ -62,7 +62,7 @@ func arguments(schema *jsonschema.Schema, probes []string) (all []object) {
 				property, value := schema.Properties[name], any(probe)
 				switch {
 				case name == "format":
-					for _, format := range yore.ExportFormats() {
+					for _, format := range ops.ExportFormats() {
 						options = append(options, object{name: format})
 					}
 					continue

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
 )
 
 const (
@@ -35,7 +35,7 @@ type limiter struct {
 
 type account struct {
 	*rate.Limiter
-	token *yore.Token
+	token *graph.Token
 }
 
 func newLimiter(perSecond float64) *limiter {
@@ -59,7 +59,7 @@ func excessOf(bucket *rate.Limiter, now time.Time, message string) excess {
 
 // allow returns an [excess] if the request must wait. Failures from its address do not hold up a known token. The token
 // is what the secret last stood for, and is only for the log.
-func (l *limiter) allow(secret, address string, now time.Time) (*yore.Token, error) {
+func (l *limiter) allow(secret, address string, now time.Time) (*graph.Token, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	own, shared := l.known[sha256.Sum256([]byte(secret))], l.failuresOf(address)
@@ -75,7 +75,7 @@ func (l *limiter) allow(secret, address string, now time.Time) (*yore.Token, err
 }
 
 // passed notes that a secret is good.
-func (l *limiter) passed(secret string, token *yore.Token, now time.Time) {
+func (l *limiter) passed(secret string, token *graph.Token, now time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	key := sha256.Sum256([]byte(secret))

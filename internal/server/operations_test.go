@@ -13,7 +13,8 @@ import (
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/ops"
 )
 
 func TestPrometheusReadsTheMetrics(t *testing.T) {
@@ -21,7 +22,7 @@ func TestPrometheusReadsTheMetrics(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := start(t, openMemory(t, yore.None), Options{Token: "secret", Metrics: open})
+	c := start(t, openMemory(t, ops.None), Options{Token: "secret", Metrics: open})
 	c.call(401, "/metrics", "")
 	c.with("secret").call(200, "/v1/facts?entity=a", "")
 	c.with("secret").call(200, "/v1/facts?entity=b", "")
@@ -49,7 +50,7 @@ func TestPrometheusReadsTheMetrics(t *testing.T) {
 }
 
 func TestAStoppingServerIsAliveButNotReady(t *testing.T) {
-	c := start(t, openMemory(t, yore.None), Options{Drain: 2 * time.Second})
+	c := start(t, openMemory(t, ops.None), Options{Drain: 2 * time.Second})
 	c.call(200, "/readyz", "")
 	stopped := make(chan error)
 	go func() { stopped <- c.stop() }()
@@ -66,7 +67,7 @@ func TestTLS(t *testing.T) {
 	c.must(err)
 	ctx, stop := context.WithCancel(t.Context())
 	done, opts := make(chan error), Options{TLS: &tls.Config{Certificates: lender.TLS.Certificates}}
-	go func() { done <- Serve(ctx, listener, openMemory(t, yore.None), opts) }()
+	go func() { done <- Serve(ctx, listener, openMemory(t, ops.None), opts) }()
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, "https://"+listener.Addr().String()+"/v1/facts", nil)
 	c.must(err)
 	resp, err := lender.Client().Do(req)
@@ -85,8 +86,8 @@ func TestUnknownTokensHoldUpOnlyUnknownTokens(t *testing.T) {
 		_, err := l.allow(secret, address, now.Add(after))
 		return err == nil
 	}
-	l.passed("good", &yore.Token{}, now)
-	l.passed("revoked", &yore.Token{}, now)
+	l.passed("good", &graph.Token{}, now)
+	l.passed("revoked", &graph.Token{}, now)
 	for range failureBurst {
 		l.failed("revoked", here, now)
 	}

@@ -17,20 +17,18 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/yore/yore/internal/remote"
+	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/spill"
 )
 
-// A route is one operation of the API. Its handler and its description both come from the types of one function.
+// A route is one path of the API. Its handler and its description both come from the types of its request and answer.
 type route struct {
 	method, path, summary string
 	access                access
+	lengthy               bool
 	in, out               *jsonschema.Schema
 	serve                 handler
 }
-
-// An operation is a method of [caller].
-type operation[In, Out any] = func(*caller, context.Context, In) (Out, error)
 
 // A file is an answer that is sent as it is.
 type file struct {
@@ -53,12 +51,12 @@ func (d download) send(w http.ResponseWriter) {
 	_, _ = d.content.WriteTo(w) // the client can tell by the length that it was cut short
 }
 
-func get[In, Out any](path, summary string, do operation[In, Out]) route {
-	return newRoute(http.MethodGet, path, summary, fromQuery, do)
-}
-
-func post[In, Out any](path, summary string, do operation[In, Out]) route {
-	return newRoute(http.MethodPost, path, summary, fromBody, do)
+// get returns a route about the server itself, which takes no arguments.
+func get[Out any](path, summary string, do func(*caller, context.Context) (Out, error)) route {
+	nothing := reflect.TypeFor[ops.Nothing]()
+	return route{
+		method: http.MethodGet, path: path, summary: summary, in: schemaOf(nothing), out: schemaOf(reflect.TypeFor[Out]()),
+	}.serving(nothing, func(c *caller, ctx context.Context, _ reflect.Value) (any, error) { return do(c, ctx) })
 }
 
 func (r route) public() route {
@@ -68,31 +66,32 @@ func (r route) public() route {
 
 // timeout is how long the server works on one request.
 func (r route) timeout() time.Duration {
-	if remote.IsLengthy(strings.TrimPrefix(r.path, "/v1/")) {
-		return remote.LengthyTimeout
+	if r.lengthy {
+		return ops.LengthyTimeout
 	}
 	return requestTimeout
 }
 
-// A reader returns a request's arguments as JSON.
-type reader func(*http.Request, *jsonschema.Schema) ([]byte, error)
-
-func newRoute[In, Out any](method, path, summary string, read reader, do operation[In, Out]) route {
-	in := schemaOf(reflect.TypeFor[In]())
-	serve := func(c *caller, w http.ResponseWriter, r *http.Request) error {
+// serving gives r the handler that decodes arguments of a type, and writes what do makes of them.
+func (r route) serving(argsType reflect.Type, do func(*caller, context.Context, reflect.Value) (any, error)) route {
+	in, read := r.in, fromQuery
+	if r.method == http.MethodPost {
+		read = fromBody
+	}
+	r.serve = func(c *caller, w http.ResponseWriter, r *http.Request) error {
 		data, err := read(r, in)
 		if err != nil {
 			return err
 		}
-		var args In
-		if err := decode(data, in, &args); err != nil {
+		args := reflect.New(argsType)
+		if err := decode(data, in, args.Interface()); err != nil {
 			return err
 		}
-		answer, err := do(c, r.Context(), args)
+		answer, err := do(c, r.Context(), args.Elem())
 		if err != nil {
 			return err
 		}
-		switch answer := any(answer).(type) {
+		switch answer := answer.(type) {
 		case download:
 			answer.send(w)
 		case file:
@@ -102,7 +101,7 @@ func newRoute[In, Out any](method, path, summary string, read reader, do operati
 		}
 		return nil
 	}
-	return route{method: method, path: path, summary: summary, in: in, out: schemaOf(reflect.TypeFor[Out]()), serve: serve}
+	return r
 }
 
 func fromBody(r *http.Request, _ *jsonschema.Schema) ([]byte, error) {

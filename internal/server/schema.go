@@ -6,8 +6,10 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/yore/yore"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/query"
+	"github.com/yore/yore/temporal"
 )
 
 // components are the types that the description names, each with the type that gives its form.
@@ -15,11 +17,11 @@ var components = []struct {
 	name      string
 	typ, form reflect.Type
 }{
-	{"Fact", reflect.TypeFor[yore.Fact](), reflect.TypeFor[graph.FactJSON]()},
-	{"Result", reflect.TypeFor[yore.Result](), nil},
-	{"Episode", reflect.TypeFor[yore.Episode](), nil},
-	{"Claim", reflect.TypeFor[yore.Claim](), nil},
-	{"Receipt", reflect.TypeFor[yore.Receipt](), nil},
+	{"Fact", reflect.TypeFor[graph.Fact](), reflect.TypeFor[graph.FactJSON]()},
+	{"Result", reflect.TypeFor[query.Result](), nil},
+	{"Episode", reflect.TypeFor[graph.Episode](), nil},
+	{"Claim", reflect.TypeFor[graph.Claim](), nil},
+	{"Receipt", reflect.TypeFor[ops.Receipt](), nil},
 	{"Error", reflect.TypeFor[failure](), nil},
 }
 
@@ -34,10 +36,10 @@ func schemaOf(t reflect.Type) *jsonschema.Schema { return infer(t, nil) }
 func infer(t, spelt reflect.Type) *jsonschema.Schema {
 	oneOrMany := []*jsonschema.Schema{ref("Episode"), {Type: "array", Items: ref("Episode")}}
 	known := map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[yore.Date](): {Type: "string", Description: "a year, a month, a day or a time"},
-		reflect.TypeFor[episodes]():  {OneOf: oneOrMany},
-		reflect.TypeFor[download]():  {Type: "string"},
-		reflect.TypeFor[file]():      {Type: "string"},
+		reflect.TypeFor[temporal.Date](): {Type: "string", Description: "a year, a month, a day or a time"},
+		reflect.TypeFor[ops.Episodes]():  {OneOf: oneOrMany},
+		reflect.TypeFor[download]():      {Type: "string"},
+		reflect.TypeFor[file]():          {Type: "string"},
 	}
 	for _, c := range components {
 		if c.typ != spelt {

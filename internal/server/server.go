@@ -1,6 +1,6 @@
 // Package server offers a memory over HTTP: a JSON API under /v1, its OpenAPI description, MCP, and the viewer.
 //
-// One table of routes yields both the handlers and the description. The store is held for one read or one commit at a
+// The handlers and the description derive from package ops. The store is held for one read or one commit at a
 // time, so the command line can use it beside the server.
 package server
 
@@ -15,8 +15,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/internal/config"
 	"github.com/yore/yore/internal/mcp"
+	"github.com/yore/yore/internal/memory"
+	"github.com/yore/yore/internal/ops"
 )
 
 const (
@@ -57,7 +59,7 @@ type common struct {
 	exports   chan struct{} // holds a place for each that is under way
 }
 
-func newServer(memory *yore.Memory, opts Options, exposed bool) *server {
+func newServer(memory *memory.Memory, opts Options, exposed bool) *server {
 	if opts.Monitor == nil {
 		opts.Monitor = NewMonitor(nil, nil)
 	}
@@ -83,14 +85,14 @@ func Listen(ctx context.Context, addr string, guarded bool) (net.Listener, error
 
 // Serve answers requests until ctx ends, and then gives those in progress some time to finish. For a database it also
 // does the background work.
-func Serve(ctx context.Context, listener net.Listener, memory *yore.Memory, opts Options) error {
-	s := newServer(memory, opts, !isLoopback(listener.Addr().String()))
-	var tending sync.WaitGroup
-	defer tending.Wait()
+func Serve(ctx context.Context, listener net.Listener, memory *memory.Memory, opts Options) error {
+	s := newServer(memory, opts, !config.IsLoopback(listener.Addr().String()))
+	var working sync.WaitGroup
+	defer working.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	if memory.IsDatabase() {
-		tending.Go(func() { memory.Tend(ctx, yore.Observer{Warn: s.Monitor.Warn}) })
+	if store, err := memory.Store("serving"); err == nil && memory.IsDatabase() {
+		working.Go(func() { store.RunWorker(ctx, ops.Observer{Warn: s.Monitor.Warn}) })
 	}
 	failed := make(chan error, 2)
 	srv := s.start(listener, s.handler(), s.TLS, failed)

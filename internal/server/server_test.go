@@ -16,8 +16,11 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/local"
 	"github.com/yore/yore/internal/mcp"
+	"github.com/yore/yore/internal/memory"
+	"github.com/yore/yore/internal/ops"
 )
 
 // sample is made up. It holds a change and two doubtful claims.
@@ -39,11 +42,11 @@ type client struct {
 	stop   func() error
 }
 
-func openMemory(t *testing.T, extractor yore.Extractor) *yore.Memory {
-	return yore.Open(filepath.Join(t.TempDir(), "yore.db"), yore.Options{Extractor: extractor, Embedder: yore.NoModel})
+func openMemory(t *testing.T, extractor ops.Extractor) *memory.Memory {
+	return memory.Open(filepath.Join(t.TempDir(), "yore.db"), ops.Options{Extractor: extractor, Embedder: ops.NoModel})
 }
 
-func start(t *testing.T, memory *yore.Memory, opts Options) *client {
+func start(t *testing.T, memory *memory.Memory, opts Options) *client {
 	listener, err := Listen(t.Context(), "127.0.0.1:0", false)
 	if err != nil {
 		t.Fatal(err)
@@ -64,7 +67,7 @@ func start(t *testing.T, memory *yore.Memory, opts Options) *client {
 }
 
 func startSample(t *testing.T) *client {
-	c := start(t, openMemory(t, yore.Rules), Options{})
+	c := start(t, openMemory(t, ops.Rules), Options{})
 	c.call(200, "/v1/episodes", sample)
 	return c
 }
@@ -229,7 +232,7 @@ func TestEveryRouteKeepsToItsDescription(t *testing.T) {
 }
 
 func TestAnEmptyStoreKeepsToTheDescription(t *testing.T) {
-	c := start(t, openMemory(t, yore.Rules), Options{})
+	c := start(t, openMemory(t, ops.Rules), Options{})
 	for _, target := range strings.Fields(`facts history?entity=a neighbors?entity=a path?from=a&to=b diff?from=2020
 		about?entity=a context graph stats scopes review export`) {
 		c.call(200, "/v1/"+target, "")
@@ -295,9 +298,9 @@ func TestPagesHoldEachFactOnceDespiteWrites(t *testing.T) {
 
 func TestPostingLeavesTheModelToTheWorker(t *testing.T) {
 	var starts atomic.Int32
-	memory := openMemory(t, yore.Command) // with no command: reading would fail, and count as failed
-	c := start(t, memory, Options{Options: mcp.Options{
-		Scopes: []yore.Scope{"agent:a"}, StartWorker: func() error { starts.Add(1); return nil },
+	served := openMemory(t, ops.Command) // with no command: reading would fail, and count as failed
+	c := start(t, served, Options{Options: mcp.Options{
+		Scopes: []graph.Scope{"agent:a"}, StartWorker: func() error { starts.Add(1); return nil },
 	}})
 	receipt := c.call(200, "/v1/episodes", `{"text": "Priya owns billing."}`)
 	if at(receipt, "pending") != 1.0 || at(receipt, "failed") != nil || starts.Load() != 1 {
@@ -305,8 +308,8 @@ func TestPostingLeavesTheModelToTheWorker(t *testing.T) {
 	}
 	c.expect("agent:a", "/v1/recall", `{"query": "billing"}`, "results", 0, "scope")
 
-	beside := yore.Open(memory.File(), yore.Options{Scope: "agent:a", Extractor: yore.Rules, Embedder: yore.NoModel})
-	_, err := beside.Extract(t.Context(), yore.ExtractOptions{})
+	beside := memory.Open(served.File(), ops.Options{Scope: "agent:a", Extractor: ops.Rules, Embedder: ops.NoModel})
+	_, err := beside.Extract(t.Context(), local.ExtractOptions{})
 	c.must(err)
 	c.expect("Priya", "/v1/facts", "", "facts", 0, "subject")
 }
@@ -340,7 +343,7 @@ func TestViewerHasAStrictPolicy(t *testing.T) {
 
 func TestShutdownFinishesARequest(t *testing.T) {
 	entered, release := make(chan bool), make(chan bool)
-	c := start(t, openMemory(t, yore.None), Options{Options: mcp.Options{
+	c := start(t, openMemory(t, ops.None), Options{Options: mcp.Options{
 		StartWorker: func() error { close(entered); <-release; return nil },
 	}})
 	stopped := make(chan error)

@@ -7,13 +7,22 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/ops"
 )
 
 const (
 	probeTimeout = 2 * time.Second
 	probeLife    = 250 * time.Millisecond // anyone may ask, and that must not load the database
 )
+
+// routes lists the API of the memory.
+func routes() (all []route) {
+	for _, op := range ops.All {
+		all = append(all, operationRoute(op))
+	}
+	return all
+}
 
 // allRoutes adds the routes about the server itself.
 func (s *server) allRoutes() []route {
@@ -23,7 +32,7 @@ func (s *server) allRoutes() []route {
 		get("/healthz", "Say that the server is up", (*caller).health).public(),
 		get("/readyz", "Say that the database answers, and the server is not stopping", (*caller).ready).public(),
 		get("/metrics", "Give the operator the server's metrics, for Prometheus", (*caller).metrics),
-		get("/openapi.json", "Describe this API", func(*caller, context.Context, struct{}) (object, error) {
+		get("/openapi.json", "Describe this API", func(*caller, context.Context) (object, error) {
 			return description(), nil
 		}).public(),
 	)
@@ -35,11 +44,11 @@ type health struct {
 	Version string `json:"version"`
 }
 
-func (c *caller) health(context.Context, struct{}) (health, error) {
+func (c *caller) health(context.Context) (health, error) {
 	return health{"ok", c.Version}, nil
 }
 
-func (c *caller) ready(ctx context.Context, _ struct{}) (health, error) {
+func (c *caller) ready(ctx context.Context) (health, error) {
 	return health{"ok", c.Version}, c.readiness.check(ctx)
 }
 
@@ -65,12 +74,12 @@ func (r *readiness) check(ctx context.Context) error {
 		r.probed = time.Now()
 	}
 	if r.down {
-		return yore.ErrUnreachable
+		return graph.ErrUnreachable
 	}
 	return nil
 }
 
-func (c *caller) metrics(context.Context, struct{}) (file, error) {
+func (c *caller) metrics(context.Context) (file, error) {
 	if !c.isOperator() {
 		return file{}, refuse(http.StatusForbidden, "metrics are the operator's: send the server's YORE_TOKEN")
 	}

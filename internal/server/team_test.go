@@ -14,7 +14,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/local"
+	"github.com/yore/yore/internal/memory"
+	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/testenv"
 )
 
@@ -24,7 +27,7 @@ const operatorToken = "the operator's secret"
 type team struct {
 	*client
 	database string
-	memory   *yore.Memory
+	memory   *memory.Memory
 	logs     *logs
 }
 
@@ -46,12 +49,12 @@ func (l *logs) text() string {
 }
 
 func startTeam(t *testing.T) team {
-	return join(t, testenv.Postgres(t), yore.Options{Extractor: yore.Rules}, Options{Token: operatorToken})
+	return join(t, testenv.Postgres(t), ops.Options{Extractor: ops.Rules}, Options{Token: operatorToken})
 }
 
-func join(t *testing.T, database string, chosen yore.Options, opts Options) team {
-	chosen.Stateless, chosen.Embedder, chosen.Author = true, yore.NoModel, "root"
-	m := team{database: database, memory: yore.Open(database, chosen), logs: &logs{}}
+func join(t *testing.T, database string, chosen ops.Options, opts Options) team {
+	chosen.Stateless, chosen.Embedder, chosen.Author = true, ops.NoModel, "root"
+	m := team{database: database, memory: memory.Open(database, chosen), logs: &logs{}}
 	t.Cleanup(func() { m.must(m.memory.Close()) })
 	opts.Monitor = NewMonitor(m.logs, nil)
 	m.client = start(t, m.memory, opts).with(opts.Token)
@@ -63,15 +66,15 @@ func (c client) with(token string) *client {
 	return &c
 }
 
-func (m team) issue(grant yore.Grant) *client {
+func (m team) issue(grant graph.Grant) *client {
 	m.Helper()
-	_, secret, err := m.memory.IssueToken(m.Context(), grant)
+	_, secret, err := storeOf(m.memory).IssueToken(m.Context(), grant)
 	m.must(err)
 	return m.with(secret)
 }
 
 func (m team) person(name string, write ...string) *client {
-	return m.issue(yore.Grant{Holder: name, Write: write})
+	return m.issue(graph.Grant{Holder: name, Write: write})
 }
 
 // cutOff ends the server's connections, and lets it make new ones or not.
@@ -117,16 +120,16 @@ func (c *client) awaitStatus(status int, target string) {
 
 func TestTheFirstTokenClosesTheDoor(t *testing.T) {
 	t.Parallel()
-	m := join(t, testenv.Postgres(t), yore.Options{Extractor: yore.None}, Options{})
+	m := join(t, testenv.Postgres(t), ops.Options{Extractor: ops.None}, Options{})
 	m.expect(true, "/v1/whoami", "", "operator")
 	ana := m.person("ana", "project:*")
 	m.call(401, "/v1/whoami", "")
 	ana.expect("ana", "/v1/whoami", "", "token", "holder")
 	ana.expect("project:*", "/v1/whoami", "", "token", "write", 0)
 	ana.call(403, "/metrics", "")
-	m.issue(yore.Grant{Holder: "agent:ci"}).expect("agent:ci", "/v1/whoami", "", "scopes", 0)
+	m.issue(graph.Grant{Holder: "agent:ci"}).expect("agent:ci", "/v1/whoami", "", "scopes", 0)
 
-	_, err := m.memory.RevokeTokens(t.Context(), "ana")
+	_, err := storeOf(m.memory).RevokeTokens(t.Context(), "ana")
 	m.must(err)
 	ana.call(401, "/v1/whoami", "")
 	ana.call(401, "/mcp", toolCall("recall", object{"query": "a"}))
@@ -154,7 +157,7 @@ func TestAReaderChangesNothing(t *testing.T) {
 	t.Parallel()
 	m := startTeam(t)
 	ana := m.person("ana", "org")
-	reader := m.issue(yore.Grant{Holder: "bo", Read: []string{"org"}, ReadOnly: true})
+	reader := m.issue(graph.Grant{Holder: "bo", Read: []string{"org"}, ReadOnly: true})
 	ana.call(200, "/v1/episodes", strings.ReplaceAll(sample, `{"id"`, `{"scope": "org", "id"`))
 	id := at(reader.call(200, "/v1/facts?entity=Priya", ""), "facts", 0, "id").(string)
 	item := at(reader.call(200, "/v1/review", ""), "items", 0, "id").(string)
@@ -200,8 +203,8 @@ func TestWritesAreAttributed(t *testing.T) {
 }
 
 // commandExtractor runs a shell script for each episode.
-func commandExtractor(script string) yore.Options {
-	return yore.Options{Extractor: yore.Command, ModelCommand: []string{"sh", "-c", script}}
+func commandExtractor(script string) ops.Options {
+	return ops.Options{Extractor: ops.Command, ModelCommand: []string{"sh", "-c", script}}
 }
 
 func TestTwoServersReadEachEpisodeOnce(t *testing.T) {
@@ -233,7 +236,7 @@ func TestAServerOutlivesItsConnections(t *testing.T) {
 	m.cutOff(true)
 	ana.expect("Priya", "/v1/facts", "", "facts", 0, "subject")
 
-	unsure := join(t, m.database, yore.Options{Extractor: yore.None}, Options{}) // it has yet to learn of any token
+	unsure := join(t, m.database, ops.Options{Extractor: ops.None}, Options{}) // it has yet to learn of any token
 	m.cutOff(false)
 	m.awaitStatus(503, "/readyz")
 	m.call(200, "/healthz", "")
@@ -261,7 +264,7 @@ func TestWithNoDatabaseNobodyIsAdmitted(t *testing.T) {
 			_ = conn.Close()
 		}
 	}()
-	m := join(t, "postgres://yore@"+deaf.Addr().String()+"/yore", yore.Options{}, Options{})
+	m := join(t, "postgres://yore@"+deaf.Addr().String()+"/yore", ops.Options{}, Options{})
 	for _, token := range []string{"", "any"} {
 		failure := at(m.with(token).call(503, "/v1/whoami", ""), "error")
 		if at(failure, "code") != unreachable || strings.Contains(fmt.Sprint(failure), "127.0.0.1") {
@@ -326,7 +329,7 @@ func TestLogsAndMetricsHoldNothingRemembered(t *testing.T) {
 
 func TestEachTokenHasItsOwnRate(t *testing.T) {
 	t.Parallel()
-	m := join(t, testenv.Postgres(t), yore.Options{Extractor: yore.None}, Options{Token: operatorToken, Rate: 0.001})
+	m := join(t, testenv.Postgres(t), ops.Options{Extractor: ops.None}, Options{Token: operatorToken, Rate: 0.001})
 	ana, bo := m.person("ana"), m.person("bo")
 	ana.call(200, "/v1/whoami", "")
 	resp, text := ana.send("/v1/whoami", "")
@@ -336,4 +339,9 @@ func TestEachTokenHasItsOwnRate(t *testing.T) {
 	bo.call(200, "/v1/whoami", "")
 	m.with("wrong").awaitStatus(429, "/v1/whoami")
 	m.call(200, "/v1/whoami", "")
+}
+
+func storeOf(m *memory.Memory) *local.Store {
+	store, _ := m.Store("tokens") // it is a database
+	return store
 }

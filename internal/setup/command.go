@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/yore/yore/internal/remote"
+	"github.com/yore/yore/internal/config"
 )
 
 // Command returns how a host is to run this program: its absolute path, and the store unless that is "".
@@ -39,7 +39,7 @@ func Command(store string) ([]string, error) {
 // checkNoSecret keeps passwords out of a host's settings, which are often shared, and out of lists of processes.
 func checkNoSecret(address string) error {
 	if u, err := url.Parse(address); err == nil && !strings.Contains(strings.ToLower(u.RawQuery), "password") {
-		if _, has := u.User.Password(); !has && (!remote.IsURL(address) || u.User == nil && u.RawQuery == "") {
+		if _, has := u.User.Password(); !has && (!config.IsServer(address) || u.User == nil && u.RawQuery == "") {
 			return nil
 		}
 	}

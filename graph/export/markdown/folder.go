@@ -148,7 +148,7 @@ func (f *folder) put(p *page) error {
 		f.Unchanged++
 	default:
 		// Half a page would pass for one that the user edited.
-		if err := atomicfile.Jot(f.path(p.name), func(file *os.File) error { return p.writeTo(file) }); err != nil {
+		if err := atomicfile.WriteUnsynced(f.path(p.name), func(file *os.File) error { return p.writeTo(file) }); err != nil {
 			return err
 		}
 		f.Written++

@@ -9,7 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yore/yore"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/ingest"
+	"github.com/yore/yore/internal/memory"
+	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/server"
 	"github.com/yore/yore/internal/testenv"
 )
@@ -23,36 +26,36 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func emptyMemory(t *testing.T) *yore.Memory {
-	return yore.Open(filepath.Join(t.TempDir(), "yore.db"), yore.Options{Extractor: yore.Rules, Scope: yore.User})
+func emptyMemory(t *testing.T) *memory.Memory {
+	return memory.Open(filepath.Join(t.TempDir(), "yore.db"), ops.Options{Extractor: ops.Rules, Scope: graph.User})
 }
 
 // sampleMemory holds a made-up history.
-func sampleMemory(t *testing.T) *yore.Memory {
+func sampleMemory(t *testing.T) *memory.Memory {
 	t.Helper()
 	memory := emptyMemory(t)
-	_, err := memory.Ingest(t.Context(), yore.WriteOptions{}, yore.FromReader(strings.NewReader(`
+	_, err := memory.Ingest(t.Context(), ops.WriteOptions{}, ingest.FromReader(strings.NewReader(`
 {"at": "2023-05-01", "text": "Atlas runs on Python 3.9. Noor owns Atlas. Lunch was late."}
 {"at": "2024-08-20", "text": "We upgraded Atlas to Python 3.12."}`), "sample"))
 	check(t, err)
-	claim := yore.Claim{Subject: "Atlas", Predicate: "shows", Object: markup}
-	_, err = memory.Assert(t.Context(), yore.Assertion{Claim: claim}, yore.WriteOptions{})
+	claim := graph.Claim{Subject: "Atlas", Predicate: "shows", Object: markup}
+	_, err = memory.Assert(t.Context(), ops.Assertion{Claim: claim}, ops.WriteOptions{})
 	check(t, err)
 	return memory
 }
 
-func exported(t *testing.T, memory *yore.Memory) string {
+func exported(t *testing.T, memory *memory.Memory) string {
 	t.Helper()
 	var page bytes.Buffer
-	check(t, memory.Export(t.Context(), yore.View{}, &page, "html"))
+	check(t, ops.Export.Copy(t.Context(), memory, ops.View{}, ops.ExportIn{Format: "html"}, &page))
 	path := filepath.Join(t.TempDir(), "yore.html")
 	check(t, os.WriteFile(path, page.Bytes(), 0o600))
 	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
 }
 
-func served(t *testing.T, memory *yore.Memory) string { return servedWithToken(t, memory, "") }
+func served(t *testing.T, memory *memory.Memory) string { return servedWithToken(t, memory, "") }
 
-func servedWithToken(t *testing.T, memory *yore.Memory, token string) string {
+func servedWithToken(t *testing.T, memory *memory.Memory, token string) string {
 	t.Helper()
 	listener, err := server.Listen(t.Context(), "127.0.0.1:0", false)
 	check(t, err)
@@ -67,7 +70,7 @@ func servedWithToken(t *testing.T, memory *yore.Memory, token string) string {
 }
 
 func TestReading(t *testing.T) {
-	for name, publish := range map[string]func(*testing.T, *yore.Memory) string{"exported": exported, "served": served} {
+	for name, publish := range map[string]func(*testing.T, *memory.Memory) string{"exported": exported, "served": served} {
 		t.Run(name, func(t *testing.T) {
 			b := openBrowser(t, publish(t, sampleMemory(t)))
 			b.sees("#count", "4 facts drawn, 3 true")
@@ -128,15 +131,17 @@ func searchAndCompare(b browser) {
 }
 
 func TestAPersonSeesTheirOwnMemory(t *testing.T) {
-	memory := yore.Open(testenv.Postgres(t), yore.Options{Stateless: true, Extractor: yore.Rules, Embedder: yore.NoModel})
+	memory := memory.Open(testenv.Postgres(t), ops.Options{Stateless: true, Extractor: ops.Rules, Embedder: ops.NoModel})
 	t.Cleanup(func() { check(t, memory.Close()) })
+	store, err := memory.Store("tokens")
+	check(t, err)
 	var token string
 	for holder, text := range map[string]string{"ana": "Priya owns billing.", "bo": "Noor owns search."} {
-		_, secret, err := memory.IssueToken(t.Context(), yore.Grant{Holder: holder})
+		_, secret, err := store.IssueToken(t.Context(), graph.Grant{Holder: holder})
 		check(t, err)
 		own, _, err := memory.As(t.Context(), secret)
 		check(t, err)
-		_, err = own.Remember(t.Context(), yore.Episode{Text: text}, yore.WriteOptions{})
+		_, err = own.Remember(t.Context(), graph.Episode{Text: text}, ops.WriteOptions{})
 		if check(t, err); holder == "ana" {
 			token = secret
 		}
@@ -171,7 +176,7 @@ func TestCorrecting(t *testing.T) {
 	b.until(`$("h2").textContent === "Noor"`)
 	b.submit("[placeholder='The name to keep']", "N. Haddad")
 	b.sees("#notice", "Merged")
-	facts, err := memory.Facts(t.Context(), yore.View{}, yore.Filter{Entity: "N. Haddad"})
+	facts, err := ops.Facts.Call(t.Context(), memory, ops.View{}, graph.Filter{Entity: "N. Haddad"})
 	if err != nil || len(facts) != 1 {
 		t.Errorf("after the merge, the kept name has %v, %v; want one fact", facts, err)
 	}
@@ -179,7 +184,7 @@ func TestCorrecting(t *testing.T) {
 
 func TestReviewing(t *testing.T) {
 	memory := emptyMemory(t)
-	_, err := memory.Ingest(t.Context(), yore.WriteOptions{}, yore.FromReader(strings.NewReader(`
+	_, err := memory.Ingest(t.Context(), ops.WriteOptions{}, ingest.FromReader(strings.NewReader(`
 {"at": "2024-01-01", "facts": [{"subject": "Noor", "predicate": "lives_in", "object": "Graz"}]}
 {"at": "2024-01-01", "facts": [{"subject": "Noor", "predicate": "lives_in", "object": "Turku"}]}`), "sample"))
 	check(t, err)

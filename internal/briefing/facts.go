@@ -1,0 +1,218 @@
+package briefing
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/internal/text"
+	"github.com/yore/yore/query"
+	"github.com/yore/yore/temporal"
+)
+
+// What a briefing reads of each scope, whatever its size.
+const (
+	factsBriefed    = 1024
+	passagesBriefed = 512
+	notesOpened     = 128
+)
+
+const recently = 30 * 24 * time.Hour
+
+var preferencePredicates = []string{"prefers", "avoids", "likes", "dislikes"}
+
+// The contents of a briefing are what is worth knowing before any question is asked. Each list has the best first.
+type contents struct {
+	Pins, Reminders, Bound   []query.Result // Bound is about the files in play
+	Preferences, Lessons     []query.Result
+	Facts, Changes, Disputes []query.Result
+	Lately                   []query.Result // what the last sessions were about, if there are no facts to tell
+}
+
+// A briefer fills a briefing, and says nothing twice.
+type briefer struct {
+	contents
+	snapshot *read.Snapshot
+	limit    int // of each list
+	salience query.Salience
+	active   map[graph.Scope]temporal.Instant // when each scope last heard anything
+	told     map[string]bool                  // ids, and wordings
+	gists    []gist                           // of the notes told
+}
+
+func newBriefer(s *read.Snapshot, limit int) *briefer {
+	return &briefer{snapshot: s, limit: limit, active: map[graph.Scope]temporal.Instant{}, told: map[string]bool{}}
+}
+
+// gather returns a briefing for work on some files, with at most limit results in each list.
+func gather(ctx context.Context, g *read.Graph, view graph.View, files []string, limit int) (b contents, err error) {
+	view.All = false
+	err = g.Read(ctx, view, func(s *read.Snapshot) error {
+		briefer := newBriefer(s, limit)
+		err := briefer.brief(files)
+		b = briefer.contents
+		return err
+	})
+	return b, err
+}
+
+func (b *briefer) brief(files []string) error {
+	facts, err := keyFacts(b.snapshot)
+	if err != nil {
+		return err
+	}
+	latest, err := latestNotes(b.snapshot)
+	if err != nil {
+		return err
+	}
+	b.setClocks(facts, latest)
+	if err := b.filePins(); err != nil {
+		return err
+	}
+	if err := b.fileTriggered(occasion{Files: files}); err != nil {
+		return err
+	}
+	if err := b.fileKinds(&b.Preferences, "feedback", "preference"); err != nil {
+		return err
+	}
+	if err := b.fileKinds(&b.Lessons, "lesson", "procedure"); err != nil {
+		return err
+	}
+	if err := b.withholdMissing(); err != nil {
+		return err
+	}
+	if err := b.fileFacts(facts); err != nil || len(b.Facts)+len(b.Changes) > 0 {
+		return err
+	}
+	return b.fileLately(latest)
+}
+
+// setClocks notes when each scope was last active.
+func (b *briefer) setClocks(facts []graph.Fact, latest []note) {
+	b.salience = query.SalienceIn(b.snapshot)
+	heard := func(scope graph.Scope, at temporal.Instant) {
+		if last, ok := b.active[scope]; !ok || at > last {
+			b.active[scope] = min(at, b.snapshot.View().AsOf)
+		}
+	}
+	for _, f := range facts {
+		heard(f.Scope, f.Said)
+	}
+	for _, n := range latest {
+		heard(n.Ref.Scope, n.At)
+	}
+}
+
+// faded reports whether something has faded, and had when its scope was last active. So a project that was left alone
+// for a year still has a briefing.
+func (b *briefer) faded(scope graph.Scope, weigh func(query.Salience) float64) bool {
+	then := b.salience.At(cmp.Or(b.active[scope], b.snapshot.View().AsOf))
+	return weigh(b.salience) < query.Faded && weigh(then) < query.Faded
+}
+
+// fileFacts puts facts in their lists by salience, until each is full. A dispute does not fade: it awaits an answer.
+func (b *briefer) fileFacts(facts []graph.Fact) error {
+	for _, f := range bySalience(facts, b.salience.Fact) {
+		faded := f.Status != graph.Disputed && b.faded(f.Scope, func(s query.Salience) float64 { return s.Fact(f) })
+		if faded || b.told[f.ID] {
+			continue
+		}
+		if err := b.fileFact(f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *briefer) fileFact(f *graph.Fact) error {
+	list := &b.Facts
+	switch {
+	case f.Status == graph.Disputed:
+		list = &b.Disputes
+	case isPreference(f):
+		list = &b.Preferences
+	}
+	fresh := list == &b.Facts && f.MayHaveReplaced() && age(b.snapshot.View(), f.Valid.From) < recently
+	if len(*list) >= b.limit && (!fresh || len(b.Changes) >= b.limit) {
+		return nil
+	}
+	cited := []graph.Fact{*f}
+	if err := b.snapshot.Cite(cited); err != nil {
+		return err
+	}
+	f = &cited[0]
+	if fresh && f.Replaced != "" {
+		list = &b.Changes
+	}
+	if f.Statement != "" && b.retells(f.Statement) {
+		return nil
+	}
+	if wording := query.WordingOf(f.Text()); len(*list) < b.limit && !b.told[wording] {
+		*list, b.told[wording] = append(*list, query.FactResult(f)), true
+	}
+	return nil
+}
+
+func isPreference(f *graph.Fact) bool { return slices.Contains(preferencePredicates, f.Predicate) }
+
+// bySalience returns the items in order, the most salient first.
+func bySalience[T any](items []T, salience func(*T) float64) []*T {
+	ordered, weights := make([]*T, len(items)), make(map[*T]float64, len(items))
+	for i := range items {
+		ordered[i], weights[&items[i]] = &items[i], salience(&items[i])
+	}
+	slices.SortStableFunc(ordered, func(a, b *T) int { return cmp.Compare(weights[b], weights[a]) })
+	return ordered
+}
+
+// keyFacts returns the latest facts, and the important ones and the preferences of any age.
+func keyFacts(s *read.Snapshot) (facts []graph.Fact, _ error) {
+	latest, latestErr := s.LatestFacts(factsBriefed)
+	important, importantErr := s.NotedFacts(graph.NoteImportant, factsBriefed)
+	pinned, pinnedErr := s.NotedFacts(graph.NotePinned, notesOpened)
+	preferred, err := preferenceFacts(s)
+	seen := map[graph.Ref]bool{}
+	for _, f := range slices.Concat(latest, important, pinned, preferred) {
+		if isPreference(&f) {
+			f.Kind = "preference" // and fades as slowly as one, whatever episode it came in
+		}
+		if !seen[f.Ref] {
+			facts, seen[f.Ref] = append(facts, f), true
+		}
+	}
+	return facts, cmp.Or(latestErr, importantErr, pinnedErr, err)
+}
+
+func preferenceFacts(s *read.Snapshot) ([]graph.Fact, error) {
+	refs, err := matching(s, graph.KindFact, strings.Join(preferencePredicates, " "))
+	if err != nil {
+		return nil, err
+	}
+	return s.Facts(refs)
+}
+
+func matching(s *read.Snapshot, kind graph.Kind, words string) ([]graph.Ref, error) {
+	var terms []graph.Term
+	for _, term := range text.Terms(words) {
+		terms = append(terms, graph.Term{Text: term, Weight: 1})
+	}
+	hits, err := s.Match(kind, terms, notesOpened)
+	refs := make([]graph.Ref, len(hits))
+	for i, hit := range hits {
+		refs[i] = hit.Ref
+	}
+	return refs, err
+}
+
+// age returns how long before the time in view something happened.
+func age(view graph.View, at temporal.Instant) time.Duration {
+	if at == temporal.Dawn {
+		return math.MaxInt64
+	}
+	return max(view.AsOf.Time().Sub(at.Time()), 0)
+}

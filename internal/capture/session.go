@@ -1,0 +1,88 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/statedir"
+)
+
+const (
+	sessionGroup = "sessions"
+	sessionLife  = 14 * 24 * time.Hour // since it was last written
+	maxKnown     = 1000                // of each of a session's lists
+)
+
+// A Session is one conversation in an agent host. With no ID, nothing is kept about it.
+type Session struct{ Host, ID string }
+
+func (s Session) name() string { return path.Join(sessionGroup, statedir.Key(s.Host, s.ID)) }
+
+// sessionState starts afresh if the state is damaged, which costs only a repeat.
+func (r *Recorder) sessionState(session Session) ops.SessionState {
+	var state ops.SessionState
+	if err := r.state.Read(session.name(), &state); err != nil {
+		return ops.SessionState{}
+	}
+	return state
+}
+
+func (r *Recorder) saveSession(session Session, state ops.SessionState) error {
+	if session.ID == "" {
+		return nil
+	}
+	last := func(list []string) []string { return list[max(len(list)-maxKnown, 0):] }
+	return r.state.WriteUnsynced(session.name(), ops.SessionState{Shown: last(state.Shown), Said: last(state.Said)})
+}
+
+// Stop captures a session at the end of a turn, and notes what it said, so that it is not reminded of that. It reports
+// whether there is work that no worker will see to. A long stretch of transcript is such work.
+//
+// Call it even when r is not [Recorder.Listening]: it then saves nothing, and notes what to leave out later.
+func (r *Recorder) Stop(ctx context.Context, c Stop) (needsWorker bool, _ error) {
+	if r.state != statedir.Nowhere && r.outlastsHook(c) {
+		err := r.deferCapture(c)
+		return err == nil && !r.Working(), err
+	}
+	gained, err := r.captureTurn(ctx, c)
+	return gained && !r.Working() || r.AwaitsWorker(), err
+}
+
+func (r *Recorder) captureTurn(ctx context.Context, c Stop) (gained bool, _ error) {
+	receipt, ids, err := r.Capture(ctx, c)
+	if receipt.Episodes+receipt.Queued == 0 {
+		return false, err
+	}
+	return true, errors.Join(err, r.note(c.Host, captured, ""), r.noteSaid(Session{c.Host, c.Session}, ids))
+}
+
+func (r *Recorder) noteSaid(session Session, ids []string) error {
+	state := r.sessionState(session)
+	for _, id := range ids[max(len(ids)-maxKnown, 0):] {
+		if !slices.Contains(state.Said, id) {
+			state.Said = append(state.Said, id)
+		}
+	}
+	return r.saveSession(session, state)
+}
+
+// pruneSessions removes the state of sessions that have long been idle.
+func (r *Recorder) pruneSessions() error {
+	folder := r.state
+	entries, err := os.ReadDir(folder.Path(sessionGroup))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > sessionLife {
+			_ = os.Remove(folder.Path(path.Join(sessionGroup, entry.Name()))) // another hook may have been quicker
+		}
+	}
+	return err
+}

@@ -1,0 +1,88 @@
+package exchange
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
+	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/statedir"
+)
+
+// Options say what Sync exchanges.
+type Options struct {
+	Scopes      []graph.Scope // by default those of the last sync with the folder; the first has to name them
+	Transcripts bool          // also exchange transcripts and what came of them; never remembered
+	DryRun      bool          // report what would be exchanged, and change nothing
+	Observer    ops.Observer
+}
+
+// A Result says what was exchanged with a folder, or would be.
+type Result struct {
+	Report
+	Scopes []graph.Scope `json:"scopes"`
+	First  bool          `json:"first"` // no earlier sync with the folder had one of these scopes, or had transcripts
+	DryRun bool          `json:"dry_run"`
+}
+
+// syncState is what a store remembers of a folder.
+type syncState struct {
+	Scopes      []graph.Scope `json:"scopes"`
+	Transcripts bool          `json:"transcripts"` // they have gone there before
+	Fingerprint string        `json:"fingerprint"`
+}
+
+// Sync exchanges records with the folder dir, which it creates, and which git or a file sync service may carry to
+// other stores. It applies the purges of either side to the other.
+func Sync(ctx context.Context, g *write.Graph, state statedir.Folder, dir string, opts Options) (Result, error) {
+	if dir == "" {
+		return Result{}, fmt.Errorf("%w: name the folder to sync with", graph.ErrInvalid)
+	}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return Result{}, err
+	}
+	name := "sync/" + statedir.Key(dir)
+	var last syncState
+	if err := state.Read(name, &last); err != nil {
+		return Result{}, err
+	}
+	scopes, err := last.choose(opts.Scopes)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Scopes: scopes, First: last.widenedBy(scopes, opts.Transcripts), DryRun: opts.DryRun}
+	next := syncState{Scopes: scopes, Transcripts: opts.Transcripts || last.Transcripts && !result.First}
+	x := Exchange{Graph: g, Dir: dir, Scopes: scopes, Transcripts: opts.Transcripts, DryRun: opts.DryRun}
+	if result.Report, next.Fingerprint, err = x.Run(ctx, last.Fingerprint); err != nil {
+		return Result{}, fmt.Errorf("cannot sync with %s: %w", dir, err)
+	}
+	if opts.DryRun || next.Fingerprint != "" && next.Fingerprint == last.Fingerprint {
+		return result, nil
+	}
+	return result, state.Write(name, next)
+}
+
+// choose returns the named scopes, or else the remembered ones.
+func (s syncState) choose(named []graph.Scope) ([]graph.Scope, error) {
+	if len(named) == 0 {
+		named = s.Scopes
+	}
+	if len(named) == 0 {
+		return nil, fmt.Errorf("%w: the first sync with a folder names its scopes, as in --scope user", graph.ErrInvalid)
+	}
+	for _, scope := range named {
+		if _, err := graph.ParseScope(string(scope)); err != nil {
+			return nil, err
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(named))), nil
+}
+
+func (s syncState) widenedBy(scopes []graph.Scope, transcripts bool) bool {
+	return transcripts && !s.Transcripts ||
+		slices.ContainsFunc(scopes, func(scope graph.Scope) bool { return !slices.Contains(s.Scopes, scope) })
+}

@@ -1,0 +1,164 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+
+	"github.com/yore/yore/extract/source"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
+	"github.com/yore/yore/internal/batch"
+	"github.com/yore/yore/internal/ops"
+)
+
+// An Input is something that episodes are read from. Its format is detected.
+type Input struct {
+	items func(context.Context) iter.Seq[source.Item]
+	size  int64 // in bytes; 0 if unknown
+
+	captured bool // all of it is what a coding agent kept
+}
+
+// FromPath is the file at path, or the files in the folder there.
+func FromPath(path string) Input {
+	return Input{
+		items: func(ctx context.Context) iter.Seq[source.Item] { return source.ReadPath(ctx, path) },
+		size:  source.Size(path),
+	}
+}
+
+// FromFS is the file or folder at root in fsys.
+func FromFS(fsys fs.FS, root string) Input {
+	return Input{items: func(ctx context.Context) iter.Seq[source.Item] { return source.ReadFS(ctx, fsys, root) }}
+}
+
+// FromReader is the content of r. Messages call it name.
+func FromReader(r io.Reader, name string) Input {
+	return Input{items: func(ctx context.Context) iter.Seq[source.Item] { return source.Read(ctx, r, name) }}
+}
+
+// FromItems is what items yields.
+func FromItems(items func(context.Context) iter.Seq[source.Item]) Input { return Input{items: items} }
+
+// Captured marks an input as what a coding agent kept, and leaves out the items that keep refuses.
+func Captured(input Input, keep func(*source.Item) bool) Input {
+	return Input{size: input.size, captured: true, items: func(ctx context.Context) iter.Seq[source.Item] {
+		return func(yield func(source.Item) bool) {
+			for item := range input.items(ctx) {
+				if keep(&item) && !yield(item) {
+					return
+				}
+			}
+		}
+	}}
+}
+
+// SaveInputs saves the episodes of inputs in batches. A bad line or file is not an error: the observer is warned, it
+// counts as Skipped, and the rest is kept.
+func (w *Write) SaveInputs(ctx context.Context, opts ops.WriteOptions, inputs []Input) error {
+	var total int64
+	for _, input := range inputs {
+		total += input.size
+	}
+	log := logImport{write: w, purge: opts.ApplyPurges}
+	routes := &router{fallback: cmp.Or(opts.Unplaced, w.settings.Scope), keep: w.settings.CaptureScope, scopes: map[string]graph.Scope{}}
+	batches := batch.Batcher[arrival]{Weigh: arrival.weight, Linger: batch.LingerTime}
+	if w.settings.AtServer {
+		batches.Least = batch.MinRequestWeight
+	}
+	err := batches.Run(ctx, w.admitted(ctx, inputs, opts.Scope, routes), func(items []arrival) error {
+		if err := log.add(ctx, items); err != nil {
+			return err
+		}
+		if err := w.saveItems(ctx, items); err != nil {
+			return err
+		}
+		w.Observer.Progress(ops.Progress{Stage: ops.Saving, Done: items[len(items)-1].Offset, Total: total})
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	routes.explain(w.Observer.Notice)
+	return log.commit(ctx, len(log.held))
+}
+
+// An arrival is an item of input that is ready for its commit.
+type arrival struct {
+	*source.Item
+	prepared write.Prepared // of an episode that is to be saved
+}
+
+// admitted yields the items of all inputs, each admitted or else with an error, and with offsets that run on.
+func (w *Write) admitted(ctx context.Context, inputs []Input, only graph.Scope, routes *router) iter.Seq[arrival] {
+	return func(yield func(arrival) bool) {
+		var base int64
+		for _, input := range inputs {
+			for item := range input.items(ctx) {
+				item.Offset += base
+				next := arrival{Item: &item}
+				if input.captured && only == "" {
+					item.Episode.Scope = w.settings.CaptureScope(cmp.Or(item.Episode.Scope, w.settings.Scope))
+				}
+				if item.Record != nil {
+					item.Err = Locate(within(item.Record.Scope, only), item)
+				} else if item.Err == nil {
+					item.Err = Locate(w.admitItem(&next, only, routes), item)
+				}
+				if !yield(next) {
+					return
+				}
+			}
+			base += input.size
+		}
+	}
+}
+
+func (w *Write) admitItem(item *arrival, only graph.Scope, routes *router) (err error) {
+	if only == "" && item.Dir != "" {
+		if item.Episode.Scope, err = routes.scope(item.Dir); err != nil {
+			return err
+		}
+	}
+	if err := w.Admit(&item.Episode, only); err != nil || IsEmpty(item.Episode) {
+		return err
+	}
+	item.prepared, err = w.sink.Prepare(item.Episode)
+	return err
+}
+
+// Locate says in which file and line an error is.
+func Locate(err error, item source.Item) error {
+	switch {
+	case err == nil:
+		return nil
+	case item.Line > 0:
+		return fmt.Errorf("%s, line %d: %w", item.File, item.Line, err)
+	}
+	return fmt.Errorf("%s: %w", item.File, err)
+}
+
+func (w *Write) saveItems(ctx context.Context, items []arrival) error {
+	episodes := make([]write.Prepared, 0, len(items))
+	for _, item := range items {
+		if item.Err == nil && item.prepared != (write.Prepared{}) {
+			episodes = append(episodes, item.prepared)
+		} else if item.Err != nil && ctx.Err() == nil {
+			w.Receipt.Skipped++
+			w.Observer.Warn(item.Err)
+		}
+	}
+	_, err := w.savePrepared(ctx, episodes)
+	return err
+}
+
+func (item arrival) weight() int {
+	if item.Record != nil {
+		return batch.RecordWeight + len(item.Record.Body)
+	}
+	return batch.WeighEpisode(&item.Episode)
+}

@@ -1,0 +1,98 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/dream"
+	"github.com/yore/yore/internal/models"
+	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/project"
+)
+
+// The worker dreams once so much time and so many sessions have passed.
+const (
+	dreamEvery    = 24 * time.Hour
+	dreamSessions = 5
+	dreamName     = "dream" // of the time of the last run, beside the store
+)
+
+// DreamOptions apply to one call of Dream.
+type DreamOptions struct {
+	DryRun bool          // report the changes, and make none
+	Scopes []graph.Scope // derive episodes in these only; by default in all
+	Dir    string        // a folder whose repository is searched for the files and symbols that facts name
+	ops.Observer
+}
+
+// Dream consolidates memory. It derives observations, lessons, preferences and summaries as one batch of episodes
+// that cite their sources, and revises or retracts those that no longer follow. It changes no fact.
+func (s *Store) Dream(ctx context.Context, opts DreamOptions) (dream.Report, error) {
+	return s.newWork(opts.Observer).dream(ctx, opts)
+}
+
+func (w work) dream(ctx context.Context, opts DreamOptions) (_ dream.Report, err error) {
+	run := dream.Options{DryRun: opts.DryRun, Scopes: opts.Scopes, Warn: w.observer.Warn}
+	if opts.Dir != "" {
+		if run.Here, err = ops.ScopeOf(opts.Dir); err == nil && run.Here != graph.User {
+			run.Root, err = project.Top(opts.Dir)
+		}
+		if err != nil {
+			return dream.Report{}, err
+		}
+	}
+	if run.Apart, err = w.IsTeam(ctx); err != nil {
+		return dream.Report{}, err
+	}
+	scopes, err := w.Graph.Scopes(ctx)
+	if err != nil {
+		return dream.Report{}, err
+	} else if opts.DryRun || len(scopes) == 0 {
+		return dream.Run(ctx, w.Graph, run)
+	}
+	if run.Model, err = w.models().LLM(ctx); err != nil {
+		if run.Model = nil; !errors.Is(err, models.ErrNoModel) {
+			w.observer.Warn(err)
+		}
+	}
+	report, err := dream.Run(ctx, w.Graph, run)
+	if err == nil && len(opts.Scopes) == 0 {
+		err = w.state.Write(dreamName, time.Now())
+	}
+	if err != nil || report.Batch == "" {
+		return report, err
+	}
+	return report, w.embed(ctx, scopes, math.MaxInt)
+}
+
+// UndoDream retracts a batch whole: with no id, the latest. It is not derived again from the same evidence.
+func (s *Store) UndoDream(ctx context.Context, batch string) (dream.Report, error) {
+	return dream.Undo(ctx, s.Graph, batch)
+}
+
+// Dreams lists the batches, the latest first.
+func (s *Store) Dreams(ctx context.Context) ([]dream.Batch, error) {
+	return dream.Batches(ctx, s.Graph)
+}
+
+// dreamIfDue is the worker's task. The first call only starts the clock.
+func (w work) dreamIfDue(ctx context.Context, scopes []graph.Scope) (int, error) {
+	if w.NoDream {
+		return 0, nil
+	}
+	var last time.Time
+	_ = w.state.Read(dreamName, &last) // if it is damaged, the clock starts again
+	if last.IsZero() || last.After(time.Now()) {
+		return 0, w.state.Write(dreamName, time.Now())
+	} else if time.Since(last) < dreamEvery {
+		return 0, nil
+	}
+	if sessions, err := w.Graph.ConversationsSince(ctx, scopes, last); err != nil || sessions < dreamSessions {
+		return 0, err
+	}
+	report, err := w.dream(ctx, DreamOptions{})
+	return len(report.Changes), err
+}

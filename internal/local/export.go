@@ -1,0 +1,99 @@
+package local
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/export"
+	"github.com/yore/yore/graph/export/markdown"
+	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/text"
+)
+
+var errTooLargeForHTML = fmt.Errorf(
+	"%w: the format html holds at most %d facts: export one scope or the facts around an entity, or run yore serve",
+	graph.ErrInvalid, export.MaxHTMLFacts)
+
+func (s *Store) export(ctx context.Context, view ops.View, in ops.ExportIn, w io.Writer) error {
+	format := cmp.Or(in.Format, "json")
+	switch {
+	case !slices.Contains(ops.ExportFormats(), format):
+		return graph.Invalidf("there is no format %.100q: choose one of %s", format, text.List(ops.ExportFormats()))
+	case in.Around != "":
+		return s.exportAround(ctx, view, w, format, ops.NeighborsIn{Entity: in.Around, Depth: in.Depth})
+	case in.Depth != 0:
+		return graph.Invalidf("depth needs around, the entity to start from")
+	}
+	switch format {
+	case ops.LogFormat:
+		return s.exportLog(ctx, view, w)
+	case ops.MarkdownFormat:
+		site, err := Site(ctx, s, s.Settings, view)
+		if err != nil {
+			return err
+		}
+		defer site.Close()
+		return site.WriteDocument(ctx, w)
+	case export.HTML:
+		view.All = true // the page moves through time
+		if tooMany, err := s.Graph.HasMoreFacts(ctx, s.Resolve(view), export.MaxHTMLFacts); err != nil {
+			return err
+		} else if tooMany {
+			return errTooLargeForHTML
+		}
+	}
+	return export.Write(w, format, s.Graph.Facts(ctx, s.Resolve(view), graph.Filter{}))
+}
+
+// exportAround writes an entity's neighbours, in any format that is a graph.
+func (s *Store) exportAround(ctx context.Context, view ops.View, w io.Writer, format string, in ops.NeighborsIn) error {
+	if format == ops.LogFormat || format == ops.MarkdownFormat {
+		return fmt.Errorf("%w: the format %s cannot be limited to an entity: choose a graph format, such as json",
+			graph.ErrInvalid, format)
+	}
+	view.All = view.All || format == export.HTML
+	facts, err := s.neighbors(ctx, view, in)
+	if err != nil {
+		return err
+	}
+	if format == export.HTML && len(facts) > export.MaxHTMLFacts {
+		return errTooLargeForHTML
+	}
+	return export.Write(w, format, func(yield func(graph.Fact, error) bool) {
+		for _, f := range facts {
+			if !yield(f, nil) {
+				return
+			}
+		}
+	})
+}
+
+func (s *Store) exportLog(ctx context.Context, view ops.View, w io.Writer) error {
+	out := bufio.NewWriter(w)
+	for record, err := range s.Graph.Log(ctx, view.Scopes, s.Resolve(view).KnownAt) {
+		if err != nil {
+			return err
+		}
+		line, err := record.Line()
+		if err != nil {
+			return err
+		}
+		if _, err := out.Write(append(line, '\n')); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
+
+// Site gathers the pages of a Markdown export: what is in view, with its history.
+func Site(ctx context.Context, s ops.Service, settings ops.Settings, view ops.View) (*markdown.Site, error) {
+	withHistory := view
+	withHistory.All = true
+	facts, notes := ops.Facts.Each(ctx, s, withHistory, graph.Filter{}), ops.Notes.Each(ctx, s, view, ops.Nothing{})
+	return markdown.New(settings.Resolve(view), facts, notes)
+}

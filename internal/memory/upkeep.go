@@ -1,0 +1,67 @@
+package memory
+
+import (
+	"context"
+
+	"github.com/yore/yore/internal/dream"
+	"github.com/yore/yore/internal/exchange"
+	"github.com/yore/yore/internal/local"
+	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/statedir"
+	"github.com/yore/yore/internal/watch"
+)
+
+// Work does the background work until nothing new has been captured, unless another worker is at it.
+func (m *Memory) Work(ctx context.Context, observer ops.Observer) error {
+	return m.AsWorker(ctx, observer, m.store)
+}
+
+// Extract is [local.Store.Extract], once the captures that wait are in.
+func (m *Memory) Extract(ctx context.Context, opts local.ExtractOptions) (ops.Receipt, error) {
+	store, err := m.Store("extract, which a server does by itself,")
+	if err != nil {
+		return ops.Receipt{}, err
+	}
+	m.TakeInbox(ctx, opts.Observer)
+	return store.Extract(ctx, opts)
+}
+
+// Dream is [local.Store.Dream], once the captures that wait are in.
+func (m *Memory) Dream(ctx context.Context, opts local.DreamOptions) (dream.Report, error) {
+	store, err := m.Store("dream")
+	if err != nil {
+		return dream.Report{}, err
+	}
+	if !opts.DryRun {
+		m.TakeInbox(ctx, opts.Observer)
+	}
+	return store.Dream(ctx, opts)
+}
+
+// Sync is [exchange.Sync], once the captures that wait are in. It embeds what it receives.
+func (m *Memory) Sync(ctx context.Context, dir string, opts exchange.Options) (exchange.Result, error) {
+	store, err := m.Store("sync")
+	if err == nil {
+		err = m.EmptyInbox(ctx)
+	}
+	if err != nil {
+		return exchange.Result{}, err
+	}
+	result, err := exchange.Sync(ctx, store.Graph, statedir.Dir(m.statePath), dir, opts)
+	if err != nil || opts.DryRun || result.Received == 0 {
+		return result, err
+	}
+	return result, store.Embed(ctx, result.Scopes, opts.Observer)
+}
+
+// Watch is [watch.Memory.Watch].
+func (m *Memory) Watch(ctx context.Context, dir string, opts watch.Options) error {
+	if _, err := m.Store("watch"); err != nil {
+		return err
+	}
+	return m.watched().Watch(ctx, dir, opts)
+}
+
+func (m *Memory) watched() watch.Memory {
+	return watch.Memory{Settings: m.Settings, Graph: m.store.Graph.Graph, StatePath: m.statePath, Ingest: m.Ingest}
+}

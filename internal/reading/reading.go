@@ -1,0 +1,117 @@
+// Package reading has an extractor read the episodes that are pending, and commits what it finds.
+package reading
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
+	"github.com/yore/yore/internal/models"
+	"github.com/yore/yore/internal/ops"
+)
+
+// A Run is one call that reads episodes. A failure of the extractor is no error: the episode stays pending, the
+// observer is warned, and the receipt counts it.
+type Run struct {
+	Graph    *write.Graph
+	Settings ops.Settings
+	Observer ops.Observer // with no nil function
+	Receipt  *ops.Receipt
+}
+
+// Pending reads the pending episodes of some scopes, or with redo all of them, and returns how many it read.
+func (w Run) Pending(ctx context.Context, scopes []graph.Scope, redo bool) (_ int, err error) {
+	if w.Settings.Extractor == ops.None {
+		return 0, nil // and spare counting what will wait for good
+	}
+	todo := job{scopes: scopes, redo: redo, last: math.MaxUint64}
+	if todo.total, err = w.countUnread(ctx, todo); err != nil {
+		return 0, err
+	}
+	return w.read(ctx, todo)
+}
+
+// countUnread returns how many episodes there are in the scopes of a job for it to read.
+func (w Run) countUnread(ctx context.Context, todo job) (int, error) {
+	if todo.redo {
+		stats, err := w.Graph.Stats(ctx, w.Settings.Resolve(ops.View{Scopes: todo.scopes}))
+		return stats.Episodes, err
+	}
+	pending, _, err := w.Graph.Pending(ctx, todo.scopes)
+	return pending, err
+}
+
+// A job says which episodes to read.
+type job struct {
+	scopes      []graph.Scope
+	redo        bool
+	after, last uint64   // the stretch of the log to look in
+	only        *Backlog // if set, no others
+	total       int      // how many are expected
+}
+
+// Saved reads the episodes that a write saved.
+func (w Run) Saved(ctx context.Context, saved *Backlog) error {
+	read, err := w.read(ctx, job{after: saved.first - 1, last: saved.last, only: saved, total: saved.Len()})
+	w.Receipt.Pending -= read
+	return err
+}
+
+// read runs the extractor over a job, never holding the store while it works, and returns how many episodes it read.
+func (w Run) read(ctx context.Context, todo job) (read int, err error) {
+	if todo.total == 0 || w.Settings.Extractor == ops.None {
+		return 0, nil
+	}
+	x, err := models.Choice(w.Settings.Options).NewExtractor(ctx, w.Observer.Notice)
+	if err != nil {
+		w.Receipt.Failed++
+		w.Observer.Warn(fmt.Errorf("extractor %s cannot start: %w", w.Settings.Extractor, err))
+		return 0, nil
+	}
+	r := reader{Run: w, Extractor: x, progress: ops.Progress{Stage: ops.Reading, Total: int64(todo.total)}}
+	w.Observer.Progress(r.progress)
+	if w.Graph.IsShared() && !todo.redo {
+		err = r.readShare(ctx, w.unread(ctx, todo))
+	} else {
+		err = r.readAll(ctx, w.unread(ctx, todo))
+	}
+	return r.done, err
+}
+
+// unread pages through the episodes of a job.
+func (w Run) unread(ctx context.Context, todo job) iter.Seq2[graph.Unread, error] {
+	const pageSize = 256
+	return func(yield func(graph.Unread, error) bool) {
+		for after := todo.after; after < todo.last; {
+			page, err := w.Graph.Unread(ctx, todo.scopes, after, int(min(pageSize, todo.last-after)), todo.redo)
+			if err != nil {
+				yield(graph.Unread{}, err)
+			}
+			if err != nil || len(page) == 0 {
+				return
+			}
+			for _, unread := range page {
+				after = unread.Seq
+				if (todo.only == nil || todo.only.has(unread)) && !yield(unread, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// turnsBefore returns the exchange that came before episode in its conversation, if the store has it.
+func (w Run) turnsBefore(ctx context.Context, episode *graph.Episode) ([]graph.Turn, error) {
+	if episode.After == "" {
+		return nil, nil
+	}
+	before, err := w.Graph.Episode(ctx, w.Settings.Resolve(ops.View{Scopes: []graph.Scope{episode.Scope}, All: true}), episode.After)
+	if errors.Is(err, graph.ErrNotFound) {
+		return nil, nil
+	}
+	return before.Turns, err
+}

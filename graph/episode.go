@@ -26,6 +26,8 @@ type Episode struct {
 	After  string   `json:"after,omitempty"`  // id of the exchange before it in the same conversation
 	Branch string   `json:"branch,omitempty"` // the branch that it was said on, while that is not merged
 
+	Rewound bool `json:"rewound,omitempty"` // the user took this exchange back, so no facts are read from it
+
 	Pinned bool     `json:"pinned,omitempty"` // it never fades, and leads the briefing
 	Remind *Trigger `json:"remind,omitempty"`
 
@@ -148,4 +150,4 @@ const OriginDream = "dream"
 func (e *Episode) Derived() bool { return e.Origin == OriginDream }
 
 // Readable reports whether an extractor is to read e.
-func (e *Episode) Readable() bool { return !e.Derived() && e.HasText() }
+func (e *Episode) Readable() bool { return !e.Derived() && !e.Rewound && e.HasText() }

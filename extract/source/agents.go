@@ -21,6 +21,7 @@ type geminiLine struct {
 	Session  string       `json:"sessionId"`
 	Kind     string       `json:"kind"`
 	Messages []geminiLine `json:"messages"`
+	RewindTo string       `json:"$rewindTo"`
 
 	ID        string       `json:"id"`
 	Type      string       `json:"type"`
@@ -58,6 +59,9 @@ func (c *conversation) geminiRecord(data []byte) error {
 		return err
 	}
 	c.Session, c.Subagent = cmp.Or(c.Session, r.Session), c.Subagent || r.Kind == "subagent"
+	if r.RewindTo != "" {
+		c.rewindTo(r.RewindTo)
+	}
 	if !c.Subagent {
 		for _, message := range append(r.Messages, r) {
 			c.geminiMessage(message)

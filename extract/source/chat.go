@@ -121,7 +121,7 @@ func (c *conversation) wholeChat(e *chatEntry) error {
 		chat.chatMessage(m)
 	}
 	chat.finish()
-	c.ready = append(c.ready, chat.ready...)
+	c.adopt(&chat)
 	return err
 }
 
@@ -158,7 +158,8 @@ func (c *conversation) chatMessage(m *chatMessage) {
 }
 
 func (c *conversation) person(s stamp, speaker string, body content) {
-	if text := body.humanText(); !c.results(body) || text != "" {
+	c.results(body)
+	if text := body.humanText(); !body.hasResult() || text != "" {
 		c.prompt(s, speaker, text)
 	}
 }

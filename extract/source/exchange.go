@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -17,12 +18,18 @@ const (
 
 // A conversation gathers what a host's records say into exchanges: a prompt, and all that follows up to the next.
 type conversation struct {
-	Cursor                 // at the open exchange
-	file   string          // the id of its file, if it has one
-	open   *exchange       // nil before the first
-	seen   map[string]bool // the ids of exchanges whose prompts have none
-	ready  []Item          // finished, and not yet handed on
-	chats  int             // how many whole conversations its file has held so far
+	Cursor // at the open exchange
+	history
+	file  string          // the id of its file, if it has one
+	open  *exchange       // nil before the first
+	seen  map[string]bool // the ids of exchanges whose prompts have none
+	ready []Item          // finished, and not yet handed on
+	chats int             // how many whole conversations its file has held so far
+
+	cwd    string    // as the latest record that names one has it
+	copies time.Time // records from before it are copies of others
+	forkOf string    // the session that it was forked from
+	copied bool      // the turn being read is a copy of one in another file
 
 	line   int   // of the record being read
 	offset int64 // likewise, for Follow
@@ -33,7 +40,17 @@ type exchange struct {
 	line      int
 	anonymous bool // nothing but its words tells it from an exchange of another conversation
 	turns     []graph.Turn
-	calls     map[string]int // the turn of each tool call that awaits its result
+	calls     map[string]pendingCall // by id
+	visited   []string
+	reported  int      // how many turns it had after the latest report of a subagent
+	scripted  []string // the ids of the calls that a running script is expected to make
+}
+
+// A pendingCall is a tool call that awaits its result.
+type pendingCall struct {
+	turn  int
+	tool  string
+	input []byte
 }
 
 // A stamp is what a host says of a message besides its words. Either part may be missing.
@@ -58,10 +75,57 @@ func (c *conversation) prompt(s stamp, speaker, text string) {
 		c.seen[c.ID] = true
 	}
 	anonymous := c.Session == "" && s.id == "" && s.at.IsZero()
-	c.open = &exchange{at: s.at, line: c.line, anonymous: anonymous, calls: map[string]int{}}
-	if text != "" {
-		c.open.turns = []graph.Turn{{Speaker: speaker, Text: text}}
+	c.open = &exchange{at: s.at, line: c.line, anonymous: anonymous, calls: map[string]pendingCall{}}
+	c.Here = cmp.Or(c.cwd, c.Here)
+	c.begin()
+	c.own(s.id, c.latest())
+	c.say(speaker, text)
+}
+
+// say adds a person's words to the open exchange.
+func (c *conversation) say(speaker, text string) {
+	if text = ownWords(tidy(text)); text != "" && c.open != nil {
+		c.open.turns = append(c.open.turns, graph.Turn{Speaker: speaker, Text: text})
 	}
+}
+
+// answered adds questions that the agent asked through a tool, each with what the user said to it.
+func (c *conversation) answered(answers ...answer) {
+	for _, a := range answers {
+		if a.Answer != "" && c.open != nil {
+			c.reply(stamp{}, a.Question)
+			c.say(graph.SpeakerUser, a.Answer)
+		}
+	}
+}
+
+// report adds what a subagent found, as a turn of its own.
+func (c *conversation) report(text string) {
+	if text = tidy(text); text != "" && c.open != nil {
+		c.open.turns = append(c.open.turns, graph.Turn{Speaker: graph.SpeakerAssistant, Text: reportLead + text})
+		c.open.reported = len(c.open.turns)
+	}
+}
+
+const reportLead = "A subagent reported:\n\n"
+
+// workIn notes the working directory that a record names.
+func (c *conversation) workIn(dir string) { c.Dir, c.cwd = cmp.Or(c.Dir, dir), cmp.Or(dir, c.cwd) }
+
+// visit notes that the agent has worked in dir during the open exchange.
+func (c *conversation) visit(dir string) {
+	if x := c.open; x != nil && dir != "" && dir != c.Here && !slices.Contains(x.visited, dir) {
+		x.visited = append(x.visited, dir)
+	}
+}
+
+// adopt takes over the finished exchanges of a conversation that lies within one record of c's file.
+func (c *conversation) adopt(inner *conversation) {
+	inner.flush(func(item Item) bool {
+		item.exchange = 0
+		c.ready = append(c.ready, item)
+		return true
+	})
 }
 
 func (c *conversation) exchangeID(parts ...string) string {
@@ -83,7 +147,8 @@ func (c *conversation) reply(s stamp, text string) {
 		return
 	}
 	x := c.current(s)
-	if last := x.last(); last.Speaker != graph.SpeakerAssistant || len(last.Text)+len(text) > maxTurnBytes {
+	last := x.last()
+	if last.Speaker != graph.SpeakerAssistant || x.reported == len(x.turns) || len(last.Text)+len(text) > maxTurnBytes {
 		x.turns = append(x.turns, graph.Turn{Speaker: graph.SpeakerAssistant, Text: text})
 	} else if last.Text != text && !strings.HasSuffix(last.Text, "\n\n"+text) {
 		last.Text += "\n\n" + text
@@ -101,7 +166,7 @@ func (x *exchange) last() *graph.Turn {
 func (c *conversation) call(s stamp, id, tool string, input []byte) {
 	if digest := digestCall(tool, input); digest != "" {
 		x := c.current(s)
-		x.calls[id] = len(x.turns)
+		x.calls[id] = pendingCall{len(x.turns), tool, input}
 		x.turns = append(x.turns, graph.Turn{Speaker: graph.SpeakerTool, Text: digest})
 	}
 }
@@ -111,10 +176,18 @@ func (c *conversation) callFailed(id, output string) {
 	if c.open == nil {
 		return
 	}
-	if i, ok := c.open.calls[id]; ok {
-		c.open.turns[i].Text += digestFailure(output)
+	if call, ok := c.open.calls[id]; ok {
+		c.open.turns[call.turn].Text += digestFailure(output)
 		delete(c.open.calls, id)
 	}
+}
+
+// pending returns the call with that id, or a blank one.
+func (c *conversation) pending(id string) pendingCall {
+	if c.open == nil {
+		return pendingCall{}
+	}
+	return c.open.calls[id]
 }
 
 // finish makes episodes of the open exchange: none if it is empty, and several if it is very long.
@@ -127,10 +200,11 @@ func (c *conversation) finish() {
 	if x.anonymous {
 		first = c.exchangeID(c.ID, c.After, x.firstReply())
 	}
+	place := Place{Dir: cmp.Or(c.Here, c.Dir), Start: c.Dir, Visited: x.visited, Branch: c.Branch, Remote: c.Remote}
 	for id, turns, part := first, x.turns, 2; len(turns) > 0; part++ {
 		n := turnsThatFit(turns)
 		e := graph.Episode{ID: id, At: x.at, Turns: turns[:n:n], Origin: c.Host, After: c.After}
-		c.ready = append(c.ready, Item{Episode: e, Dir: c.Dir, Line: x.line})
+		c.ready = append(c.ready, Item{Episode: e, Place: place, Line: x.line, exchange: c.latest()})
 		c.After, id, turns = id, fmt.Sprintf("%s.%d", first, part), turns[n:]
 	}
 }

@@ -23,13 +23,17 @@ type Cursor struct {
 	After    string `json:"after,omitempty"` // id of the one before
 	Host     string `json:"host,omitempty"`
 	Session  string `json:"session,omitempty"`
-	Dir      string `json:"dir,omitempty"`
+	Dir      string `json:"dir,omitempty"`  // where the session began
+	Here     string `json:"here,omitempty"` // where it was at Offset
+	Branch   string `json:"branch,omitempty"`
+	Remote   string `json:"remote,omitempty"`
 	Subagent bool   `json:"subagent,omitempty"`
 }
 
 // Follow reads a coding agent's transcript from a cursor on. It returns the exchange there, which may have grown,
 // those after it, and the cursor to use once they are saved. They are the episodes that [ReadPath] gives, but their
-// lines count from the cursor. If the file no longer has that exchange there, all of it is read.
+// lines count from the cursor. If the file no longer has that exchange there, or the user has rewound earlier ones,
+// all of it is read.
 //
 // lastReply, if not empty, is the assistant's latest message, which a host may report before it has written it.
 func Follow(ctx context.Context, path string, from Cursor, lastReply string) ([]Item, Cursor, error) {
@@ -87,8 +91,8 @@ func (f *follower) read(ctx context.Context, from Cursor) ([]Item, Cursor, error
 		return s.emit(f.file, item)
 	}
 	c := &conversation{Cursor: from, file: f.id, offset: from.Offset}
-	c.Host = h.name
-	if !c.readOn(h, s, io.NewSectionReader(f.r, from.Offset, math.MaxInt64-from.Offset), keep) {
+	c.Host, c.partial = h.name, from.Offset > 0
+	if !c.readOn(h, s, io.NewSectionReader(f.r, from.Offset, math.MaxInt64-from.Offset), keep) || c.outrun {
 		return nil, from, errStaleCursor
 	}
 	next := c.Cursor

@@ -70,6 +70,9 @@ func lineRecords(r *bufio.Reader) iter.Seq[record] {
 				data = append(data, part...)
 			}
 			if len(data) > maxRecordBytes {
+				data = withoutImages(data)
+			}
+			if len(data) > maxRecordBytes {
 				data, tooLong = data[:0], true
 				if !yield(record{line: line, err: errLongRecord}) {
 					return
@@ -91,6 +94,31 @@ func lineRecords(r *bufio.Reader) iter.Seq[record] {
 			data, line, tooLong = data[:0], line+1, false
 		}
 	}
+}
+
+// withoutImages empties in place the long runs of base64 that follow a key or a prefix for such data, and returns what
+// is left. One that is still being read is emptied as far as it goes.
+func withoutImages(data []byte) []byte {
+	const shortestImage = 64 << 10
+	kept := data[:0]
+	for len(data) > 0 {
+		n := bytes.IndexFunc(data, isNotBase64)
+		if n < 0 {
+			n = len(data)
+		}
+		if n < shortestImage || !beforeImage().Match(kept[max(len(kept)-16, 0):]) {
+			kept = append(kept, data[:n]...)
+		}
+		end := min(n+1, len(data))
+		kept, data = append(kept, data[n:end]...), data[end:]
+	}
+	return kept
+}
+
+var beforeImage = lazyPattern(`(?:"(?:data|base64)": ?"|;base64,)$`)
+
+func isNotBase64(r rune) bool {
+	return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '/' || r > '9') && r != '+' && r != '='
 }
 
 // A splitter finds where values end by counting brackets outside strings.

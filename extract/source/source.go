@@ -21,11 +21,22 @@ import (
 type Item struct {
 	Episode graph.Episode // its Scope is empty unless the input states one
 	Record  *graph.Record // in place of Episode, for a line of an exported log
-	Dir     string        // the working directory of a transcript, if it states one
+	Place                 // of an exchange, as far as its transcript says
 	File    string
 	Line    int   // where it starts, from 1; 0 for a file as a whole
 	Offset  int64 // bytes consumed so far, out of Size
 	Err     error // names the file and line; reading goes on, unless it is the context's error
+
+	exchange int // its number in its conversation
+}
+
+// A Place is where an exchange was said.
+type Place struct {
+	Dir     string   // the working directory at its prompt
+	Start   string   // the one that its session began in
+	Visited []string // others that the agent went to meanwhile
+	Branch  string   // of the repository at Dir
+	Remote  string   // the address of the repository at Start
 }
 
 // Read reads a stream, such as standard input, that messages call name. A stream has no place and no modification

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"strings"
@@ -13,12 +14,15 @@ import (
 // sniffedLines is how many lines may pass before one shows whose transcript it is.
 const sniffedLines = 16
 
+var errLongLine = fmt.Errorf("the line is over %d MiB without its images; the lines around it were read",
+	maxRecordBytes>>20)
+
 // A host is a program that writes transcripts.
 type host struct {
 	name   string
 	wrote  func(fields) bool                 // knows one of its records
 	decode func(*conversation, []byte) error // reads one
-	logs   bool                              // it appends lines, of which the huge ones are images and tool output
+	logs   bool                              // it appends lines, and later ones may take back earlier ones
 }
 
 var hosts = []host{
@@ -109,26 +113,38 @@ func (c *conversation) read(h *host, recs iter.Seq[record], lines bool, yield fu
 			err = h.decode(c, rec.data)
 		}
 		switch {
-		case err == nil, h.logs && errors.Is(err, errLongRecord):
+		case err == nil:
+		case h.logs && errors.Is(err, errLongRecord):
+			c.ready = append(c.ready, Item{Line: rec.line, Err: errLongLine})
 		case lines && (h.logs || rec.line > 1) && isCutOff(rec.data):
 			cutOff = []Item{{Line: rec.line, Err: errors.New("the line is cut off; the lines around it were read")}}
 		default:
 			c.ready = append(c.ready, Item{Line: rec.line, Err: explain(err)})
 		}
-		if !c.flush(yield) {
+		settled := c.latest()
+		if h.logs {
+			settled -= heldExchanges
+		}
+		if !c.flushUpTo(settled, yield) {
 			return false
 		}
 	}
 	return true
 }
 
-func (c *conversation) flush(yield func(Item) bool) bool {
-	for _, item := range c.ready {
+func (c *conversation) flush(yield func(Item) bool) bool { return c.flushUpTo(c.latest(), yield) }
+
+// flushUpTo hands on what is ready up to an exchange, and reports whether to go on.
+func (c *conversation) flushUpTo(last int, yield func(Item) bool) bool {
+	for ; len(c.ready) > 0 && c.ready[0].exchange <= max(last, 0); c.ready = c.ready[1:] {
+		item := c.ready[0]
+		if item.exchange > 0 && c.exchanges[item.exchange].rewound {
+			item.Episode.Rewound, item.Episode.Title = true, rewoundTitle
+		}
 		if !yield(item) {
 			return false
 		}
 	}
-	c.ready = c.ready[:0]
 	return true
 }
 

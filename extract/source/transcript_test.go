@@ -95,7 +95,7 @@ func TestTranscripts(t *testing.T) {
 	}{
 		"claude":       {claudeSample, claude},
 		"half-written": {claudeSample + `{"type":"user","isMeta":tr`, claude},
-		"huge line":    {huge + claudeSample, claude},
+		"huge line":    {huge + claudeSample, append([]string{"f, line 1: " + errLongLine.Error()}, claude...)},
 		"broken line": {`{"type":"us` + "\n" + claudeSample,
 			append([]string{"f, line 1: the line is cut off; the lines around it were read"}, claude...)},
 		"codex": {codexSample, []string{

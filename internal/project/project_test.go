@@ -22,8 +22,8 @@ func TestNormalise(t *testing.T) {
 		`C:\code\shop`:     "",
 		"file:///srv/shop": "",
 	} {
-		if got := normalise(address); got != want {
-			t.Errorf("normalise(%q) = %q, want %q", address, got, want)
+		if got := Normalise(address); got != want {
+			t.Errorf("Normalise(%q) = %q, want %q", address, got, want)
 		}
 	}
 }

@@ -31,7 +31,7 @@ func remoteIn(config string) string {
 		if remote == "" || !strings.EqualFold(strings.TrimSpace(key), "url") {
 			continue
 		}
-		address := normalise(unquote(value))
+		address := Normalise(unquote(value))
 		if first = cmp.Or(first, address); remote == "origin" {
 			origin = cmp.Or(origin, address)
 		}
@@ -50,9 +50,9 @@ func unquote(value string) string {
 	return strings.TrimSpace(value)
 }
 
-// normalise turns every spelling of a remote into host/path, with no credentials, port or ".git". It returns "" for a
+// Normalise turns every spelling of a remote into host/path, with no credentials, port or ".git". It returns "" for a
 // local path, which means nothing on another machine.
-func normalise(address string) string {
+func Normalise(address string) string {
 	address = strings.ToLower(address)
 	var host, path string
 	if scheme, rest, isURL := strings.Cut(address, "://"); isURL {

@@ -26,7 +26,9 @@ const (
 	Auto    = ops.Auto    // a language model if one is ready, else Rules; it downloads nothing
 	Ollama  = ops.Ollama  // a language model that Ollama serves
 	OpenAI  = ops.OpenAI  // a language model behind an OpenAI-compatible API
-	Command = ops.Command // a program that answers prompts, such as an agent in print mode
+	Claude  = ops.Claude  // the user's Claude Code, in print mode; the text leaves this machine
+	Codex   = ops.Codex   // the user's Codex, likewise
+	Command = ops.Command // a program that answers prompts
 	Rules   = ops.Rules   // a built-in grammar, which needs no model
 	None    = ops.None    // text stays pending, and is searchable all the same
 )

@@ -52,6 +52,12 @@ func Find(name string) (Host, bool) {
 	return Hosts()[i], true
 }
 
+// Installed reports whether the agent's command is on PATH.
+func (h Host) Installed() bool {
+	_, err := exec.LookPath(h.Name)
+	return err == nil
+}
+
 // An outcome is what an agent's output says of one call.
 type outcome struct {
 	reply   string
@@ -99,7 +105,7 @@ func (m *Model) Name() string { return m.host.Name + ":" + m.config.Model }
 
 // Open checks that the agent is installed, and may be called now.
 func (m *Model) Open(context.Context) (llm.Chat, error) {
-	if _, err := exec.LookPath(m.host.Name); err != nil {
+	if !m.host.Installed() {
 		return nil, llm.Unavailable("%s is not on PATH: install %s, or choose another extractor", m.host.Name, m.host.Title)
 	}
 	usage, err := m.Usage()
@@ -124,6 +130,9 @@ func (m *Model) Reply(ctx context.Context, req llm.Request) (string, error) {
 	if ctx.Err() != nil || errors.Is(err, context.DeadlineExceeded) {
 		return "", cmp.Or(ctx.Err(), err)
 	}
+	if err != nil && o.failure == "" {
+		o.failure = err.Error()
+	}
 	if err := m.countOutcome(ctx, o); err != nil {
 		return "", err
 	}
@@ -133,10 +142,8 @@ func (m *Model) Reply(ctx context.Context, req llm.Request) (string, error) {
 	case o.cause != nil:
 		return "", fmt.Errorf("%w: %.300q", o.cause, o.failure)
 	case o.failure != "":
-		return "", llm.Unavailable("%s says %.300q: check that `%s` answers, and has the model %s",
+		return "", llm.Unavailable("%s failed with %.400q: check that `%s` answers, is up to date, and has the model %s",
 			m.host.Title, o.failure, m.host.Name, m.config.Model)
-	case err != nil:
-		return "", llm.Unavailable("%v: check that `%s` answers, and is up to date", err, m.host.Name)
 	}
 	return o.reply, nil
 }

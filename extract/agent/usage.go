@@ -20,6 +20,9 @@ type Usage struct {
 	Resets  time.Time `json:"resets,omitzero"`   // the end of the usage limit that it met
 }
 
+// Exhausted reports whether the agent is at the daily cap or at its own usage limit.
+func (u Usage) Exhausted() bool { return u.Calls >= u.Cap || u.Resets.After(time.Now()) }
+
 // Usage returns today's usage.
 func (m *Model) Usage() (Usage, error) {
 	var u Usage

@@ -6,14 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"regexp"
 	"strings"
 	"time"
 
 	"github.com/yore/yore/extract"
+	"github.com/yore/yore/internal/config"
 )
 
 // DefaultTimeout is the limit for one request, unless the user sets another.
@@ -102,7 +102,7 @@ func RefuseRemote(what string) error {
 
 // RequireLocal refuses a host other than this machine, and a model that a local Ollama would run in its cloud.
 func RequireLocal(host, model string) error {
-	if !isLocal(host) {
+	if !config.IsLoopback(net.JoinHostPort(host, "0")) {
 		return RefuseRemote("the server " + host)
 	}
 	i := strings.LastIndexByte(model, ':')
@@ -113,21 +113,7 @@ func RequireLocal(host, model string) error {
 	return nil
 }
 
-func isLocal(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
-}
-
-// transport keeps every host that passes as local away from a proxy. The standard one exempts fewer spellings.
-var transport = &http.Transport{
-	Proxy: func(req *http.Request) (*url.URL, error) {
-		if isLocal(req.URL.Hostname()) {
-			return nil, nil
-		}
-		return http.ProxyFromEnvironment(req)
-	},
-	IdleConnTimeout: time.Minute,
-}
+var transport = &http.Transport{Proxy: config.Proxy, IdleConnTimeout: time.Minute}
 
 // NewHTTPClient returns a client that follows no redirect, which would carry text to an address never checked.
 func NewHTTPClient() *http.Client {

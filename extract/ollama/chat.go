@@ -21,7 +21,7 @@ const thinkingRoom = 4096
 // chat is the [llm.Chat] of a model that has been looked up.
 type chat struct {
 	*Model
-	numCtx   int // the context to ask for, or 0 for the server's own choice
+	numCtx   int // the context to ask for
 	window   int
 	thinking int // the tokens set aside for it
 }
@@ -33,13 +33,10 @@ func (x *Model) newChat(ctx context.Context, shown *api.ShowResponse) chat {
 	if slices.Contains(shown.Capabilities, model.CapabilityThinking) {
 		c.thinking = thinkingRoom
 	}
-	loaded := x.loadedContext(ctx)
-	size := max(loaded, llm.Window+c.thinking)
-	if loaded > 0 || c.thinking > 0 {
-		c.numCtx = size
-	}
-	c.window = min(size-c.thinking, llm.HostedWindow)
-	if trained, ok := shown.ModelInfo[fmt.Sprint(shown.ModelInfo["general.architecture"], ".context_length")].(float64); ok {
+	c.numCtx = max(x.loadedContext(ctx), llm.Window+c.thinking)
+	c.window = min(c.numCtx-c.thinking, llm.HostedWindow)
+	architecture := shown.ModelInfo["general.architecture"]
+	if trained, ok := shown.ModelInfo[fmt.Sprint(architecture, ".context_length")].(float64); ok {
 		c.window = min(c.window, int(trained))
 	}
 	return c
@@ -112,11 +109,9 @@ func (c chat) request(req llm.Request) *api.ChatRequest {
 		Truncate: new(false),
 		// A reply repeats its quote and its keys by design, so repetition must not be penalised.
 		Options: map[string]any{
-			"num_predict": req.ReplyLimit() + c.thinking, "temperature": req.Temperature, "repeat_penalty": 1,
+			"num_ctx": c.numCtx, "num_predict": req.ReplyLimit() + c.thinking,
+			"temperature": req.Temperature, "repeat_penalty": 1,
 		},
-	}
-	if c.numCtx > 0 {
-		r.Options["num_ctx"] = c.numCtx
 	}
 	for _, m := range req.Messages {
 		r.Messages = append(r.Messages, api.Message{Role: m.Role, Content: m.Content})

@@ -167,15 +167,15 @@ func TestFaults(t *testing.T) {
 func TestALoadedModelIsLeftAsItIs(t *testing.T) {
 	for _, c := range []struct {
 		show, loaded string
-		numCtx       any
+		numCtx       float64
 		window       int
 	}{
-		{"", "", nil, 4096},
-		{"", `{"name":"other:latest","context_length":32768}`, nil, 4096},
-		{"", `{"name":"small:latest","context_length":32768}`, 32768.0, 32768},
-		{"", `{"name":"small:latest","context_length":512}`, 4096.0, 4096},
-		{`{"capabilities":["completion","thinking"]}`, "", 8192.0, 4096},
-		{`{"model_info":{"general.architecture":"llama","llama.context_length":2048}}`, "", nil, 2048},
+		{"", "", 4096, 4096},
+		{"", `{"name":"other:latest","context_length":32768}`, 4096, 4096},
+		{"", `{"name":"small:latest","context_length":32768}`, 32768, 32768},
+		{"", `{"name":"small:latest","context_length":512}`, 4096, 4096},
+		{`{"capabilities":["completion","thinking"]}`, "", 8192, 4096},
+		{`{"model_info":{"general.architecture":"llama","llama.context_length":2048}}`, "", 4096, 2048},
 	} {
 		sent, window, err := fake{show: c.show, loaded: c.loaded, status: 200, reply: `{"done":true}`}.ask(t)
 		if err != nil || sent[0].Options["num_ctx"] != c.numCtx || sent[0].Shift != nil || window != c.window {

@@ -164,3 +164,8 @@ func (s *Store) cannotWrite(err error) error {
 	return fmt.Errorf("cannot write to the store %s, which is unchanged; check its folder's space and permissions: %w",
 		s.path, err)
 }
+
+// SideFiles lists the locks and drafts that may lie beside the store at path.
+func SideFiles(path string) []string {
+	return []string{path + ".lock", path + ".gate", path + ".new", path + ".next", path + ".next.lock"}
+}

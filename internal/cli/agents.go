@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -272,7 +273,7 @@ func (a *app) mcp() *cobra.Command {
 		Use:   "mcp",
 		Short: "Serve memory to an agent as MCP tools",
 		Long: `Serve memory to an agent by the Model Context Protocol, on standard input and output.
-The project is that of CLAUDE_PROJECT_DIR, else of the working directory.`,
+The project is that of CLAUDE_PROJECT_DIR or WORKSPACE_FOLDER_PATHS, else of the working directory.`,
 		Example: "  yore mcp\n  yore mcp --scope agent:reviewer --scope org",
 		Args:    between(0, 0),
 		RunE:    a.serveMCP,
@@ -284,7 +285,8 @@ func (a *app) serveMCP(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	dir := cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), ".")
+	cursorFolder, _, _ := strings.Cut(os.Getenv("WORKSPACE_FOLDER_PATHS"), ",") // Cursor starts a server in the home
+	dir := cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), cursorFolder, ".")
 	memory, err := a.openIn(dir)
 	if err != nil {
 		return err

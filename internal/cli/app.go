@@ -18,13 +18,15 @@ import (
 	"github.com/yore/yore/internal/memory"
 	"github.com/yore/yore/internal/models"
 	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/temporal"
 )
 
 // An app is one run of the program.
 type app struct {
 	stdin    io.Reader
-	out, log *printer // results; and progress, hints and errors
+	replies  *bufio.Reader // to questions, from stdin
+	out, log *printer      // results; and progress, hints and errors
 
 	command *cobra.Command // set once cobra has accepted the command line
 	json    bool
@@ -89,7 +91,7 @@ func (a *app) settings() (_ *config.Config, store string, _ error) {
 func options(settings *config.Config) (ops.Options, error) {
 	var (
 		opts ops.Options
-		errs [10]error
+		errs [12]error
 	)
 	if account, err := user.Current(); err == nil {
 		opts.Author = account.Username
@@ -108,6 +110,8 @@ func options(settings *config.Config) (ops.Options, error) {
 	opts.NoDream, errs[7] = config.Parse(settings, config.NoDream, strconv.ParseBool)
 	opts.AllowHTTP, errs[8] = config.Parse(settings, config.AllowHTTP, strconv.ParseBool)
 	opts.ShareCaptures, errs[9] = config.Parse(settings, config.ShareCaptures, strconv.ParseBool)
+	opts.AgentExtractor, errs[10] = config.Parse(settings, config.AgentExtractor, models.ParseAgent)
+	opts.DailyCalls, errs[11] = config.Parse(settings, config.DailyCalls, models.ParseDailyCalls)
 	opts.ModelHub, _ = settings.Get(config.ModelHub)
 	opts.ModelDir = settings.ModelDir()
 	also, err := ops.ParseView(settings.List(config.AlsoRead), "", "")
@@ -165,7 +169,7 @@ func allFlag(cmd *cobra.Command) { cmd.Flags().Bool("all", false, "past and upco
 
 // extractorFlags adds the flags of a command that reads text.
 func extractorFlags(cmd *cobra.Command) {
-	cmd.Flags().String("extractor", "", "the `name` of what reads facts: auto, ollama, openai, command, rules or none")
+	cmd.Flags().String("extractor", "", "the `name` of what reads facts: "+text.List(models.Extractors()))
 	cmd.Flags().String("model", "", "the `name` of the language model")
 	complete(cmd, "extractor", models.Extractors)
 }
@@ -207,7 +211,10 @@ func (a *app) confirm(ctx context.Context, question string) bool {
 	if a.log.print(question + " [y/N] "); a.log.Flush() != nil {
 		return false
 	}
-	reply, _ := bufio.NewReader(interruptible(ctx, a.stdin)).ReadString('\n')
+	if a.replies == nil { // a second reader would lose a line to the first
+		a.replies = bufio.NewReader(interruptible(ctx, a.stdin))
+	}
+	reply, _ := a.replies.ReadString('\n')
 	reply = strings.ToLower(strings.TrimSpace(reply))
 	return reply == "y" || reply == "yes"
 }

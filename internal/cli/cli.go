@@ -27,7 +27,7 @@ func (a *app) groups() []group {
 	return []group{
 		{"Every day:", []*cobra.Command{
 			a.setup(), a.remember(), a.ingest(), a.recall(), a.context(),
-			a.facts(), a.history(), a.why(), a.retract(), a.doctor(),
+			a.facts(), a.history(), a.why(), a.retract(), a.status(), a.doctor(),
 		}},
 		{"Add:", []*cobra.Command{a.watchCommand(), a.assert(), a.end(), a.pin(), a.unpin(), a.extract(), a.dream()}},
 		{"Explore:", []*cobra.Command{
@@ -40,7 +40,7 @@ func (a *app) groups() []group {
 			a.pause(), a.resume(), a.ignore(), a.scopesCommand(), a.injected(), a.mcp(), a.hook(), a.work(),
 		}},
 		{"Share:", []*cobra.Command{a.sync(), a.serve(), a.token(), a.deliver(), a.audit()}},
-		{maintain, []*cobra.Command{a.model(), a.check(), a.backup(), a.rebuild(), a.salvage(), a.eval()}},
+		{maintain, []*cobra.Command{a.model(), a.check(), a.backup(), a.rebuild(), a.salvage(), a.eval(), a.uninstall()}},
 	}
 }
 

@@ -4,20 +4,26 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/yore/yore/internal/capture"
 	"github.com/yore/yore/internal/config"
 	"github.com/yore/yore/internal/doctor"
-	"github.com/yore/yore/internal/memory"
-	"github.com/yore/yore/internal/setup"
+	"github.com/yore/yore/internal/ops"
 )
+
+func (a *app) status() *cobra.Command {
+	return a.examines(&cobra.Command{
+		Use:     "status",
+		Short:   "Say what was captured lately, what waits, and which model reads",
+		Example: `  yore status`,
+	}, func(ctx context.Context, p doctor.Patient, view ops.View, _ *config.Config) []doctor.Finding {
+		return p.Status(ctx, view)
+	})
+}
 
 func (a *app) doctor() *cobra.Command {
 	cmd := &cobra.Command{
@@ -25,12 +31,24 @@ func (a *app) doctor() *cobra.Command {
 		Short:   "Check the set-up",
 		Long:    "Check the settings, the store, the models and the agents. The exit status is 1 if one is broken.",
 		Example: `  yore doctor --extractor ollama`,
-		Args:    between(0, 0),
 	}
 	extractorFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		findings := a.examine(cmd.Context())
-		var err error
+	return a.examines(cmd, func(ctx context.Context, p doctor.Patient, view ops.View, c *config.Config) []doctor.Finding {
+		settings := doctor.Finding{Part: "settings", Health: doctor.Healthy, Detail: c.File}
+		if !c.Found {
+			settings.Detail = "no file " + c.File
+		}
+		return append(p.Examine(ctx, view), settings)
+	})
+}
+
+type examination func(context.Context, doctor.Patient, ops.View, *config.Config) []doctor.Finding
+
+// examines makes cmd a command that prints findings, and fails if one is broken.
+func (a *app) examines(cmd *cobra.Command, do examination) *cobra.Command {
+	cmd.Args = between(0, 0)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		findings := a.examine(cmd.Context(), do)
 		if slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Health == doctor.Broken }) {
 			err = errReported
 		}
@@ -43,18 +61,14 @@ func (a *app) doctor() *cobra.Command {
 	return cmd
 }
 
-func (a *app) examine(ctx context.Context) []doctor.Finding {
+func (a *app) examine(ctx context.Context, do examination) []doctor.Finding {
 	settings, loadErr := config.Load(a.flag)
 	memory, openErr := a.open()
 	view, viewErr := a.view()
 	if err := cmp.Or(loadErr, openErr, viewErr); err != nil {
 		return []doctor.Finding{{Part: "settings", Health: doctor.Broken, Detail: err.Error()}}
 	}
-	finding := doctor.Finding{Part: "settings", Health: doctor.Healthy, Detail: settings.File}
-	if !settings.Found {
-		finding.Detail = "no file " + settings.File
-	}
-	return slices.Concat([]doctor.Finding{finding}, memory.Doctor().Examine(ctx, view), examineHosts(memory))
+	return do(ctx, memory.Doctor(), view, settings)
 }
 
 func (a *app) printFindings(findings []doctor.Finding) {
@@ -68,53 +82,4 @@ func (a *app) printFindings(findings []doctor.Finding) {
 		a.out.row(rows[i], widths)
 		a.out.paragraph(indent+strings.Repeat(" ", widths[0])+gutter, dim, f.Advice, math.MaxInt)
 	}
-}
-
-// recentFault is for how long a hook's fault is reported.
-const recentFault = 7 * 24 * time.Hour
-
-// examineHosts has a finding for each coding agent.
-func examineHosts(memory *memory.Memory) (findings []doctor.Finding) {
-	activity, err := memory.HostActivity()
-	if err != nil {
-		findings = append(findings, doctor.Finding{Part: "hooks", Health: doctor.Limited, Detail: err.Error()})
-	}
-	for _, name := range setup.Names() {
-		findings = append(findings, examineHost(name, activity[name]))
-	}
-	return findings
-}
-
-func examineHost(name string, activity capture.Activity) doctor.Finding {
-	finding := doctor.Finding{Part: name, Health: doctor.Limited}
-	host, err := setup.Find(name)
-	if err != nil {
-		finding.Detail = err.Error()
-		return finding
-	}
-	seen := "last capture: " + lastTime(activity.LastCapture) + "; last recall: " + lastTime(activity.LastRecall)
-	switch command, err := host.Wired(); {
-	case err != nil:
-		finding.Detail, finding.Advice = err.Error()+"; "+seen, "Run yore setup "+name+" to repair it."
-	case command != nil:
-		finding.Health, finding.Detail = doctor.Healthy, "wired to "+setup.ShellLine(command...)+"; "+seen
-	case activity != capture.Activity{}:
-		finding.Health, finding.Detail = doctor.Healthy, "not wired by setup; "+seen
-	case host.Present():
-		finding.Detail, finding.Advice = "not wired", "Run yore setup "+name+" to connect it."
-	default:
-		finding.Health, finding.Detail = doctor.Healthy, "not wired, and not in use here"
-	}
-	if time.Since(activity.LastFault) < recentFault {
-		finding.Health = doctor.Limited
-		finding.Detail += fmt.Sprintf("; a hook failed at %s: %s", lastTime(activity.LastFault), activity.Fault)
-	}
-	return finding
-}
-
-func lastTime(t time.Time) string {
-	if t.IsZero() {
-		return "never"
-	}
-	return t.Local().Format("2006-01-02 15:04")
 }

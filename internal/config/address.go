@@ -1,6 +1,7 @@
 package config
 
 import (
+	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -17,4 +18,13 @@ func IsLoopback(host string) bool {
 	name := (&url.URL{Host: host}).Hostname()
 	ip, err := netip.ParseAddr(name)
 	return strings.EqualFold(name, "localhost") || err == nil && ip.IsLoopback()
+}
+
+// Proxy is [http.ProxyFromEnvironment], but keeps every host that passes as this machine away from the proxy. The
+// standard one exempts fewer spellings.
+func Proxy(req *http.Request) (*url.URL, error) {
+	if IsLoopback(req.URL.Host) {
+		return nil, nil
+	}
+	return http.ProxyFromEnvironment(req)
 }

@@ -35,6 +35,8 @@ var (
 	OllamaHost     = Setting{Key: "ollama_host", Env: "OLLAMA_HOST"}
 	OpenAIURL      = Setting{Key: "openai_base_url", Env: "OPENAI_BASE_URL"}
 	ModelCommand   = Setting{Key: "model_command", List: true} // no variable, which a repository's files could set
+	AgentExtractor = Setting{Key: "agent_extractor"}           // likewise
+	DailyCalls     = Setting{Key: "daily_calls", Env: "YORE_DAILY_CALLS"}
 	AllowRemote    = Setting{Key: "allow_remote_model", Env: "YORE_ALLOW_REMOTE_MODEL"}
 	Embedder       = Setting{Key: "embedder", Env: "YORE_EMBEDDER"}
 	Reranker       = Setting{Key: "reranker", Env: "YORE_RERANKER"}
@@ -51,6 +53,7 @@ func All() []Setting {
 	return []Setting{
 		DB, Extractor, Model, ModelTimeout, OllamaHost, OpenAIURL, ModelCommand, AllowRemote, RedactPersonal,
 		Embedder, Reranker, Models, ModelHub, AlsoRead, SessionLife, NoDream, TokenFile, AllowHTTP, ShareCaptures,
+		AgentExtractor, DailyCalls,
 	}
 }
 

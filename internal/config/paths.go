@@ -32,6 +32,9 @@ func (c *Config) ModelDir() string {
 	return path
 }
 
+// CallsDir returns the folder where calls to coding agents are counted.
+func CallsDir() (string, error) { return DataPath("calls") }
+
 // DataPath returns the path of something in yore's part of the user's data folder, or "" and why there is none.
 func DataPath(name string) (string, error) {
 	dir, err := dataDir()

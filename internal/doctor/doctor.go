@@ -2,12 +2,14 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/read"
@@ -15,6 +17,7 @@ import (
 	"github.com/yore/yore/internal/local"
 	"github.com/yore/yore/internal/models"
 	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/temporal"
 )
 
 // A Patient is the parts of an open memory.
@@ -47,78 +50,48 @@ const (
 // Examine looks at each part, and says which scopes view reads.
 func (p Patient) Examine(ctx context.Context, view ops.View) []Finding {
 	if p.AtServer {
-		return p.examineServer(ctx, view)
+		return append(p.Status(ctx, view), p.examineHosts()...)
 	}
-	stats, err := p.totals(ctx)
-	findings := []Finding{
-		p.examineStore(stats, err),
-		p.examineScope(ctx, view),
-		p.examineExtractor(ctx),
-		p.examineEmbedder(ctx),
-		p.examineReranker(ctx),
+	stats, err := p.totals(ctx, temporal.Date{})
+	parts := []Finding{
+		p.examineEmbedder(ctx), p.examineReranker(ctx), p.examineStore(ctx, stats, err), p.examineScope(ctx, view),
 	}
-	if err == nil {
-		findings = append(findings, p.examineDatabase(ctx)...)
+	if err != nil {
+		return slices.Concat(p.examineExtractor(ctx), parts, p.examineHosts())
 	}
-	if stats.Pending > 0 {
-		findings = append(findings, Finding{
-			Part: "backlog", Health: Limited,
-			Detail: fmt.Sprintf("episodes that await extraction: %d, of which failed: %d", stats.Pending, stats.Failed),
-			Advice: "Their text is searchable. Run yore extract to read facts out of it.",
-		})
-	}
-	return findings
+	return slices.Concat(p.status(ctx, stats), parts, p.examineDatabase(ctx), p.examineHosts())
 }
 
-func (p Patient) examineStore(stats read.Stats, readErr error) Finding {
-	finding := Finding{Part: "store", Health: Healthy}
-	if p.Store.File() == "" {
-		if readErr != nil {
-			return Finding{Part: "store", Health: Broken, Detail: readErr.Error()}
-		}
-		finding.Detail = fmt.Sprintf("%s (episodes: %d, facts: %d)", p.Location, stats.Episodes, stats.Facts)
-		return finding
-	}
-	info, err := os.Stat(p.Store.File())
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		finding.Detail = p.Store.File() + " will be created by the first write"
-	case readErr != nil:
-		finding.Health, finding.Detail = Broken, readErr.Error()
-		if errors.Is(readErr, graph.ErrCorrupt) {
-			finding.Advice = "yore salvage copies what is intact into a new store, and leaves this file as it is."
-		}
-	case err != nil:
-		finding.Health, finding.Detail = Broken, err.Error()
-	default:
-		finding.Detail = fmt.Sprintf("%s (%.1f MB; episodes: %d, facts: %d)",
-			p.Store.File(), float64(info.Size())/1e6, stats.Episodes, stats.Facts)
-	}
-	return finding
-}
+// checkTime is how long the store may take to be verified. That means deriving all of it again.
+const checkTime = 20 * time.Second
 
-func (p Patient) examineExtractor(ctx context.Context) Finding {
-	const part = "extractor"
-	switch p.Extractor {
-	case ops.Rules:
-		return Finding{part, Healthy, "the built-in rules", ""}
-	case ops.None:
-		return Finding{part, Limited, "none: text is saved, and no facts are read out of it", ""}
+func (p Patient) examineStore(ctx context.Context, stats read.Stats, readErr error) Finding {
+	const part = "store"
+	detail := fmt.Sprintf("%s (episodes: %d, facts: %d)", p.Location, stats.Episodes, stats.Facts)
+	if file := p.Store.File(); file != "" {
+		info, err := os.Stat(file)
+		if errors.Is(err, fs.ErrNotExist) {
+			return Finding{part, Healthy, file + " will be created by the first write", ""}
+		}
+		if readErr = cmp.Or(readErr, err); err == nil {
+			detail += fmt.Sprintf(", %.1f MB", float64(info.Size())/1e6)
+		}
 	}
-	if _, err := models.ParseExtractor(string(p.Extractor)); err != nil {
-		return Finding{part, Broken, err.Error(), ""}
-	}
-	model, err := models.Choice(p.Options).NewModel()
+	limited, cancel := context.WithTimeout(ctx, checkTime)
+	defer cancel()
+	err := readErr
 	if err == nil {
-		err = models.Probe(ctx, model)
+		_, err = p.Store.Graph.Check(limited)
 	}
 	switch {
 	case err == nil:
-		return Finding{part, Healthy, model.Name() + " is ready", ""}
-	case p.Extractor == ops.Auto:
-		return Finding{part, Limited, "the built-in rules, as no Ollama model is ready", err.Error()}
+		return Finding{part, Healthy, detail, ""}
+	case errors.Is(err, graph.ErrCorrupt) || readErr != nil:
+		return Finding{part, Broken, err.Error(), ""}
+	case limited.Err() != nil:
+		return Finding{part, Limited, detail + "; too large to verify here", "Run yore check, which takes its time."}
 	}
-	return Finding{part, Broken, string(p.Extractor) + " is not ready, so new text stays pending", err.Error()}
+	return Finding{part, Limited, detail + "; it could not be verified", err.Error()}
 }
 
 func (p Patient) examineEmbedder(ctx context.Context) Finding {
@@ -166,13 +139,13 @@ func pullAdvice(choices ...string) string {
 	return "Run yore model pull to download one."
 }
 
-// totals counts in every scope.
-func (p Patient) totals(ctx context.Context) (read.Stats, error) {
+// totals counts in every scope, as the store was at a time, or else as it is.
+func (p Patient) totals(ctx context.Context, knownAt temporal.Date) (read.Stats, error) {
 	scopes, err := p.Store.Graph.Scopes(ctx)
 	if err != nil {
 		return read.Stats{}, err
 	}
-	return ops.Stats.Call(ctx, p.Service, ops.View{Scopes: scopes}, ops.Nothing{})
+	return ops.Stats.Call(ctx, p.Service, ops.View{Scopes: scopes, KnownAt: knownAt}, ops.Nothing{})
 }
 
 // examineDatabase has nothing to say of a file.

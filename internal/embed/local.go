@@ -29,7 +29,7 @@ func (m Model) In(dir string) *Local { return &Local{m, dir} }
 var opened sync.Map
 
 func (l *Local) open() (*bert.Model, error) {
-	folder := l.folder(l.dir)
+	folder := l.Folder(l.dir)
 	open, _ := opened.LoadOrStore(folder, sync.OnceValues(func() (*bert.Model, error) { return bert.Open(folder) }))
 	model, err := open.(func() (*bert.Model, error))()
 	if err != nil {
@@ -45,12 +45,13 @@ func (l *Local) Probe(context.Context) error {
 	return err
 }
 
-func (m Model) folder(dir string) string { return filepath.Join(dir, m.Name) }
+// Folder returns where m is kept under dir.
+func (m Model) Folder(dir string) string { return filepath.Join(dir, m.Name) }
 
 // Installed reports whether all of m's files are under dir.
 func (m Model) Installed(dir string) bool {
 	return dir != "" && !slices.ContainsFunc(m.files, func(f file) bool {
-		info, err := os.Stat(filepath.Join(m.folder(dir), f.name))
+		info, err := os.Stat(filepath.Join(m.Folder(dir), f.name))
 		return err != nil || info.Size() != f.size
 	})
 }

@@ -27,12 +27,12 @@ var errMismatch = errors.New("its size or checksum is not the published file's, 
 // Pull fetches from hub, or Hugging Face, those of m's files that are missing or damaged under dir, and reports
 // whether there were any. A file gets its name only once it is whole. Progress hears of each further count of bytes.
 func (m Model) Pull(ctx context.Context, hub, dir string, progress func(int64)) (fetched bool, err error) {
-	if err := os.MkdirAll(m.folder(dir), 0o755); err != nil {
+	if err := os.MkdirAll(m.Folder(dir), 0o755); err != nil {
 		return false, err
 	}
 	base := strings.TrimRight(cmp.Or(hub, defaultHub), "/") + "/" + m.Repository + "/resolve/main/"
 	for _, f := range m.files {
-		path := filepath.Join(m.folder(dir), f.name)
+		path := filepath.Join(m.Folder(dir), f.name)
 		if f.isAt(path) {
 			progress(f.size)
 			continue

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/yore/yore/extract"
@@ -23,7 +24,7 @@ type Choice ops.Options
 
 // Extractors lists the extractors.
 func Extractors() []ops.Extractor {
-	return []ops.Extractor{ops.Auto, ops.Ollama, ops.OpenAI, ops.Command, ops.Rules, ops.None}
+	return []ops.Extractor{ops.Auto, ops.Ollama, ops.OpenAI, ops.Claude, ops.Codex, ops.Command, ops.Rules, ops.None}
 }
 
 // ParseExtractor returns the extractor with the given name.
@@ -60,30 +61,36 @@ func (o Choice) NewExtractor(ctx context.Context, notice func(string)) (extract.
 
 // LLM returns the language model that the options choose, for requests of any kind. It sends no text.
 func (o Choice) LLM(ctx context.Context) (llm.Model, error) {
-	model, err := o.NewModel()
+	model, err := o.newModel()
 	if o.Extractor != ops.Auto {
 		return model, err
 	}
 	if err == nil {
 		err = Probe(ctx, model)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNoModel, err)
+	switch {
+	case err == nil:
+		return model, nil
+	case o.hasAgent(): // even one that must rest, so that the text waits for it
+		name, model, _ := strings.Cut(o.AgentExtractor, ":")
+		return o.newAgent(name, model)
 	}
-	return model, nil
+	return nil, fmt.Errorf("%w: %w", ErrNoModel, err)
 }
 
-// NewModel is LLM without a look at whether Auto's model is ready.
-func (o Choice) NewModel() (llm.Model, error) {
+// newModel is LLM without a look at whether Auto's model is ready.
+func (o Choice) newModel() (llm.Model, error) {
 	switch o.Extractor {
 	case ops.Auto, ops.Ollama:
 		return ollama.New(o.ollama(o.Model))
 	case ops.OpenAI:
 		return openai.New(o.openAI(o.Model))
+	case ops.Claude, ops.Codex:
+		return o.newAgent(string(o.Extractor), o.Model)
 	case ops.Command:
 		return command.New(command.Config{Argv: o.ModelCommand, Timeout: o.ModelTimeout})
 	case ops.Rules, ops.None:
-		return nil, fmt.Errorf("%w: set the extractor to ollama, openai or command", ErrNoModel)
+		return nil, fmt.Errorf("%w: set the extractor to ollama, openai, claude, codex or command", ErrNoModel)
 	}
 	_, err := ParseExtractor(string(o.Extractor))
 	return nil, err

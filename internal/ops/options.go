@@ -43,6 +43,11 @@ type Options struct {
 	// Extractor reads facts out of text. The default is Auto.
 	Extractor Extractor
 
+	// AgentExtractor is the agent that Auto has read when Ollama is not ready: "claude" or "codex", with ":MODEL" after
+	// it or not. The text then leaves this machine. By default there is none.
+	AgentExtractor string
+	DailyCalls     int // the cap on calls to an agent; 200 by default
+
 	Model            string        // the model's name; for Ollama, a small instruction model by default
 	OllamaHost       string        // Ollama's address; its usual port on this machine by default
 	OpenAIURL        string        // the base URL of an OpenAI-compatible API
@@ -67,10 +72,12 @@ type Extractor string
 
 // The extractors. Only Auto ever puts one in the place of another.
 const (
-	Auto    Extractor = "auto"    // Ollama if it is running and has the model, else Rules; it downloads nothing
+	Auto    Extractor = "auto"    // Ollama if it is running and has the model, else the AgentExtractor or Rules; it downloads nothing
 	Ollama  Extractor = "ollama"  // a language model that Ollama serves
 	OpenAI  Extractor = "openai"  // a language model behind an OpenAI-compatible API
-	Command Extractor = "command" // a program that answers prompts, such as an agent in print mode
+	Claude  Extractor = "claude"  // the user's Claude Code, in print mode
+	Codex   Extractor = "codex"   // the user's Codex, likewise
+	Command Extractor = "command" // a program that answers prompts
 	Rules   Extractor = "rules"   // a built-in grammar, which needs no model
 	None    Extractor = "none"    // text stays pending, and is searchable all the same
 )

@@ -49,7 +49,7 @@ func newHTTP(timeout time.Duration) *http.Client {
 	return &http.Client{
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: &http.Transport{
-			Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: connectTimeout}).DialContext,
+			Proxy: config.Proxy, DialContext: (&net.Dialer{Timeout: connectTimeout}).DialContext,
 			TLSHandshakeTimeout: connectTimeout, ResponseHeaderTimeout: timeout, IdleConnTimeout: time.Minute,
 		},
 	}

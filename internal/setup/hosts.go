@@ -19,13 +19,14 @@ type Host struct {
 	Title string
 	Next  string // what the user must do after setup
 
-	program    string // its command
-	variable   string // that moves its folder, if any
-	below      string // the folder's path from the variable's value
-	usual      string // and from the home folder
-	hookFormat hookFormat
-	parts      func(wiring) []part // beside the hooks and the skill
-	history    func(Host) []Source
+	program         string // its command
+	variable        string // that moves its folder, if any
+	below           string // the folder's path from the variable's value
+	usual           string // and from the home folder
+	hookFormat      hookFormat
+	parts           func(wiring) []part // beside the hooks and the skill
+	history         func(Host) []Source
+	plugins, unplug string // the file that lists its marketplace plugins, and the command that removes one
 
 	home, dir string
 }
@@ -36,6 +37,7 @@ func hosts() []Host {
 	return []Host{{
 		Name: "claude-code", Title: "Claude Code", Next: "Start a new session to use it.", program: "claude",
 		variable: "CLAUDE_CONFIG_DIR", usual: ".claude", parts: claudeParts, history: claudeHistory,
+		plugins: "settings.json", unplug: "claude plugin uninstall",
 		hookFormat: hookFormat{
 			file: "settings.json", dialect: strict, fields: object{"type": "command", "timeout": 10},
 			events: []string{"SessionStart", "UserPromptSubmit", "Stop", "StopFailure", "PreCompact", "SessionEnd"},
@@ -43,6 +45,7 @@ func hosts() []Host {
 	}, {
 		Name: "codex", Title: "Codex", Next: "Codex skips new hooks until you trust them: start it, and run /hooks.",
 		program: "codex", variable: "CODEX_HOME", usual: ".codex", parts: codexParts, history: codexHistory,
+		plugins: "config.toml", unplug: "codex plugin remove",
 		hookFormat: hookFormat{
 			file: "hooks.json", dialect: strict, fields: object{"type": "command", "timeout": 10},
 			events:   []string{"SessionStart", "UserPromptSubmit", "Stop", "PreCompact", "SessionEnd"},
@@ -133,6 +136,15 @@ func All() (all []Host, _ error) {
 func (h Host) Present() bool {
 	_, err := exec.LookPath(h.program)
 	return err == nil || exists(h.dir)
+}
+
+// PluginRemoval returns the command that removes yore's plugin, if the host has it from its marketplace, or else "".
+func (h Host) PluginRemoval() string {
+	const plugin = name + "@" + name
+	if text, _, _ := readFile(filepath.Join(h.dir, h.plugins)); !strings.Contains(text, `"`+plugin+`"`) {
+		return ""
+	}
+	return h.unplug + " " + plugin
 }
 
 func claudeParts(w wiring) []part {

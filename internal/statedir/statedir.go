@@ -61,7 +61,9 @@ func (f Folder) Read(name string, v any) error {
 func (f Folder) Write(name string, v any) error { return f.write(name, v, atomicfile.Write) }
 
 // WriteUnsynced is Write for a value that a power cut may take. It does not wait for the disk.
-func (f Folder) WriteUnsynced(name string, v any) error { return f.write(name, v, atomicfile.WriteUnsynced) }
+func (f Folder) WriteUnsynced(name string, v any) error {
+	return f.write(name, v, atomicfile.WriteUnsynced)
+}
 
 func (f Folder) write(name string, v any, replace func(string, func(*os.File) error) error) error {
 	data, err := json.Marshal(v)

@@ -64,7 +64,7 @@ func (c chat) Reply(ctx context.Context, req llm.Request) (string, error) {
 	reply, err := c.send(ctx, req)
 	if status, _ := errors.AsType[api.StatusError](err); status.StatusCode == http.StatusInternalServerError {
 		// This text may be the cause, or the model. A request without messages only loads it, and so tells which.
-		if _, loadErr := c.send(ctx, llm.Request{}); loadErr != nil {
+		if _, loadErr := c.send(ctx, llm.Request{Schema: req.Schema}); loadErr != nil {
 			return "", cmp.Or(ctx.Err(), llm.Unavailable("%s cannot load %s: free some memory, or choose another model (%v)",
 				c.config.Host, c.config.Model, err))
 		}

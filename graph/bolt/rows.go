@@ -51,8 +51,26 @@ func (t *tx) Records(seqs []uint64) ([]graph.Record, error) {
 }
 
 func (t *tx) Append(records []graph.Record) error {
-	return putAll(t.table(logTable), records, (*codec.Codec).Record,
-		func(r *graph.Record) key { return key{}.uint64(r.Seq) })
+	return cmp.Or(t.keepSpares(records), putAll(t.table(logTable), records, (*codec.Codec).Record,
+		func(r *graph.Record) key { return key{}.uint64(r.Seq) }))
+}
+
+// keepSpares writes each correction a second time, on another page, where a salvage's scan finds it like any record.
+// A lost episode only leaves a gap, but a lost retraction would bring back what was wrong.
+func (t *tx) keepSpares(records []graph.Record) error {
+	var spares []row
+	for i, r := range records {
+		if r.Type == graph.TypeEpisode || r.Type == graph.TypeReading || r.Type == graph.TypeSettle {
+			continue
+		}
+		value, seq := codec.Encode(&records[i], (*codec.Codec).Record), key{}.uint64(r.Seq)
+		sealed := binary.BigEndian.AppendUint32(value, checksum(t.table(logTable).seed, seq, value))
+		spares = append(spares, row{key{}.uint32(0).uint64(r.Seq), sealed}) // no scope has the number 0
+	}
+	if len(spares) == 0 {
+		return nil
+	}
+	return t.table(postingTable).put(spares...)
 }
 
 func putAll[T any](to *table, items []T, layout func(*codec.Codec, *T), keyOf func(*T) key) error {

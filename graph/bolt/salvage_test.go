@@ -142,3 +142,20 @@ func FuzzScan(f *testing.F) {
 		must(w.salvage(t.Context(), func(records []graph.Record) (int, error) { return len(records), nil }))
 	})
 }
+
+func TestSalvageRevivesNothingThatWasRetracted(t *testing.T) {
+	s := newStore(t)
+	g, user := write.New(s), []graph.Scope{graph.User}
+	claim := graph.Claim{Subject: "Ana", Predicate: "likes", Object: "Go"}
+	must(g.Add(t.Context(), []graph.Episode{{ID: "wrong", Scope: graph.User, Facts: []graph.Claim{claim}}}))
+	must(g.Retract(t.Context(), user, "wrong"))
+	stored, file := storedRecords(t, s), must(os.ReadFile(s.path))
+	for page := range slices.Chunk(file, pageSize) {
+		if at := bytes.Index(page, stored[1]); at >= 0 && bytes.Contains(page, stored[0]) { // a page of the log
+			clear(page[at:][:len(stored[1])])
+		}
+	}
+	if log, report := salvaged(t, file); len(log) != 2 || report.Missing != 0 {
+		t.Errorf("the salvage gives %v and %+v", log, report)
+	}
+}

@@ -25,7 +25,7 @@ const (
 	factTable           // scope, number → row
 	entityTable         // scope, entity, … → its edges and the pages of its timelines, which change together
 	segmentTable        // scope, index → its segments
-	postingTable        // segment, first term → a block of postings
+	postingTable        // segment, first term → a block of postings; 0, seq → a spare of a record
 	spaceTable          // scope, name → number, count
 	vectorTable         // scope, space, passage → vector
 	sketchTable         // scope, space, block → the sketches of its vectors

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strconv"
+	"strings"
 	"syscall"
 
 	"go.etcd.io/bbolt"
@@ -99,7 +100,7 @@ func (s *Store) options(readOnly bool) *bbolt.Options {
 }
 
 func (s *Store) cannotOpen(err error, readOnly bool) error {
-	var system *fs.PathError
+	var system syscall.Errno // from opening the file, locking it or mapping it
 	switch {
 	case errors.Is(err, bbolterrors.ErrTimeout):
 		return fmt.Errorf("%s: %w: another program has it open", s.path, graph.ErrBusy)
@@ -107,8 +108,11 @@ func (s *Store) cannotOpen(err error, readOnly bool) error {
 		return fmt.Errorf("%w: both of its headers fail their checksums", graph.ErrCorrupt)
 	case !readOnly:
 		return s.cannotWrite(err)
-	case errors.As(err, &system):
+	case errors.Is(err, fs.ErrPermission):
 		return fmt.Errorf("cannot open the store: %w", err)
+	case errors.As(err, &system) || strings.HasPrefix(err.Error(), "madvise"): // which bbolt does not wrap
+		return fmt.Errorf("the system cannot open, lock or map %s: %w; that is no sign of damage: "+
+			"keep the store on a local disk, and check ulimit -v and -n", s.path, err)
 	}
 	return s.notAStore()
 }
@@ -154,9 +158,17 @@ func (s *Store) create() error {
 	if err := removeIfPresent(draft); err != nil {
 		return err
 	}
-	db, err := bbolt.Open(draft, 0o600, s.options(false))
-	if err != nil {
+	if err := s.layOut(draft); err != nil {
 		return errors.Join(err, removeIfPresent(draft))
+	}
+	return atomicfile.Install(draft, s.path)
+}
+
+// layOut makes an empty store in a file that is missing or empty.
+func (s *Store) layOut(path string) error {
+	db, err := bbolt.Open(path, 0o600, s.options(false))
+	if err != nil {
+		return err
 	}
 	db.AllocSize = 0
 	err = db.Update(func(btx *bbolt.Tx) error {
@@ -167,10 +179,7 @@ func (s *Store) create() error {
 		}
 		return btx.Bucket(tableNames[metaTable]).Put(formatKey, []byte(strconv.Itoa(FormatVersion)))
 	})
-	if err := cmp.Or(err, db.Close()); err != nil {
-		return errors.Join(err, os.Remove(draft))
-	}
-	return atomicfile.Install(draft, s.path)
+	return cmp.Or(err, db.Close())
 }
 
 func removeIfPresent(path string) error {

@@ -57,6 +57,10 @@ func (s *Store) Salvage(ctx context.Context, path string, save Importer) (report
 	}
 	err = writeNew(path, "salvage", func(draft string) (err error) {
 		fresh := &Store{path: draft, scratch: true}
+		defer fresh.parking.clear()
+		if err := fresh.layOut(draft); err != nil {
+			return err
+		}
 		report, err = wreck{file, info.Size()}.salvage(ctx, func(records []graph.Record) (int, error) {
 			return save(ctx, fresh, records, timeOf(records))
 		})

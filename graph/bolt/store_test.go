@@ -3,10 +3,13 @@ package bolt
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/yore/yore/graph"
@@ -124,4 +127,13 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 		}
 		return err
 	}))
+}
+
+func TestAFailureOfTheSystemIsNoDamage(t *testing.T) {
+	for _, cause := range []error{syscall.ENOMEM, syscall.ENOLCK, fmt.Errorf("unmap error: %w", syscall.ENODEV)} {
+		err := newStore(t).cannotOpen(cause, true)
+		if !errors.Is(err, cause) || isReported(err) || strings.Contains(err.Error(), "salvage") {
+			t.Errorf("%v gives %v", cause, err)
+		}
+	}
 }

@@ -2,12 +2,11 @@ package bolt
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/atomicfile"
@@ -71,25 +70,11 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	})
 }
 
-// writeNew has write make a file under another name, so that path is either whole or absent.
-func writeNew(path, purpose string, write func(draft string) error) (err error) {
-	vacant := func() error {
-		if _, err := os.Lstat(path); err == nil {
-			return fmt.Errorf("%s exists, and a %s never overwrites: choose another name", path, purpose)
-		}
-		return nil
+// writeNew has write fill an empty file, which then becomes path.
+func writeNew(path, purpose string, write func(draft string) error) error {
+	err := atomicfile.Create(path, write)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists, and a %s never overwrites: choose another name", path, purpose)
 	}
-	if err := vacant(); err != nil {
-		return err
-	}
-	folder, err := os.MkdirTemp(filepath.Dir(path), filepath.Base(path)+".*.part")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	draft := filepath.Join(folder, "draft")
-	if err := cmp.Or(write(draft), vacant()); err != nil {
-		return err
-	}
-	return atomicfile.Install(draft, path)
+	return err
 }

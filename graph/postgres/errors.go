@@ -19,6 +19,7 @@ const (
 	connectionFailure = "08"
 	shuttingDown      = "57P0"
 	tooManyClients    = "53300"
+	noSuchDatabase    = "3D000"
 	undefinedTable    = "42P01"
 	notPermitted      = "42501"
 )
@@ -46,8 +47,11 @@ func explain(err error) error {
 	_, network := errors.AsType[*net.OpError](err)
 	transient := hasCode(err, connectionFailure, shuttingDown, tooManyClients)
 	switch {
+	case connecting && hasCode(err, noSuchDatabase):
+		err = fmt.Errorf("%w: %w: create it with createdb, or correct the URL", graph.ErrUnreachable, refusal)
 	case connecting && refused && !transient:
-		err = fmt.Errorf("PostgreSQL refused the connection: %w: check the URL's user, password and database", refusal)
+		err = fmt.Errorf("%w: PostgreSQL refused the connection: %w: check the URL's user, password and database",
+			graph.ErrUnreachable, refusal)
 	case connecting:
 		err = fmt.Errorf("%w: %s: check that PostgreSQL is running there", graph.ErrUnreachable, firstLines(err))
 	case errors.Is(err, context.DeadlineExceeded):

@@ -22,6 +22,13 @@ var migrations = sync.OnceValue(func() (scripts []string) {
 	return scripts
 })
 
+// createVector puts pgvector where every program looks for it. Only a superuser could move it there later.
+const createVector = `do $$ begin
+	create extension if not exists vector schema public;
+exception when insufficient_privilege or feature_not_supported or undefined_file or invalid_schema_name then
+	null;
+end $$`
+
 // migrate runs the scripts that the database lacks, all or none. Of servers that start together, one does it.
 func migrate(ctx context.Context, conn *pgx.Conn) error {
 	// The lock comes before the transaction, which would not notice tables that were made while it waited.
@@ -31,6 +38,9 @@ func migrate(ctx context.Context, conn *pgx.Conn) error {
 	defer func() { _, _ = conn.Exec(context.WithoutCancel(ctx), "select pg_advisory_unlock("+writeLock+")") }()
 	return explain(pgx.BeginFunc(ctx, conn, func(t pgx.Tx) error {
 		format, err := prepareSchema(ctx, t)
+		if err == nil && format == 0 {
+			_, err = t.Exec(ctx, createVector)
+		}
 		for ; err == nil && format < len(migrations()); format++ {
 			_, err = t.Exec(ctx, fmt.Sprintf("%s;\nupdate head set format = %d", migrations()[format], format+1))
 		}

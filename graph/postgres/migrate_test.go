@@ -78,3 +78,17 @@ func TestEveryTableWithAScopeIsReplaced(t *testing.T) {
 		}
 	}
 }
+
+func TestOtherProgramsFindPgvector(t *testing.T) {
+	url := testenv.Postgres(t)
+	const where = "select extnamespace::regnamespace::text from pg_extension where extname = 'vector'"
+	succeed(t, addNote(t.Context(), storeAt(t, url), graph.Org, "alder"))
+	if schema := ask[string](t, url, where); schema != "public" {
+		t.Errorf("a new database has it in %s", schema)
+	}
+	testenv.SQL(t, url, "alter extension vector set schema yore; update yore.head set format = 3")
+	wantNotes(t, storeAt(t, url), graph.Org, "alder")
+	if schema := ask[string](t, url, where); schema != "public" {
+		t.Errorf("a database of format 3 keeps it in %s", schema)
+	}
+}

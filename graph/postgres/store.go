@@ -5,13 +5,17 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/yore/yore/graph"
@@ -23,7 +27,8 @@ const (
 	writeLock = "2037346917, 1" // "yore"
 )
 
-// sessionSettings apply unless the URL has its own.
+// sessionSettings apply unless the URL has its own. They are set after connecting, since PgBouncer refuses them as
+// start-up parameters.
 var sessionSettings = map[string]string{
 	"application_name": "yore",
 	// Every statement is written for an index. A plan that was cached while a table was small must not scan it.
@@ -71,13 +76,17 @@ func newPool(url string) (*pgxpool.Pool, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
-	for name, value := range sessionSettings {
-		if _, set := config.ConnConfig.RuntimeParams[name]; !set {
-			config.ConnConfig.RuntimeParams[name] = value
-		}
+	settings, startUp := maps.Clone(sessionSettings), config.ConnConfig.RuntimeParams
+	for name := range settings {
+		settings[name] = cmp.Or(startUp[name], settings[name])
 	}
-	// A URL that was written for another program must not lead to its tables.
-	config.ConnConfig.RuntimeParams["search_path"] = "yore"
+	settings["search_path"] = "yore" // a URL that was written for another program must not lead to its tables
+	maps.DeleteFunc(startUp, func(name, _ string) bool { return settings[name] != "" })
+	config.ConnConfig.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error {
+		encoded, _ := json.Marshal(settings) // strings always encode
+		return conn.ExecParams(ctx, "select set_config(key, value, false) from json_each_text($1)",
+			[][]byte{encoded}, nil, nil, nil).Read().Err
+	}
 	return pgxpool.NewWithConfig(context.Background(), config)
 }
 

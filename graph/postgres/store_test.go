@@ -208,3 +208,22 @@ func TestADatabaseThatWasSetUpForAnotherProgram(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissingDatabaseIsUnreachable(t *testing.T) {
+	err := addNote(t.Context(), storeAt(t, testenv.Postgres(t)+"_missing"), graph.Org, "alder")
+	if !errors.Is(err, graph.ErrUnreachable) || !strings.Contains(err.Error(), "createdb") {
+		t.Error(err)
+	}
+}
+
+// PgBouncer refuses a connection with any start-up parameter that it does not track.
+func TestSettingsAreNoStartUpParameters(t *testing.T) {
+	pool, err := storeAt(t, testenv.Postgres(t)+"?jit=on&search_path=public").pool()
+	succeed(t, err)
+	var settings string
+	succeed(t, pool.QueryRow(t.Context(), `select string_agg(concat_ws(' ', name, setting, source), ', ' order by name)
+		from pg_settings where source = 'client' or name in ('enable_seqscan', 'jit', 'search_path')`).Scan(&settings))
+	if settings != "enable_seqscan off session, jit on session, search_path yore session" {
+		t.Error(settings)
+	}
+}

@@ -2,8 +2,11 @@ package embed
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/yore/yore/extract"
 )
 
 // requestTexts is how many texts go in one request: few enough for the vectors of the widest models to fit a reply.
@@ -20,19 +23,57 @@ type Server interface {
 // Served is the [Embedder] of a server.
 type Served struct{ Server }
 
-// Passages implements [Embedder].
+// Passages implements [Embedder]. A text that the server refuses does not hold up the others.
 func (s Served) Passages(ctx context.Context, texts []string) (all [][]float32, err error) {
 	for some := range slices.Chunk(texts, requestTexts) {
-		vectors, err := s.Embed(ctx, some)
+		vectors, err := s.request(ctx, some...)
+		if isAboutText(ctx, err) {
+			vectors, err = s.oneByOne(ctx, some)
+		}
 		if err != nil {
 			return nil, err
-		}
-		if len(vectors) != len(some) || slices.ContainsFunc(vectors, func(v []float32) bool { return len(v) == 0 }) {
-			return nil, fmt.Errorf("%s did not give one vector for each of %d texts", s.Name(), len(some))
 		}
 		all = append(all, vectors...)
 	}
 	return all, nil
+}
+
+func (s Served) request(ctx context.Context, texts ...string) ([][]float32, error) {
+	vectors, err := s.Embed(ctx, texts)
+	if err == nil && (len(vectors) != len(texts) || slices.ContainsFunc(vectors, func(v []float32) bool { return len(v) == 0 })) {
+		return nil, fmt.Errorf("%s did not give one vector for each of %d texts", s.Name(), len(texts))
+	}
+	return vectors, err
+}
+
+// isAboutText reports whether a request failed in a way that other text might not.
+func isAboutText(ctx context.Context, err error) bool {
+	return err != nil && ctx.Err() == nil && !errors.Is(err, extract.ErrUnavailable) &&
+		!errors.Is(err, context.DeadlineExceeded)
+}
+
+func (s Served) oneByOne(ctx context.Context, texts []string) (vectors [][]float32, err error) {
+	vectors = make([][]float32, len(texts))
+	for i := 0; i < len(texts) && err == nil; i++ {
+		vectors[i], err = s.asMuchAsFits(ctx, []rune(texts[i]))
+	}
+	return vectors, err
+}
+
+// asMuchAsFits embeds the first half of a text that is refused, and so on. If nothing is taken, the vector is zero,
+// which is near to nothing. Each refusal counts only if the server then takes a harmless word.
+func (s Served) asMuchAsFits(ctx context.Context, text []rune) ([]float32, error) {
+	const shortest = 32
+	for ; ; text = text[:len(text)/2] {
+		vector, refusal := first(s.request(ctx, string(text)))
+		if !isAboutText(ctx, refusal) {
+			return vector, refusal
+		}
+		harmless, err := first(s.request(ctx, "memory"))
+		if err != nil || len(text) <= shortest {
+			return make([]float32, len(harmless)), err
+		}
+	}
 }
 
 // Question implements [Embedder].

@@ -53,7 +53,7 @@ func explain(err error) error {
 		err = fmt.Errorf("%w: PostgreSQL refused the connection: %w: check the URL's user, password and database",
 			graph.ErrUnreachable, refusal)
 	case connecting:
-		err = fmt.Errorf("%w: %s: check that PostgreSQL is running there", graph.ErrUnreachable, firstLines(err))
+		err = fmt.Errorf("%w: %s: check that PostgreSQL is running there", graph.ErrUnreachable, lastAttempt(err))
 	case errors.Is(err, context.DeadlineExceeded):
 		return err
 	case transient || network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed):
@@ -68,8 +68,8 @@ func explain(err error) error {
 	return failure{err}
 }
 
-// firstLines leaves out the repeats in the driver's list of attempts.
-func firstLines(err error) string {
-	lines := strings.SplitN(err.Error(), "\n\t", 3)
-	return strings.Join(lines[:min(len(lines), 2)], " ")
+// lastAttempt leaves out the driver's earlier attempts, which may only have found that the server has no TLS.
+func lastAttempt(err error) string {
+	lines := strings.Split(err.Error(), "\n\t")
+	return strings.Join(slices.Delete(lines, 1, max(1, len(lines)-1)), " ")
 }

@@ -149,5 +149,8 @@ const OriginDream = "dream"
 // Derived reports whether consolidation made e. Such an episode is evidence of nothing, so nothing reads facts from it.
 func (e *Episode) Derived() bool { return e.Origin == OriginDream }
 
+// IsExchange reports whether e is part of a transcript. Its id then means that exchange wherever it is met.
+func (e *Episode) IsExchange() bool { return e.Origin != "" && len(e.Turns) > 0 }
+
 // Readable reports whether an extractor is to read e.
 func (e *Episode) Readable() bool { return !e.Derived() && !e.Rewound && e.HasText() }

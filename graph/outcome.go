@@ -27,15 +27,28 @@ const (
 
 // An Outcome counts what a write did.
 type Outcome struct {
-	IDs       []string // of each episode given
-	Episodes  int      // new or revised
-	Unchanged int
-	Blocked   int      // left out, because the same was purged
-	Facts     int      // new
-	Retired   int      // ended by another claim
-	Unread    []Unread // the episodes given, new or not, that await a reading
+	IDs         []string // of each episode given
+	Episodes    int      // new or revised
+	Unchanged   int
+	Blocked     int          // left out, because the same was purged
+	Trimmed     int          // saved without some sentences, because those were purged
+	Facts       int          // new
+	Retired     int          // ended by another claim
+	Retirements []Retirement // the first MostRetirements of those
+	Unread      []Unread     // the episodes given, new or not, that await a reading
 
 	ClockBehind bool // the clock is well before the store's last write, so one of them is wrong
+}
+
+// MostRetirements is how many of the facts that a write retired are named.
+const MostRetirements = 10
+
+// A Retirement is a fact that a write ended.
+type Retirement struct {
+	ID    string `json:"id"`
+	Scope Scope  `json:"scope"`
+	Text  string `json:"text"`
+	Undo  string `json:"undo"` // the id of what ended it: retracting that brings it back
 }
 
 // Purged names one erased episode.

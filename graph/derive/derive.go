@@ -211,6 +211,9 @@ func (d *Deriver) loadPassages(nums []uint32) error {
 // CorrectionTag leads to the records that may be a person's corrections.
 var CorrectionTag = graph.KeyOf("correction")
 
+// MoveTag leads to the records of the moves into a scope.
+var MoveTag = graph.KeyOf("move")
+
 // tag makes a record findable by its stamp, and by the names and predicates of its claims.
 func (d *Deriver) tag(e *Entry) {
 	add := func(key graph.Key) {
@@ -226,6 +229,9 @@ func (d *Deriver) tag(e *Entry) {
 	}
 	if e.Episode != nil && e.Episode.Derived() {
 		add(DerivedTag)
+	}
+	if e.Type == graph.TypeMove {
+		add(MoveTag)
 	}
 	if e.Dismissal != nil {
 		add(DismissalTag(e.Dismissal.Item))

@@ -44,6 +44,7 @@ type Judgement struct {
 type Target struct {
 	Episode string        `json:"episode"`
 	Triple  *graph.Triple `json:"triple,omitempty"`
+	End     bool          `json:"end,omitempty"` // it is only about the episode's word that the triple ended
 }
 
 // A RulingBody is the body of a merge, a split, a declaration or a fold.

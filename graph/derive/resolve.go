@@ -68,7 +68,8 @@ func (u *sourcedClaim) resolve(id Identity) graph.ResolvedClaim {
 
 func (u *sourcedClaim) flags(p vocab.Predicate) graph.Flags {
 	contests := !u.Ended && (!u.Unconfirmed || u.confirmed)
-	return flagIf(contests && (p.Single || u.Exclusive && !p.Reversed), exclusive) |
+	// With a role it contests that role, and no more.
+	return flagIf(contests && (p.Single || u.Exclusive && !p.Reversed) && graph.Blank(u.Role), exclusive) |
 		flagIf(contests && (p.InverseSingle || u.Exclusive && p.Reversed), exclusiveInverse) |
 		flagIf(!u.Since.IsZero(), since) |
 		flagIf(u.Ended, ended) |
@@ -102,6 +103,27 @@ func (u *sourcedClaim) date(s *graph.ResolvedClaim, p vocab.Predicate) {
 		s.Until = u.cutOff
 		s.Flags &^= passing
 	}
+}
+
+// EndedBy returns the ends that the episode states in the same words as the triple, and that make way for it. They may
+// be retracted.
+func (d *EpisodeState) EndedBy(t graph.Triple) (ends []graph.Claim) {
+	whole := *d
+	whole.Retracted, whole.judged = false, nil
+	sourced, key := whole.sourcedClaims(), TripleKey(t)
+	resolved, heirs := make([]graph.ResolvedClaim, len(sourced)), map[graph.Link]bool{}
+	for i := range sourced {
+		if resolved[i] = sourced[i].resolve(Identity{}); !sourced[i].Ended && TripleKey(sourced[i].Triple()) == key {
+			heirs[resolved[i].Link] = true
+		}
+	}
+	linkSuccessors(sourced, resolved)
+	for i := range resolved {
+		if heirs[resolved[i].Next] {
+			ends = append(ends, *sourced[i].Claim)
+		}
+	}
+	return ends
 }
 
 // linkSuccessors ties each end to the one value that the same words start in its place: another object of the same

@@ -101,7 +101,9 @@ func (d *Deriver) count(changes []factChange) {
 		}
 		overturned := c.after.By != (graph.ClaimRef{}) && c.after.Rule != temporal.Overruled
 		if overturned && (c.before == nil || c.before.By == (graph.ClaimRef{})) {
-			d.Outcome.Retired++
+			if d.Outcome.Retired++; len(d.Outcome.Retirements) < graph.MostRetirements {
+				d.Outcome.Retirements = append(d.Outcome.Retirements, graph.Retirement{ID: graph.FormatID(c.after.ID), Scope: d.Scope})
+			}
 		}
 	}
 }

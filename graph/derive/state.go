@@ -16,8 +16,8 @@ type EpisodeState struct {
 	Revisions []Revision     // those that stand, oldest first; the last is the current one
 	EverRead  []graph.Digest // the revisions, standing or not, that have a reading
 	Retracted bool
-	Verdicts  []Ruled                // those in which it is a party
-	judged    map[graph.Key]standing // by triple
+	Verdicts  []Ruled // those in which it is a party
+	judged    map[judgedClaim]standing
 }
 
 // A Revision is one version of an episode, with the time for which it is the episode's text.
@@ -28,6 +28,12 @@ type Revision struct {
 
 	settled bool // its reading was held against the scope's other claims
 	Weighed bool // and a trusted model answered
+}
+
+// A judgedClaim is a triple, or only its end.
+type judgedClaim struct {
+	triple graph.Key
+	end    bool
 }
 
 type standing struct{ retracted, confirmed bool }
@@ -51,6 +57,8 @@ func NewEpisodeState(id string, entries []*Entry) EpisodeState {
 
 	for _, e := range entries {
 		switch {
+		case e.Episode != nil && e.Episode.Origin == graph.OriginCorrection: // a later one overrides an earlier one's undoing
+			d.Retracted, d.judged = false, nil
 		case e.Reading != nil:
 			d.consider(e)
 		case e.Judgement != nil:
@@ -83,16 +91,16 @@ func (d *EpisodeState) judge(e *Entry) {
 		switch {
 		case t.Episode != d.id:
 		case t.Triple != nil && e.Type == graph.TypeUnconfirm:
-			if key := TripleKey(*t.Triple); d.judged[key].confirmed {
+			if key := (judgedClaim{TripleKey(*t.Triple), t.End}); d.judged[key].confirmed {
 				d.judged[key] = standing{retracted: d.judged[key].retracted}
 			}
 		case t.Triple == nil && (e.Type == graph.TypeRetract || e.Type == graph.TypeRestore):
 			d.Retracted = e.Type == graph.TypeRetract
 		case t.Triple != nil:
 			if d.judged == nil {
-				d.judged = map[graph.Key]standing{}
+				d.judged = map[judgedClaim]standing{}
 			}
-			key := TripleKey(*t.Triple)
+			key := judgedClaim{TripleKey(*t.Triple), t.End}
 			d.judged[key] = standing{
 				e.Type == graph.TypeRetract, e.Type == graph.TypeConfirm || d.judged[key].confirmed,
 			}
@@ -178,7 +186,8 @@ func (d *EpisodeState) sourcedClaims() []sourcedClaim {
 	}
 	counting := all[:0]
 	for _, u := range all {
-		if v := d.judged[TripleKey(u.Triple())]; !v.retracted {
+		triple := TripleKey(u.Triple())
+		if v := d.judged[judgedClaim{triple, false}]; !v.retracted && (!u.Ended || !d.judged[judgedClaim{triple, true}].retracted) {
 			u.confirmed = v.confirmed
 			counting = append(counting, u)
 		}

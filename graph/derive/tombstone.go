@@ -128,8 +128,10 @@ func (y TombstoneSet) Survivors(entries []*Entry) ([]*Entry, error) {
 	return left, nil
 }
 
-// LoadTombstones returns the stored tombstones that bear on entries, with those that are among them.
-func LoadTombstones(store graph.Reader, log *LogCache, entries []*Entry) (TombstoneSet, error) {
+// LoadTombstones returns the tombstones among entries, and the stored ones that bear any of the entries' marks.
+func LoadTombstones(
+	store graph.Reader, log *LogCache, entries []*Entry, marksOf func([]*Entry) []graph.Key,
+) (TombstoneSet, error) {
 	purges, byScope := TombstoneSet{}, map[graph.Scope][]*Entry{}
 	for _, e := range entries {
 		if byScope[e.Scope] = append(byScope[e.Scope], e); e.Tombstone != nil {
@@ -137,10 +139,7 @@ func LoadTombstones(store graph.Reader, log *LogCache, entries []*Entry) (Tombst
 		}
 	}
 	for scope, entries := range byScope {
-		tagged, err := store.Tagged(scope, []graph.Key{anyTombstone})
-		if err == nil && len(tagged[0]) > 0 {
-			tagged, err = store.Tagged(scope, MarksOf(entries))
-		}
+		tagged, err := TombstonesBearing(store, scope, func() []graph.Key { return marksOf(entries) })
 		if err != nil {
 			return nil, err
 		}
@@ -153,6 +152,15 @@ func LoadTombstones(store graph.Reader, log *LogCache, entries []*Entry) (Tombst
 		}
 	}
 	return purges, nil
+}
+
+// TombstonesBearing returns the numbers of the tombstones that bear each mark. It does not ask for the marks in a scope
+// that has none.
+func TombstonesBearing(store graph.Reader, scope graph.Scope, marks func() []graph.Key) ([][]uint64, error) {
+	if tagged, err := store.Tagged(scope, []graph.Key{anyTombstone}); err != nil || len(tagged[0]) == 0 {
+		return nil, err
+	}
+	return store.Tagged(scope, marks())
 }
 
 // MarksOf returns every mark that concerns entries, which is also what a tombstone for them bears.

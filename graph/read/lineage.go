@@ -64,7 +64,7 @@ func (l *lineage) add(e *derive.Entry) error {
 	if e.Episode.Batch != "" || len(e.Episode.Cites) > 0 {
 		l.derived = append(l.derived, derivedEpisode{e.Name(), e.Episode.Cites})
 	}
-	transcript := e.Episode.Origin != "" && len(e.Episode.Turns) > 0
+	transcript := e.Episode.IsExchange()
 	before, seen := l.shareable[e.Name().Key()]
 	l.shareable[e.Name().Key()], l.transcripts = !transcript && (before || !seen), l.transcripts || transcript
 	return nil

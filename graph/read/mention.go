@@ -3,48 +3,77 @@ package read
 import (
 	"context"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/graph/derive"
 	"github.com/yore/yore/graph/names"
 )
 
-// Mentions returns a test for the records in which any of an entity's names occurs as a whole word.
-func (g *Graph) Mentions(ctx context.Context, scopes []graph.Scope, entity string) (func(*derive.Entry) bool, error) {
-	spellings := map[graph.Scope][]string{}
-	err := g.Read(ctx, Everything(scopes, 0), func(s *Snapshot) error {
+// Spellings are the folded names of one entity.
+type Spellings []string
+
+// Spellings returns an entity's names in each of the scopes.
+func (g *Graph) Spellings(ctx context.Context, scopes []graph.Scope, entity string) (map[graph.Scope]Spellings, error) {
+	spellings := map[graph.Scope]Spellings{}
+	return spellings, g.Read(ctx, Everything(scopes, 0), func(s *Snapshot) error {
 		for _, scope := range s.Scopes {
 			spellings[scope.Scope] = scope.namesOf(entity)
 		}
 		return nil
 	})
-	return func(e *derive.Entry) bool { return hasName(e.Body, spellings[e.Scope]) }, err
 }
 
-// Mentioning returns a purge's test for episodes that are in no store. Of aliases it knows only the built-in ones.
-func Mentioning(entity string) func(graph.Episode) bool {
-	spellings := new(ScopeInView).namesOf(entity)
+// Mentioning returns a purge's test for episodes that are in no store. It knows the built-in aliases, and the given ones.
+func Mentioning(entity string, aliases ...string) func(graph.Episode) bool {
+	spellings := append(new(ScopeInView).namesOf(entity), aliases...)
 	return func(episode graph.Episode) bool {
 		episode.Scope = "" // as in a record's body
 		body, _ := json.Marshal(episode)
-		return hasName(body, spellings)
+		found, _ := spellings.InBody(body)
+		return found
 	}
 }
 
-func hasName(body []byte, spellings []string) bool {
+// InBody is [Spellings.InText] for all that a record's body says.
+func (s Spellings) InBody(body []byte) (found bool, longer []string) {
 	var value any
-	return json.Unmarshal(body, &value) == nil && anyString(value, func(text string) bool {
-		folded := names.Fold(text)
-		return slices.ContainsFunc(spellings, func(name string) bool { return hasWord(folded, name) })
+	found = json.Unmarshal(body, &value) == nil && anyString(value, func(text string) bool {
+		found, more := s.InText(text)
+		longer = append(longer, more...)
+		return found
 	})
+	return found, longer
+}
+
+var compound = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN]+(?:[-_][\pL\pN]+)+`) })
+
+// InText reports whether one of the names stands in text by itself. It also returns the longer names that hold one, as
+// billing-api holds billing. Those are other things.
+func (s Spellings) InText(text string) (found bool, longer []string) {
+	in := func(text string) bool {
+		folded := names.Fold(text)
+		return slices.ContainsFunc(s, func(name string) bool { return hasWord(folded, name) })
+	}
+	if !in(text) {
+		return false, nil
+	}
+	return in(compound().ReplaceAllStringFunc(text, func(word string) string {
+		folded := names.Fold(word)
+		if !in(word) || slices.ContainsFunc(s, func(name string) bool { return hasWord(name, folded) }) {
+			return word
+		}
+		longer = append(longer, word)
+		return "…"
+	})), longer
 }
 
 // namesOf returns the folded names of an entity.
-func (s *ScopeInView) namesOf(entity string) []string {
+func (s *ScopeInView) namesOf(entity string) Spellings {
 	key, _ := s.Entity(entity)
 	candidates := []string{entity}
 	for _, r := range s.Rulings {
@@ -53,7 +82,7 @@ func (s *ScopeInView) namesOf(entity string) []string {
 	for alias, canonical := range names.Aliases() {
 		candidates = append(candidates, alias, canonical)
 	}
-	var folded []string
+	var folded Spellings
 	for _, name := range candidates {
 		if same, _ := s.Entity(name); same == key {
 			folded = append(folded, names.Fold(name))

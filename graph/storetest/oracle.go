@@ -62,7 +62,7 @@ func hold(c said, single []string) *held {
 	if usual, ok := inverses[c.predicate]; ok {
 		h.subject, h.predicate, h.object, h.sole, h.exclusive = c.object, usual, c.subject, c.exclusive, false
 	}
-	h.exclusive = h.exclusive || slices.Contains(single, h.predicate)
+	h.exclusive = (h.exclusive || slices.Contains(single, h.predicate)) && h.role == ""
 	if m := version().FindStringSubmatch(h.object); m != nil && h.ofUse() {
 		h.thing = m[1]
 	}

@@ -51,6 +51,10 @@ func (g *Graph) AddPrepared(ctx context.Context, episodes []Prepared) (graph.Out
 	}
 	return g.Commit(ctx, func(c *Commit) error {
 		c.outcome.IDs = ids
+		entries, err := g.unpurged(c, entries)
+		if err != nil {
+			return err
+		}
 		return c.add(entries)
 	})
 }
@@ -111,10 +115,6 @@ func contentID(e *graph.Episode) (string, error) {
 
 // add appends those of the entries that say something new.
 func (c *Commit) add(entries []*derive.Entry) error {
-	entries, err := c.unblocked(entries)
-	if err != nil {
-		return err
-	}
 	stored, err := derive.LoadStates(c.store, c.Log, derive.NamesOf(entries))
 	if err != nil {
 		return err
@@ -147,19 +147,6 @@ func (c *Commit) add(entries []*derive.Entry) error {
 		}
 	}
 	return nil
-}
-
-// unblocked leaves out the episodes that were purged.
-func (c *Commit) unblocked(entries []*derive.Entry) ([]*derive.Entry, error) {
-	purges, err := derive.LoadTombstones(c.store, c.Log, entries)
-	if len(purges) == 0 {
-		return entries, err
-	}
-	left := slices.DeleteFunc(slices.Clone(entries), func(e *derive.Entry) bool {
-		return purges.Has(e.Scope, derive.RevisionMark(e.Revision()), derive.ContentMark(e.Episode))
-	})
-	c.outcome.Blocked = len(entries) - len(left)
-	return left, nil
 }
 
 // noteUnread reports an episode that awaits a reading, given its state before the commit and its new revision.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/google/uuid"
+
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
 	"github.com/yore/yore/graph/read"
@@ -34,7 +35,9 @@ func (g *Graph) Commit(ctx context.Context, write func(*Commit) error) (graph.Ou
 				return err
 			}
 			c.outcome.ClockBehind = c.isFuture(c.head.Known)
-			err = write(c)
+			if err = write(c); err == nil {
+				err = c.explainRetirements()
+			}
 			outcome = c.outcome
 			return err
 		})

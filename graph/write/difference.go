@@ -1,6 +1,7 @@
 package write
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -86,4 +87,31 @@ func (g *Graph) Amend(
 		result.Scope = entries[0].Scope
 		return c.write(entries...)
 	})
+}
+
+// explainRetirements says of each fact that c retired what it was, and what to retract to have it back.
+func (c *Commit) explainRetirements() error {
+	named := c.outcome.Retirements
+	c.outcome.Retirements = nil
+	for _, r := range named {
+		s, err := read.NewSnapshot(c.store, c.Log, read.Everything([]graph.Scope{r.Scope}, c.Now))
+		if err != nil {
+			return err
+		}
+		f, err := s.Fact(r.ID)
+		if err != nil {
+			return err
+		} else if f.Ending().By == (graph.ClaimRef{}) { // a later record of the commit undid it
+			continue
+		}
+		by, _, err := c.Log.Claim(f.Ending().By)
+		if err != nil {
+			return err
+		}
+		if r.Text, r.Undo = f.Text(), cmp.Or(f.SupersededBy, by.Name().ID); by.Verdict != nil {
+			r.Undo = by.Verdict.ID()
+		}
+		c.outcome.Retirements = append(c.outcome.Retirements, r)
+	}
+	return nil
 }

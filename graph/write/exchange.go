@@ -9,22 +9,26 @@ import (
 )
 
 // Tombstones apply purges to records that are kept outside a store.
-type Tombstones struct{ set derive.TombstoneSet }
+type Tombstones struct {
+	set   derive.TombstoneSet
+	moves Moves
+}
 
-// TombstonesIn collects the tombstones among records.
-func TombstonesIn(records []graph.Record) (Tombstones, error) {
+// TombstonesIn collects the tombstones among records. They follow the moves, as do the records that they bury.
+func TombstonesIn(records []graph.Record, moves Moves) (Tombstones, error) {
 	purges := derive.TombstoneSet{}
 	for _, record := range records {
 		if record.Type != graph.TypePurge {
 			continue
 		}
+		record.Scope = moves.ScopeOf(record)
 		if e, err := derive.Decode(record); err != nil {
 			return Tombstones{}, err
 		} else if e.Tombstone != nil {
 			purges.Add(e, e.Stamp)
 		}
 	}
-	return Tombstones{purges}, nil
+	return Tombstones{purges, moves}, nil
 }
 
 // Spare returns what the purges leave of records, and whether they erased anything.
@@ -37,12 +41,14 @@ func (t Tombstones) Spare(records []graph.Record) (left []graph.Record, erased b
 		if err != nil {
 			return nil, false, err
 		}
+		e.Scope = t.moves.ScopeOf(record)
 		survivor, err := t.set.Survivor(e)
 		if err != nil {
 			return nil, false, err
 		}
 		if erased = erased || survivor != e; survivor != nil {
-			left = append(left, survivor.Record)
+			record.Body = survivor.Body
+			left = append(left, record)
 		}
 	}
 	return left, erased, nil
@@ -104,5 +110,5 @@ func (g *Graph) PurgeOrphans(ctx context.Context, scopes []graph.Scope) (bool, e
 		}
 		tombs = append(tombs, tomb)
 	}
-	return len(tombs) > 0, g.erase(ctx, tombs, func(c *Commit) error { return c.write(tombs...) })
+	return len(tombs) > 0, g.bury(ctx, tombs)
 }

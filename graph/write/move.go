@@ -40,7 +40,11 @@ func (g *Graph) Move(ctx context.Context, from, to graph.Scope, preview bool) (M
 		return Move{}, err
 	}
 	return m.Move, g.rewrite(ctx, []graph.Scope{from, to}, m.keep, func(c *Commit) error {
-		note, err := derive.NewEntry(graph.TypeMove, to, struct{}{})
+		body := moveBody{from}
+		if g.IsShared() && from.IsPersonal() { // its name means another scope to each person
+			body.From = ""
+		}
+		note, err := derive.NewEntry(graph.TypeMove, to, body)
 		if err != nil {
 			return err
 		} else if !g.IsShared() || from.IsPersonal() {
@@ -103,7 +107,7 @@ func (h *holding) add(e *derive.Entry) {
 	}
 	switch episode := e.Episode; {
 	case episode == nil:
-	case episode.Origin != "" && len(episode.Turns) > 0 && episode.Dating == graph.DateStated:
+	case episode.IsExchange() && episode.Dating == graph.DateStated:
 		// An exchange is the same one however far it had grown.
 		h.episodes[episode.ID] = graph.Digest(episode.Origin + episode.At.UTC().String())
 	default:

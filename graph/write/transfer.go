@@ -29,8 +29,13 @@ func (g *Graph) Import(ctx context.Context, records []graph.Record, purge bool) 
 	if err := g.RefuseFarFuture(records); err != nil {
 		return result, err
 	}
+	moves, err := g.Moves(ctx)
+	if err != nil {
+		return result, err
+	}
 	entries := make([]*derive.Entry, len(records))
 	for i, record := range records {
+		record.Scope = moves.ScopeOf(record)
 		if entries[i], err = derive.DecodeForeign(record); err != nil {
 			return result, err
 		}
@@ -45,7 +50,7 @@ func (g *Graph) Import(ctx context.Context, records []graph.Record, purge bool) 
 	if !purge {
 		result.Purges = len(erasing)
 	} else {
-		if err := g.erase(ctx, erasing, func(c *Commit) error { return c.append(erasing, c.nextKnown()) }); err != nil {
+		if err := g.applyPurges(ctx, erasing); err != nil {
 			return result, err
 		}
 		result.Erased = len(erasing)
@@ -76,7 +81,7 @@ func (c *Commit) adoptNew(entries []*derive.Entry) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	purges, err := derive.LoadTombstones(c.store, c.Log, fresh)
+	purges, err := derive.LoadTombstones(c.store, c.Log, fresh, derive.MarksOf)
 	if err != nil {
 		return 0, err
 	}

@@ -83,20 +83,36 @@ func (x Exchange) Run(ctx context.Context, last string) (_ Report, fingerprint s
 	return p.Report, fingerprint, err
 }
 
+// Missing returns the first of the scopes that neither the store nor the folder has, or "".
+func (x Exchange) Missing(ctx context.Context, scopes []graph.Scope) (graph.Scope, error) {
+	stored, err := x.Graph.Scopes(ctx)
+	if err != nil {
+		return "", err
+	}
+	for _, scope := range scopes {
+		if files, _, err := list(x.Dir, []graph.Scope{scope}); err != nil || len(files) == 0 && !slices.Contains(stored, scope) {
+			return scope, err
+		}
+	}
+	return "", nil
+}
+
 // receive brings the store up to date, and leaves in p the plan for the folder.
 func (x Exchange) receive(ctx context.Context, p *plan, files []file) error {
-	if err := x.importPlanned(ctx, p); err != nil {
-		return err
+	for total := (Report{}); ; {
+		if err := x.importPlanned(ctx, p); err != nil {
+			return err
+		}
+		firstPurges := p.Purges > 0 && total.Purges == 0 // they may have made the store write something anew
+		total.Received, total.Purges = total.Received+p.Received, total.Purges+p.Purges
+		if purged, err := x.Graph.PurgeOrphans(ctx, x.Scopes); err != nil || !purged && !firstPurges {
+			p.Received, p.Purges = total.Received, total.Purges
+			return err
+		}
+		if err := x.plan(ctx, p, files); err != nil {
+			return err
+		}
 	}
-	if purged, err := x.Graph.PurgeOrphans(ctx, x.Scopes); err != nil || !purged {
-		return err
-	}
-	before := p.Report
-	if err := x.plan(ctx, p, files); err != nil {
-		return err
-	}
-	p.Received, p.Purges = p.Received+before.Received, p.Purges+before.Purges
-	return x.receive(ctx, p, files)
 }
 
 func (x Exchange) importPlanned(ctx context.Context, p *plan) error {
@@ -162,7 +178,7 @@ func (x Exchange) write(ctx context.Context, p *plan) ([]file, error) {
 
 // settle returns the fingerprint after an exchange, or none if the store gained a record that the plan did not see.
 func (x Exchange) settle(ctx context.Context, p *plan, position string, files []file) (_ string, err error) {
-	if p.receive.Len() == 0 {
+	if p.Received == 0 {
 		return x.fingerprint(position, files), nil
 	}
 	if position, err = x.Graph.Position(ctx); err != nil {

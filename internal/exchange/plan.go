@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"context"
+	"slices"
 	"unique"
 
 	"github.com/yore/yore/graph"
@@ -14,6 +15,7 @@ import (
 // spilled to disk, so it must be closed.
 type plan struct {
 	Report
+	moves   write.Moves
 	tombs   write.Tombstones
 	receive spill.Sorter            // lines: tombstones first, so that one rewrite serves them all, then by stamp
 	send    map[shelf]*spill.Buffer // lines
@@ -56,8 +58,11 @@ func (x Exchange) takes(s shelf) bool { return x.Transcripts || !s.transcripts }
 func (x Exchange) plan(ctx context.Context, p *plan, files []file) (err error) {
 	p.close()
 	*p = plan{Report: Report{Skipped: []Skipped{}}, send: map[shelf]*spill.Buffer{}, sides: map[compactStamp]side{}}
+	if p.moves, err = x.Graph.Moves(ctx); err != nil {
+		return err
+	}
 	var purges []graph.Record
-	for record, err := range x.Graph.Log(ctx, x.Scopes, temporal.Forever) {
+	for record, err := range x.Graph.Log(ctx, slices.Concat(x.Scopes, p.moves.Targets(x.Scopes)), temporal.Forever) {
 		if err != nil {
 			return err
 		}
@@ -73,7 +78,7 @@ func (x Exchange) plan(ctx context.Context, p *plan, files []file) (err error) {
 			purges = append(purges, f.purges()...)
 		}
 	}
-	if p.tombs, err = write.TombstonesIn(purges); err != nil {
+	if p.tombs, err = write.TombstonesIn(purges, p.moves); err != nil {
 		return err
 	}
 	for _, f := range files {
@@ -122,7 +127,10 @@ func (x Exchange) planFile(ctx context.Context, p *plan, f file) error {
 func (p *plan) take(record graph.Record) error {
 	stamp := stampOf(record)
 	known := p.sides[stamp] != 0
-	if p.sides[stamp] = inStore | inFolder; known {
+	if p.moves.ScopeOf(record) == record.Scope { // else the folder lacks it under the scope that it now has
+		p.sides[stamp] = inStore | inFolder
+	}
+	if known {
 		return nil
 	}
 	rank := "2"

@@ -1,0 +1,177 @@
+package derive
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/text"
+)
+
+// A tombstone also marks the sentences of what it buries, since the note that they came from is still there to be
+// edited and read again. The marks bury nothing that is stored; they cut what is added later.
+
+// A sentence is a piece of an episode that an edit elsewhere leaves as it is.
+type sentence struct {
+	turn int // as in [graph.Episode.Part], or -1 for a given fact, whose index is then Start
+	text.Span
+	text  string
+	words string // without case, markup and punctuation
+}
+
+// distinctive is the length from which a sentence is unlikely to be written again by chance.
+const distinctive = 16
+
+// FileOf returns the id of the file that an episode is part of, else its own. Text moves between the parts of a file.
+func FileOf(id string) string {
+	if at := strings.LastIndexByte(id, '#'); at > 0 {
+		return id[:at]
+	}
+	return id
+}
+
+// inFile keeps s out of the episode with the given id, and out of the other parts of its file.
+func (s sentence) inFile(id string) graph.Key {
+	return graph.KeyOf("purged sentence", FileOf(id), s.words)
+}
+
+// anywhere keeps s out of every episode of the scope.
+func (s sentence) anywhere() graph.Key { return s.inFile("") }
+
+// bystander keeps s out for as long as the episode has a sentence that the purge was meant for. So whoever takes a
+// secret out of a note gets the rest of it back.
+func (s sentence) bystander(id string) graph.Key {
+	return graph.KeyOf("purged bystander", FileOf(id), s.words)
+}
+
+func wordsOf(s string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r)
+	}), " ")
+}
+
+// sentencesOf also returns each line of a sentence that has several, since lines without a full stop run together.
+func sentencesOf(e *graph.Episode) (all []sentence) {
+	if !e.HasText() { // facts alone may be stated anew
+		return nil
+	}
+	add := func(turn, start int, s string) {
+		if words := wordsOf(s); words != "" {
+			all = append(all, sentence{turn, text.Span{Start: start, End: start + len(s)}, s, words})
+		}
+	}
+	for turn := range len(e.Turns) + 1 {
+		whole := e.Part(turn).Text
+		for _, span := range text.Sentences(whole) {
+			s, at := whole[span.Start:span.End], span.Start
+			if add(turn, at, s); !strings.Contains(s, "\n") {
+				continue
+			}
+			for line := range strings.Lines(s) {
+				add(turn, at, strings.TrimRight(line, "\r\n"))
+				at += len(line)
+			}
+		}
+	}
+	for i := range e.Facts {
+		add(-1, i, e.Facts[i].Text())
+	}
+	return all
+}
+
+// SentenceMarks returns the marks that keep e's words from coming back. meant tells the sentences that have the
+// name which is purged, if one is.
+func SentenceMarks(e *graph.Episode, meant func(string) bool) (marks []graph.Key) {
+	sentences := sentencesOf(e)
+	named := slices.ContainsFunc(sentences, func(s sentence) bool { return meant(s.text) })
+	for _, s := range sentences {
+		switch {
+		case !named || meant(s.text) && len(s.words) < distinctive:
+			if !e.IsExchange() { // which is kept out whole
+				marks = append(marks, s.inFile(e.ID))
+			}
+		case meant(s.text):
+			marks = append(marks, s.anywhere())
+		case !e.IsExchange():
+			marks = append(marks, s.bystander(e.ID))
+		}
+	}
+	return marks
+}
+
+// ExchangeMark keeps an exchange out of every scope, since an import may file it otherwise than its hook did.
+func ExchangeMark(id string) graph.Key { return graph.KeyOf("purged exchange", id) }
+
+// MarksAgainst returns every mark that could keep the episodes, or a part of one, from being added.
+func MarksAgainst(episodes []*Entry) []graph.Key {
+	marks := MarksOf(episodes)
+	for _, e := range episodes {
+		marks = append(marks, WordMarks(e.Episode)...)
+	}
+	slices.Sort(marks)
+	return slices.Compact(marks)
+}
+
+// WordMarks returns every mark that could keep one of e's sentences out.
+func WordMarks(e *graph.Episode) (marks []graph.Key) {
+	for _, s := range sentencesOf(e) {
+		marks = append(marks, s.anywhere(), s.inFile(e.ID), s.bystander(e.ID))
+	}
+	return marks
+}
+
+// Blocks reports whether e's episode was purged as a whole.
+func (y TombstoneSet) Blocks(e *Entry) bool {
+	return y.Has(e.Scope, RevisionMark(e.Revision()), ContentMark(e.Episode)) ||
+		e.Episode.IsExchange() && y.Has(e.Scope, EpisodeMark(e.Episode.ID))
+}
+
+// Recognises reports whether e's episode has more than its id in common with what was purged.
+func (y TombstoneSet) Recognises(e *Entry) bool {
+	return y.Blocks(e) || y.Has(e.Scope, WordMarks(e.Episode)...)
+}
+
+// Trim returns e without its purged sentences, and whether it had any.
+func (y TombstoneSet) Trim(e graph.Episode) (_ graph.Episode, trimmed bool) {
+	sentences := sentencesOf(&e)
+	meant := func(s sentence) bool { return y.Has(e.Scope, s.anywhere(), s.inFile(e.ID)) }
+	if !slices.ContainsFunc(sentences, meant) {
+		return e, false
+	}
+	cuts := map[int][]text.Span{}
+	for _, s := range sentences {
+		if !meant(s) && !y.Has(e.Scope, s.bystander(e.ID)) {
+			continue
+		}
+		if cuts[s.turn] = append(cuts[s.turn], s.Span); !e.Pinned && strings.Contains(" "+wordsOf(e.Title)+" ", " "+s.words+" ") {
+			e.Title = ""
+		}
+	}
+	e.Text, e.Turns, e.Facts = without(e.Text, cuts[0]), slices.Clone(e.Turns), slices.Clone(e.Facts)
+	for i := range e.Turns {
+		e.Turns[i].Text = without(e.Turns[i].Text, cuts[i+1])
+	}
+	for _, fact := range slices.Backward(cuts[-1]) {
+		e.Facts = slices.Delete(e.Facts, fact.Start, fact.Start+1)
+	}
+	return e, true
+}
+
+// without cuts spans, which are ordered by their starts, out of s. A line that is emptied goes too.
+func without(s string, spans []text.Span) string {
+	var left strings.Builder
+	from := 0
+	for _, span := range spans {
+		if span.End <= from {
+			continue
+		}
+		left.WriteString(s[from:max(from, span.Start)])
+		rest := strings.TrimLeft(s[span.End:], " \t\r")
+		if left.Len() == 0 || strings.HasSuffix(left.String(), "\n") {
+			rest = strings.TrimPrefix(rest, "\n")
+		}
+		from = len(s) - len(rest)
+	}
+	return left.String() + s[from:]
+}

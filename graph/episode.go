@@ -28,6 +28,8 @@ type Episode struct {
 
 	Rewound bool `json:"rewound,omitempty"` // the user took this exchange back, so no facts are read from it
 
+	Replaces string `json:"replaces,omitempty"` // id of a fact, a passage or an episode of its scope that it makes outdated
+
 	Pinned bool     `json:"pinned,omitempty"` // it never fades, and leads the briefing
 	Remind *Trigger `json:"remind,omitempty"`
 

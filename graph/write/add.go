@@ -140,6 +140,13 @@ func (c *Commit) add(entries []*derive.Entry) error {
 	if err := c.write(fresh...); err != nil {
 		return err
 	}
+	for _, e := range fresh {
+		if e.Episode.Replaces != "" {
+			if err := c.replace(e.Episode); err != nil {
+				return err
+			}
+		}
+	}
 	c.outcome.Unread = slices.Grow(c.outcome.Unread, len(last))
 	for _, e := range entries {
 		if name := e.Name(); last[name] == e {

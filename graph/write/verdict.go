@@ -3,6 +3,7 @@ package write
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/yore/yore/graph"
@@ -65,31 +66,31 @@ func (c *Commit) rule(scope graph.Scope, v graph.Verdict) error {
 	return c.WriteBody(graph.TypeVerdict, scope, &v)
 }
 
-// Replace records, on the caller's word, that an episode replaces the fact, the passage or the episode that id names.
-func (g *Graph) Replace(ctx context.Context, scope graph.Scope, episode, id string) (graph.Correction, error) {
-	return g.CommitCorrection(ctx, false, func(c *Commit, result *graph.Correction) error {
-		s, err := read.NewSnapshot(c.store, c.Log, read.Everything([]graph.Scope{scope}, c.Now))
-		if err != nil {
+// replace records the verdict that comes with a new episode, on the word of whoever gave it.
+func (c *Commit) replace(e *graph.Episode) error {
+	s, err := read.NewSnapshot(c.store, c.Log, read.Everything([]graph.Scope{e.Scope}, c.Now))
+	if err != nil {
+		return err
+	}
+	parties, err := s.Parties(e.Replaces)
+	if errors.Is(err, graph.ErrNotFound) {
+		return graph.NotFoundf("nothing was saved, as %s has no %.80q to replace: copy the id whole, and save into its scope",
+			e.Scope, e.Replaces)
+	} else if err != nil {
+		return err
+	}
+	later := graph.Party{Episode: e.ID, Said: temporal.At(e.At)}
+	for _, earlier := range parties {
+		if earlier.Said > later.Said {
+			return graph.Invalidf("%.80q was said on %s, and an earlier text cannot replace it: give a later date",
+				e.Replaces, read.When(earlier.Said))
+		}
+		v := graph.Verdict{Finding: graph.Replaces, Later: later, Earlier: earlier}
+		if err := cmp.Or(v.Validate(), c.rule(e.Scope, v)); err != nil {
 			return err
 		}
-		parties, err := s.Parties(id)
-		if err != nil {
-			return err
-		}
-		state, err := c.state(scope, episode)
-		if err != nil || state.Current() == nil {
-			return cmp.Or(err, graph.NotFoundf("the new text was not saved, so it replaces nothing"))
-		}
-		*result = graph.Correction{Scope: scope, Episode: episode}
-		later := graph.Party{Episode: episode, Said: temporal.At(state.Current().Episode.At)}
-		for _, earlier := range parties {
-			v := graph.Verdict{Finding: graph.Replaces, Later: later, Earlier: earlier}
-			if err := cmp.Or(v.Validate(), c.rule(scope, v)); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	}
+	return nil
 }
 
 // judgeVerdict overturns the verdict that was found, or upholds it.

@@ -19,7 +19,7 @@ func (a *app) retract() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "retract ID",
 		Short: "Say that a fact or an episode was wrong",
-		Long: `Say that a fact or an episode was wrong. What it displaced comes back, and nothing is erased.
+		Long: `Say that a fact, an episode or a verdict was wrong. What it displaced comes back, and nothing is erased.
 For a fact that was true and no longer is, use yore end.`,
 		Example: "  yore retract standup-12",
 		Args:    between(1, 1),
@@ -77,6 +77,9 @@ func (a *app) amends(cmd *cobra.Command, do func(context.Context, reader) error)
 func corrected(c graph.Correction) string {
 	if c.Fact != nil {
 		return fmt.Sprintf("%q", c.Fact.Text())
+	}
+	if c.Verdict != "" {
+		return "verdict " + c.Verdict
 	}
 	return "episode " + c.Episode
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -129,7 +130,15 @@ func columnWidths(rows [][]cell) []int {
 	return widths
 }
 
+// row prints a cell that is too long to align above the others, on a terminal. For a pipe, a row stays one line.
 func (p *printer) row(row []cell, widths []int) {
+	if long := slices.IndexFunc(row, func(c cell) bool { return c.width() > maxAligned }); long >= 0 && p.terminal {
+		p.paragraph(indent, row[long][0].style, row[long].render(false), math.MaxInt)
+		if rest := slices.Concat(slices.Concat(row[:long], row[long+1:])...); len(rest) > 0 {
+			p.line(indent+indent, rest)
+		}
+		return
+	}
 	line := indent
 	for i, c := range row {
 		if width := c.width(); width > 0 || widths[i] > 0 {
@@ -245,6 +254,8 @@ func statusStyle(status graph.Status) style {
 func sentence(f graph.Fact) cell {
 	if f.Status == graph.Deprecated {
 		return styled(dim, f.Text())
+	} else if f.Statement != "" {
+		return styled(plain, f.Statement)
 	}
 	predicate := strings.ReplaceAll(f.Predicate, "_", " ")
 	rest := strings.TrimPrefix(f.Text(), f.Subject+" "+predicate+" "+f.Object)
@@ -263,8 +274,14 @@ func standing(f graph.Fact) cell {
 
 func remarks(f graph.Fact) cell {
 	c := standing(f)
+	if f.Statement != "" && f.Kind != "" {
+		c = append(c, span{cyan, f.Kind})
+	}
 	if f.Replaced != "" {
 		c = append(c, span{dim, "replaced " + f.Replaced})
+	}
+	if d := f.Doubt; d != nil {
+		c = append(c, span{yellow, "in doubt, since " + day(d.Said) + ": “" + d.Quote + "”"})
 	}
 	return c
 }

@@ -27,11 +27,13 @@ func (a *app) remember() *cobra.Command {
 		Example: `  yore remember "We moved the queue from RabbitMQ to Kafka."
   yore remember --at 2024-02-01 --scope user "I prefer tabs."
   yore remember --remind 2031-05-01 --cue certificate "Renew the gateway's certificate."
+  yore remember --replaces e-4f1c09ab7d52#1 "Two people now read each pull request."
   git log -1 --format=%B | yore remember -`,
 		Args: between(1, math.MaxInt),
 	}
 	episodeFlags(cmd, &episode.ID, &at, "when it was said")
 	cmd.Flags().StringVar(&episode.Title, "title", "", "a heading for the `text`")
+	cmd.Flags().StringVar(&episode.Replaces, "replaces", "", "the `id` of a fact or a passage that this makes outdated")
 	cmd.Flags().StringArrayVar(&episode.Paths, "path", nil, "bring it up for files that match this `glob` (repeatable)")
 	cmd.Flags().Var(dateFlag{&remind.On}, "remind", "bring it up from this date on")
 	cmd.Flags().StringVar(&remind.Cue, "cue", "", "bring it up when a prompt has these `words`")

@@ -19,7 +19,7 @@ func (a *app) why() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "why FACT",
 		Short:   "Show where a fact came from, and what ended it",
-		Long:    "Show where a fact came from, and what ended it. FACT is the id at the end of a fact's line.",
+		Long:    "Show where a fact came from, and what ended it. FACT is the id at the end of a fact's line, or a verdict's.",
 		Example: "  yore history billing\n  yore why ID",
 		Args:    between(1, 1),
 	}
@@ -42,8 +42,24 @@ func (a *app) why() *cobra.Command {
 		if x.EndedBy != nil {
 			a.printEvidence("Ended by", *x.EndedBy)
 		}
+		a.printVerdicts(x.Verdicts)
 		return nil
 	})
+}
+
+func (a *app) printVerdicts(verdicts []read.Verdict) {
+	for i, v := range verdicts {
+		if i == 0 {
+			a.out.blank()
+			a.out.line(indent, styled(bold, "Verdicts"))
+		}
+		standing := "in force"
+		if !v.InForce {
+			standing = "void"
+		}
+		a.out.line(indent, cell{{cyan, v.RecordedAt.Format(time.DateOnly)}, {plain, v.ID}, {dim, "(" + standing + ")"}})
+		a.out.paragraph(indent+indent, plain, v.Text, math.MaxInt)
+	}
 }
 
 func (a *app) printEvidence(heading string, evidence ...read.Evidence) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/reading"
 )
 
 const backoffName = "backoff" // of each task's rest, beside the store
@@ -88,6 +89,12 @@ func (w work) embedPending(ctx context.Context, scopes []graph.Scope) (int, erro
 	return w.receipt.Embedded, err
 }
 
+// readPending keeps a model from sessions that are still going on, so that it reads each whole, in one call.
 func (w work) readPending(ctx context.Context, scopes []graph.Scope) (int, error) {
-	return w.reading().Pending(ctx, scopes, false)
+	run := w.reading()
+	_ = w.state.Read(ops.SessionEnded, &run.QuietSince) // without it, a session that is over waits a little longer
+	if quiet := time.Now().Add(-reading.QuietTime); quiet.After(run.QuietSince) {
+		run.QuietSince = quiet
+	}
+	return run.Pending(ctx, scopes, false)
 }

@@ -37,7 +37,11 @@ func factEntry(f graph.Fact) string {
 	if f.Replaced != "" {
 		standing += "; replaced " + f.Replaced
 	}
-	return oneLine(fmt.Sprintf("[%s] %s (%s)", f.ID, f.Text(), standing))
+	entry := oneLine(fmt.Sprintf("[%s] %s (%s)", f.ID, f.Text(), standing))
+	if d := f.Doubt; d != nil {
+		entry += indent + "In doubt; later said: " + heading(d.Episode, d.Said.Time(), "", "") + " " + oneLine(d.Quote)
+	}
+	return entry
 }
 
 func pieceEntry(p graph.Piece) string {

@@ -94,6 +94,8 @@ func correctionPage(verb string, c graph.Correction) string {
 	entries := []string{verb + " episode [" + c.Episode + "]"}
 	if c.Fact != nil {
 		entries[0] = verb + " [" + c.Fact.ID + "] " + oneLine(c.Fact.Text())
+	} else if c.Verdict != "" {
+		entries[0] = verb + " verdict [" + c.Verdict + "]"
 	}
 	for _, f := range c.Retired {
 		entries = append(entries, "No longer holds: ["+f.ID+"] "+oneLine(f.Text()))

@@ -18,6 +18,7 @@ const rememberDescription = "Save a decision, a preference, a lesson or a change
 type rememberArgs struct {
 	Text     string     `json:"text,omitempty"     jsonschema:"what to remember, in a few sentences"`
 	Facts    []factArgs `json:"facts,omitempty"    jsonschema:"the facts that the text states"`
+	Replaces string     `json:"replaces,omitempty" jsonschema:"the id of a recalled fact or passage that this makes outdated"`
 	Personal bool       `json:"personal,omitempty" jsonschema:"it is about the user, and holds in all their projects"`
 	Pin      string     `json:"pin,omitempty"      jsonschema:"names a block of every briefing, which text replaces"`
 	Paths    []string   `json:"paths,omitempty"    jsonschema:"globs of files: it comes up when they are worked on"`
@@ -72,7 +73,9 @@ func (args rememberArgs) episode() (graph.Episode, error) {
 	if err != nil {
 		return graph.Episode{}, err
 	}
-	episode := graph.Episode{Text: args.Text, Paths: args.Paths, Remind: graph.Trigger{On: on, Cue: args.Cue}.OrNil()}
+	episode := graph.Episode{
+		Text: args.Text, Replaces: args.Replaces, Paths: args.Paths, Remind: graph.Trigger{On: on, Cue: args.Cue}.OrNil(),
+	}
 	if len(args.Facts) == 0 {
 		return episode, need("text", args.Text, "what to remember, as text, facts or both")
 	}

@@ -29,3 +29,7 @@ func (b Backoff) After(done int, failed bool, now time.Time) Backoff {
 	}
 	return Backoff{now, min(max(2*b.Pause, FirstPause), LastPause)}
 }
+
+// SessionEnded names the time, kept beside the store, at which a captured session last ended. Capture writes it, and
+// the worker then has a model read what was said until then.
+const SessionEnded = "session-ended"

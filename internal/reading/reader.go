@@ -2,7 +2,6 @@ package reading
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 
@@ -13,128 +12,114 @@ import (
 	"github.com/yore/yore/internal/ops"
 )
 
-// rulesShare is how many episodes the rules reserve at a time. A model takes one, so that no server waits for work.
-const rulesShare = 128
-
-// A reader runs one extractor over episodes, and commits its readings.
+// A reader works off one job.
 type reader struct {
 	Run
-	extract.Extractor
+	job
 	progress ops.Progress
-	done     int
-	givenUp  bool // the extractor says that it is no use going on
+	done     int // episodes that are no longer pending
 }
 
-// readShare reads those of the episodes that no other process has taken.
-func (r *reader) readShare(ctx context.Context, episodes iter.Seq2[graph.Unread, error]) error {
-	var share []graph.Unread
-	for unread, err := range episodes {
+func (r *reader) advance(episodes int) {
+	r.progress.Done += int64(episodes)
+	r.Observer.Progress(r.progress)
+}
+
+// reserved calls do with those of the episodes that no other process has taken, if there are any.
+func (r *reader) reserved(ctx context.Context, episodes []graph.Unread, do func([]graph.Unread) error) error {
+	if r.Graph.IsShared() && !r.redo {
+		own, release, err := r.Graph.Reserve(ctx, episodes)
 		if err != nil {
 			return err
 		}
-		if share = append(share, unread); r.IsModel() || len(share) == rulesShare {
-			if err := r.readReserved(ctx, share); err != nil || r.givenUp {
-				return err
-			}
-			share = nil
-		}
+		defer release()
+		episodes = own
 	}
-	return r.readReserved(ctx, share)
-}
-
-func (r *reader) readReserved(ctx context.Context, share []graph.Unread) error {
-	if len(share) == 0 {
+	if len(episodes) == 0 {
 		return nil
 	}
-	own, release, err := r.Graph.Reserve(ctx, share)
-	if err != nil {
-		return err
-	}
-	defer release()
-	return r.readAll(ctx, func(yield func(graph.Unread, error) bool) {
-		for _, unread := range own {
-			if !yield(unread, nil) {
-				return
-			}
-		}
-	})
+	return do(episodes)
 }
 
-func (r *reader) readAll(ctx context.Context, episodes iter.Seq2[graph.Unread, error]) error {
-	batches := batch.Batcher[attempt]{Weigh: attempt.weight, Linger: batch.LingerTime}
-	if r.IsModel() {
-		batches.Linger = 0 // a model's reading is too dear to keep waiting
-	}
-	return batches.Run(ctx, r.attempts(ctx, episodes), func(attempts []attempt) error {
-		err := r.save(ctx, attempts)
-		r.progress.Done += int64(len(attempts))
-		r.Observer.Progress(r.progress)
-		return err
-	})
-}
-
-// An attempt is what came of reading one episode.
-type attempt struct {
-	unread  graph.Unread
-	reading graph.Reading
-	failure error // of the extractor
-	err     error // of the store
-}
-
-func (a attempt) weight() int {
-	return batch.RecordWeight*(1+len(a.reading.Claims)+len(a.reading.Rejected)) + batch.WeighEpisode(&a.unread.Episode)/8
-}
-
-// attempts reads episodes in turn, until the extractor is unavailable.
-func (r *reader) attempts(ctx context.Context, episodes iter.Seq2[graph.Unread, error]) iter.Seq[attempt] {
-	return func(yield func(attempt) bool) {
-		for unread, err := range episodes {
-			a := attempt{unread: unread, err: err}
-			var before []graph.Turn
-			if a.err == nil {
-				before, a.err = r.turnsBefore(ctx, &unread.Episode)
-			}
-			if a.err == nil {
-				a.reading, a.failure = extract.Read(ctx, r.Extractor, extract.Input{
-					Episode: unread.Episode, Before: before,
-				})
-				a.reading.Revision = unread.Revision
-			}
-			if ctx.Err() != nil || !yield(a) || a.err != nil || errors.Is(a.failure, extract.ErrUnavailable) {
-				return
-			}
-		}
-	}
-}
-
-// save commits the readings among attempts, and notes the failures.
-func (r *reader) save(ctx context.Context, attempts []attempt) error {
-	var readings []write.ScopedReading
-	for _, a := range attempts {
-		switch {
-		case a.err != nil:
-			return a.err
-		case a.failure == nil:
-			readings = append(readings, write.ScopedReading{Scope: a.unread.Episode.Scope, Reading: a.reading})
-		default:
-			r.Receipt.Failed++
-			r.givenUp = errors.Is(a.failure, extract.ErrUnavailable)
-			r.Observer.Warn(fmt.Errorf("%s could not read episode %s: %w", r.Name(), a.unread.Episode.ID, a.failure))
-			if err := r.Graph.NoteFailure(ctx, a.unread, a.failure); err != nil {
-				return err
-			}
-		}
-	}
-	if len(readings) == 0 {
-		return nil
-	}
+func (r *reader) commit(ctx context.Context, readings []write.ScopedReading) error {
 	outcome, err := r.Graph.AddReadings(ctx, readings)
-	if err != nil {
-		return err
-	}
+	r.count(outcome)
+	return err
+}
+
+func (r *reader) count(outcome graph.Outcome) {
 	r.Receipt.Facts += outcome.Facts
 	r.Receipt.Retired += outcome.Retired
-	r.Receipt.Extractor = r.Name()
-	r.done += len(readings)
-	return nil
+}
+
+// A result is the reading of one episode, or why there is none.
+type result struct {
+	write.ScopedReading
+	weight int
+	err    error
+}
+
+// byRules has the rules read the job's episodes, many to a commit.
+func (r *reader) byRules(ctx context.Context, rules extract.Extractor) error {
+	if !r.Graph.IsShared() {
+		return r.readEach(ctx, rules, r.pages(ctx, r.job))
+	}
+	return r.eachPage(ctx, r.job, func(page []graph.Unread) error {
+		return r.reserved(ctx, page, func(own []graph.Unread) error { return r.readEach(ctx, rules, onePage(own)) })
+	})
+}
+
+type pages = iter.Seq2[[]graph.Unread, error]
+
+func onePage(page []graph.Unread) pages {
+	return func(yield func([]graph.Unread, error) bool) { yield(page, nil) }
+}
+
+func (r *reader) readEach(ctx context.Context, rules extract.Extractor, episodes pages) error {
+	batches := batch.Batcher[result]{Weigh: func(x result) int { return x.weight }, Linger: batch.LingerTime}
+	return batches.Run(ctx, r.results(ctx, rules, episodes), func(results []result) error {
+		readings := make([]write.ScopedReading, len(results))
+		for i, x := range results {
+			if readings[i] = x.ScopedReading; x.err != nil {
+				return x.err
+			}
+		}
+		if err := r.commit(ctx, readings); err != nil {
+			return err
+		}
+		r.Receipt.Extractor, r.done = rules.Name(), r.done+len(readings)
+		r.advance(len(readings))
+		return nil
+	})
+}
+
+// results has the rules read those of the episodes that await a reading, up to the first error.
+func (r *reader) results(ctx context.Context, rules extract.Extractor, episodes pages) iter.Seq[result] {
+	return func(yield func(result) bool) {
+		for page, err := range episodes {
+			if err != nil {
+				yield(result{err: err})
+				return
+			}
+			for _, u := range awaiting(graph.StageRead, page) {
+				if x := r.result(ctx, rules, u); !yield(x) || x.err != nil {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (r *reader) result(ctx context.Context, rules extract.Extractor, u graph.Unread) result {
+	before, err := r.turnsBefore(ctx, &u.Episode)
+	if err != nil {
+		return result{err: err}
+	}
+	reading, err := extract.Read(ctx, rules, extract.Input{Episode: u.Episode, Before: before})
+	if err != nil {
+		return result{err: fmt.Errorf("episode %s: %w", u.Episode.ID, err)}
+	}
+	reading.Revision = u.Revision
+	weight := batch.RecordWeight*(1+len(reading.Claims)+len(reading.Rejected)) + batch.WeighEpisode(&u.Episode)/8
+	return result{ScopedReading: write.ScopedReading{Scope: u.Episode.Scope, Reading: reading}, weight: weight}
 }

@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
+	"time"
 
+	"github.com/yore/yore/extract"
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/models"
@@ -21,6 +24,8 @@ type Run struct {
 	Settings ops.Settings
 	Observer ops.Observer // with no nil function
 	Receipt  *ops.Receipt
+	// QuietSince, if set, keeps a model from a captured session that has spoken since then.
+	QuietSince time.Time
 }
 
 // Pending reads the pending episodes of some scopes, or with redo all of them, and returns how many it read.
@@ -66,42 +71,54 @@ func (w Run) read(ctx context.Context, todo job) (read int, err error) {
 	if todo.total == 0 || w.Settings.Extractor == ops.None {
 		return 0, nil
 	}
+	r := &reader{Run: w, job: todo, progress: ops.Progress{Stage: ops.Reading, Total: int64(todo.total)}}
 	x, err := models.Choice(w.Settings.Options).NewExtractor(ctx, w.Observer.Notice)
 	if err != nil {
 		w.Receipt.Failed++
 		w.Observer.Warn(fmt.Errorf("extractor %s cannot start: %w", w.Settings.Extractor, err))
-		return 0, nil
 	}
-	r := reader{Run: w, Extractor: x, progress: ops.Progress{Stage: ops.Reading, Total: int64(todo.total)}}
 	w.Observer.Progress(r.progress)
-	if w.Graph.IsShared() && !todo.redo {
-		err = r.readShare(ctx, w.unread(ctx, todo))
+	if model, ok := x.(extract.Model); ok || err != nil {
+		err = (&modelReader{reader: r, model: model}).run(ctx)
 	} else {
-		err = r.readAll(ctx, w.unread(ctx, todo))
+		err = r.byRules(ctx, x)
 	}
 	return r.done, err
 }
 
-// unread pages through the episodes of a job.
-func (w Run) unread(ctx context.Context, todo job) iter.Seq2[graph.Unread, error] {
+// pages yields the episodes of a job, in the order of the log. No page is empty.
+func (w Run) pages(ctx context.Context, todo job) iter.Seq2[[]graph.Unread, error] {
 	const pageSize = 256
-	return func(yield func(graph.Unread, error) bool) {
+	return func(yield func([]graph.Unread, error) bool) {
 		for after := todo.after; after < todo.last; {
 			page, err := w.Graph.Unread(ctx, todo.scopes, after, int(min(pageSize, todo.last-after)), todo.redo)
 			if err != nil {
-				yield(graph.Unread{}, err)
+				yield(nil, err)
 			}
 			if err != nil || len(page) == 0 {
 				return
 			}
-			for _, unread := range page {
-				after = unread.Seq
-				if (todo.only == nil || todo.only.has(unread)) && !yield(unread, nil) {
-					return
-				}
+			after = page[len(page)-1].Seq
+			page = slices.DeleteFunc(page, func(u graph.Unread) bool {
+				return u.Seq > todo.last || todo.only != nil && !todo.only.has(u)
+			})
+			if len(page) > 0 && !yield(page, nil) {
+				return
 			}
 		}
 	}
+}
+
+func (w Run) eachPage(ctx context.Context, todo job, do func([]graph.Unread) error) error {
+	for page, err := range w.pages(ctx, todo) {
+		if err == nil {
+			err = do(page)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // turnsBefore returns the exchange that came before episode in its conversation, if the store has it.

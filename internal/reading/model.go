@@ -1,0 +1,182 @@
+package reading
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/yore/yore/extract"
+	"github.com/yore/yore/extract/rules"
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
+)
+
+// maxFailures in a row mean that the fault is the model's, not the text's.
+const maxFailures = 3
+
+// A modelReader takes a model through its two steps. Where it fails, or a session is still going on, the rules'
+// reading stands in and the episode stays pending.
+type modelReader struct {
+	*reader
+	model    extract.Model // nil if it could not start
+	failures int           // in a row
+}
+
+func (r *modelReader) givenUp() bool { return r.model == nil || r.failures >= maxFailures }
+
+// run takes the newest page first, since a backlog may outlast a day's calls and the latest work matters most. It reads
+// a whole page before it settles any of it, so that a claim can be held against later ones too.
+func (r *modelReader) run(ctx context.Context) error {
+	stretches, err := r.survey(ctx)
+	if err != nil {
+		return err
+	}
+	for _, stretch := range slices.Backward(stretches) {
+		if err := r.eachPage(ctx, stretch, func(page []graph.Unread) error { return r.readPage(ctx, page) }); err != nil {
+			return err
+		}
+		stretch.redo = false
+		err := r.eachPage(ctx, stretch, func(page []graph.Unread) error { return r.settlePage(ctx, page) })
+		if err != nil || r.givenUp() {
+			return err
+		}
+	}
+	return nil
+}
+
+// survey cuts the job into stretches of a page. A long backlog is read by the rules at once, so that none of it is
+// without facts meanwhile.
+func (r *modelReader) survey(ctx context.Context) (stretches []job, _ error) {
+	var waiting []graph.Unread
+	err := r.eachPage(ctx, r.job, func(page []graph.Unread) error {
+		stretch := r.job
+		stretch.after, stretch.last = page[0].Seq-1, page[len(page)-1].Seq
+		stretches = append(stretches, stretch)
+		err := r.standIn(ctx, waiting) // all but the last page
+		waiting = awaiting(graph.StageRead, page)
+		return err
+	})
+	return stretches, err
+}
+
+func (r *modelReader) readPage(ctx context.Context, page []graph.Unread) error {
+	var waiting []graph.Unread
+	for _, s := range slices.Backward(sessions(awaiting(graph.StageRead, page))) {
+		if r.givenUp() || s.goesOn(r.QuietSince) {
+			waiting = append(waiting, s...)
+			continue
+		}
+		if err := r.reserved(ctx, s, func(own []graph.Unread) error {
+			read, err := r.read(ctx, own)
+			if !read {
+				waiting = append(waiting, own...)
+			}
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	return r.standIn(ctx, waiting)
+}
+
+func (r *modelReader) read(ctx context.Context, s session) (ok bool, _ error) {
+	defer r.advance(len(s))
+	before, err := r.turnsBefore(ctx, &s[0].Episode)
+	if err != nil {
+		return false, err
+	}
+	readings, failure := extract.ReadSession(ctx, r.model, s.episodes(), before)
+	if failure != nil {
+		return false, r.fail(ctx, s, "read", failure)
+	}
+	scoped, finished := make([]write.ScopedReading, len(s)), 0
+	for i, reading := range readings {
+		if reading.Revision = s[i].Revision; len(reading.Claims) > 0 {
+			reading.Awaits = graph.StageSettle
+		}
+		if reading.Awaits == "" || r.redo {
+			finished++
+		}
+		scoped[i] = write.ScopedReading{Scope: s[i].Episode.Scope, Reading: reading}
+	}
+	if err := r.commit(ctx, scoped); err != nil {
+		return false, err
+	}
+	r.failures, r.done, r.Receipt.Extractor = 0, r.done+finished, r.model.Name()
+	return true, nil
+}
+
+// standIn has the rules read those of the episodes that have no reading yet.
+func (r *modelReader) standIn(ctx context.Context, episodes []graph.Unread) error {
+	if r.redo {
+		return nil
+	}
+	var readings []write.ScopedReading
+	episodes = slices.DeleteFunc(episodes, func(u graph.Unread) bool { return u.StoodIn })
+	for x := range r.results(ctx, rules.New(), onePage(episodes)) {
+		if x.err != nil {
+			return x.err
+		}
+		x.Awaits = graph.StageRead
+		readings = append(readings, x.ScopedReading)
+	}
+	return r.commit(ctx, readings)
+}
+
+// settlePage makes every docket before it records a verdict, so that none depends on another's outcome.
+func (r *modelReader) settlePage(ctx context.Context, page []graph.Unread) error {
+	if r.givenUp() {
+		return nil
+	}
+	all := sessions(awaiting(graph.StageSettle, page))
+	dockets := make([]graph.Docket, len(all))
+	for i, s := range all {
+		var err error
+		if dockets[i], err = r.Graph.Docket(ctx, s[0].Episode.Scope, s.ids()); err != nil {
+			return err
+		}
+	}
+	for i, s := range all {
+		if err := r.reserved(ctx, s, func(own []graph.Unread) error {
+			return r.settle(ctx, own, dockets[i])
+		}); err != nil || r.givenUp() {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *modelReader) settle(ctx context.Context, s session, docket graph.Docket) error {
+	verdicts, answered, failure := extract.Settle(ctx, r.model, docket)
+	if failure != nil {
+		return r.fail(ctx, s, "settle the claims of", failure)
+	}
+	outcome, err := r.Graph.Settle(ctx, s[0].Episode.Scope, s.ids(), verdicts, answered)
+	if err != nil {
+		return err
+	}
+	r.count(outcome)
+	if r.failures, r.Receipt.Extractor = 0, r.model.Name(); !r.redo { // a redo counts what it reads
+		r.done += len(s)
+	}
+	return nil
+}
+
+// fail warns of a failure of the model, and notes it on the episodes.
+func (r *modelReader) fail(ctx context.Context, s session, step string, failure error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if r.failures++; errors.Is(failure, extract.ErrUnavailable) {
+		r.failures = maxFailures
+	}
+	r.Receipt.Failed++
+	r.Observer.Warn(fmt.Errorf("could not %s episode %s: %w", step, s[0].Episode.ID, failure))
+	for _, u := range s {
+		if err := r.Graph.NoteFailure(ctx, u, failure); err != nil {
+			return err
+		}
+	}
+	return nil
+}

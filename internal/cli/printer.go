@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
 	"github.com/yore/yore/graph"
@@ -40,7 +41,7 @@ type cell []span
 
 func styled(s style, text string) cell { return cell{{s, text}} }
 
-func (c cell) width() int { return displayWidth(c.render(false)) }
+func (c cell) width() int { return uniseg.StringWidth(c.render(false)) }
 
 func (c cell) render(colour bool) string {
 	var parts []string
@@ -186,7 +187,7 @@ func (p *printer) problem(s style, label string, err error) {
 // setOverlay shows text in place of the last overlay, on a line that it does not end. The empty text removes it.
 func (p *printer) setOverlay(text string) {
 	if p.overlay || text != "" {
-		p.print("\r" + text + strings.Repeat(" ", max(0, p.columns-1-displayWidth(text))) + "\r")
+		p.print("\r" + text + strings.Repeat(" ", max(0, p.columns-1-uniseg.StringWidth(text))) + "\r")
 		p.overlay = text != ""
 		_ = p.Flush()
 	}

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/rivo/uniseg"
 
 	"github.com/yore/yore/internal/text"
 )
@@ -56,32 +56,13 @@ func (e escaper) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-func displayWidth(text string) (columns int) {
-	for _, r := range text {
-		columns += runeWidth(r)
-	}
-	return columns
-}
-
-func runeWidth(r rune) int {
-	if r < unicode.MaxASCII {
-		return 1
-	}
-	if unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf) {
-		return 0
-	}
-	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-		return 2
-	}
-	return 1
-}
-
 // wrap breaks a clean text into lines of at most the given width, at spaces where it has any.
 func wrap(text string, columns int) (lines []string) {
 	for text != "" {
 		end, used := len(text), 0
-		for i, r := range text {
-			if used += runeWidth(r); used > columns && i > 0 {
+		for letters := uniseg.NewGraphemes(text); letters.Next(); {
+			i, _ := letters.Positions()
+			if used += letters.Width(); used > columns && i > 0 {
 				if end = strings.LastIndexByte(text[:i+1], ' '); end <= 0 {
 					end = i
 				}
@@ -116,14 +97,6 @@ func list[T ~string](items []T) string {
 		words[i] = string(item)
 	}
 	return strings.Join(words, ", ")
-}
-
-// orEmpty keeps a list from being null in JSON.
-func orEmpty[T any](items []T) []T {
-	if items == nil {
-		return []T{}
-	}
-	return items
 }
 
 var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN](?:\S*[\pL\pN+#])?`) })

@@ -3,7 +3,8 @@ package filelock
 
 import (
 	"context"
-	"os"
+
+	"github.com/gofrs/flock"
 )
 
 // A Mode says whether others may hold the lock too.
@@ -16,16 +17,16 @@ const (
 )
 
 // A Lock is a held lock.
-type Lock struct{ file *os.File }
+type Lock struct{ file *flock.Flock }
 
 // Try takes the lock at path if it is free, and returns nil if not. It creates the file, private to its owner.
 func Try(path string, mode Mode) (*Lock, error) {
-	file, err := open(path)
-	if err != nil {
-		return nil, err
+	file := flock.New(path)
+	try := file.TryRLock
+	if mode == Exclusive {
+		try = file.TryLock
 	}
-	if held, err := lock(file, mode, false); !held {
-		_ = file.Close()
+	if held, err := try(); !held {
 		return nil, err
 	}
 	return &Lock{file}, nil
@@ -37,15 +38,15 @@ func Acquire(ctx context.Context, path string, mode Mode) (*Lock, error) {
 	if held, err := Try(path, mode); held != nil || err != nil {
 		return held, err
 	}
-	file, err := open(path)
-	if err != nil {
-		return nil, err
+	file := flock.New(path)
+	wait := file.RLock
+	if mode == Exclusive {
+		wait = file.Lock
 	}
 	done := make(chan error)
 	go func() {
-		_, err := lock(file, mode, true)
 		select {
-		case done <- err:
+		case done <- wait():
 		case <-ctx.Done(): // the wait cannot be interrupted, so a lock that comes too late is handed back
 			(&Lock{file}).Release()
 		}
@@ -53,7 +54,6 @@ func Acquire(ctx context.Context, path string, mode Mode) (*Lock, error) {
 	select {
 	case err := <-done:
 		if err != nil {
-			_ = file.Close()
 			return nil, err
 		}
 		return &Lock{file}, nil
@@ -65,9 +65,6 @@ func Acquire(ctx context.Context, path string, mode Mode) (*Lock, error) {
 // Release gives the lock up. It does nothing on nil.
 func (l *Lock) Release() {
 	if l != nil {
-		unlock(l.file)
-		_ = l.file.Close()
+		_ = l.file.Unlock()
 	}
 }
-
-func open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|os.O_CREATE, 0o600) }

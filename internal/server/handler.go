@@ -41,8 +41,8 @@ func (s *server) handle(route route) http.HandlerFunc {
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("X-Content-Type-Options", "nosniff")
 
-		s.Monitor.inFlight.Add(1)
-		defer s.Monitor.inFlight.Add(-1)
+		s.Monitor.inFlight.Inc()
+		defer s.Monitor.inFlight.Dec()
 		began, answer := time.Now(), &recorder{w, http.StatusOK}
 		c := &caller{Options: s.Options.Options, Warn: s.Monitor.Warn, common: s.common}
 		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)

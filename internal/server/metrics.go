@@ -2,20 +2,17 @@ package server
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"maps"
 	"net/http"
-	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
+
+	"github.com/VictoriaMetrics/metrics"
 )
 
 const metricsType = "text/plain; version=0.0.4; charset=utf-8"
 
 // bounds are those of the histogram's buckets, in seconds.
-var bounds = [...]float64{.001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10, 60}
+var bounds = []float64{.001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10, 60}
 
 // A series has only labels that the server chose, so there are few, and none tells of a scope, a holder or a text.
 type series struct {
@@ -23,74 +20,33 @@ type series struct {
 	status int
 }
 
-func (s series) String() string { return fmt.Sprintf(`route=%q,status="%d"`, s.route, s.status) }
-
-type histogram struct {
-	atMost  [len(bounds)]int64
-	count   int64
-	seconds float64
+type measures struct {
+	set             *metrics.Set
+	inFlight        *metrics.Gauge
+	limited, faults *metrics.Counter
 }
 
-// metrics are written by hand, since Prometheus's client would be set up at the start of every command and hook.
-type metrics struct {
-	inFlight, faults atomic.Int64
-
-	mu       sync.Mutex
-	requests map[series]histogram
-}
-
-func (m *metrics) observe(s series, took time.Duration) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	h := m.requests[s]
-	h.count++
-	h.seconds += took.Seconds()
-	for i, bound := range bounds {
-		if took.Seconds() <= bound {
-			h.atMost[i]++
-		}
+func newMeasures() measures {
+	metrics.ExposeMetadata(true) // or a scraper cannot tell a histogram's lines from counters
+	set := metrics.NewSet()
+	return measures{
+		set: set, inFlight: set.NewGauge("yore_http_requests_in_flight", nil),
+		limited: set.NewCounter("yore_http_rate_limited_total"), faults: set.NewCounter("yore_background_faults_total"),
 	}
-	m.requests[s] = h
+}
+
+func (m measures) observe(s series, took time.Duration) {
+	labels := fmt.Sprintf(`{route=%q,status="%d"}`, s.route, s.status)
+	m.set.GetOrCreatePrometheusHistogramExt("yore_http_request_duration_seconds"+labels, bounds).Update(took.Seconds())
+	m.set.GetOrCreateCounter("yore_http_requests_total" + labels).Inc()
+	if s.status == http.StatusTooManyRequests {
+		m.limited.Inc()
+	}
 }
 
 // exposition returns the metrics in Prometheus's text format.
-func (m *metrics) exposition() file {
-	m.mu.Lock()
-	requests := maps.Clone(m.requests)
-	m.mu.Unlock()
-	order := slices.SortedFunc(maps.Keys(requests), func(a, b series) int {
-		return cmp.Or(cmp.Compare(a.route, b.route), cmp.Compare(a.status, b.status))
-	})
-	var (
-		out     bytes.Buffer
-		name    string
-		limited int64
-	)
-	begin := func(family, kind, help string) {
-		name = "yore_" + family
-		fmt.Fprintf(&out, "# HELP %s %s\n# TYPE %[1]s %[3]s\n", name, help, kind)
-	}
-	begin("http_requests_total", "counter", "Requests that were answered.")
-	for _, s := range order {
-		fmt.Fprintf(&out, "%s{%s} %d\n", name, s, requests[s].count)
-		if s.status == http.StatusTooManyRequests {
-			limited += requests[s].count
-		}
-	}
-	begin("http_request_duration_seconds", "histogram", "How long requests took.")
-	for _, s := range order {
-		h := requests[s]
-		for i, bound := range bounds {
-			fmt.Fprintf(&out, "%s_bucket{%s,le=\"%g\"} %d\n", name, s, bound, h.atMost[i])
-		}
-		fmt.Fprintf(&out, "%s_bucket{%s,le=\"+Inf\"} %d\n", name, s, h.count)
-		fmt.Fprintf(&out, "%s_sum{%s} %g\n%[1]s_count{%[2]s} %[4]d\n", name, s, h.seconds, h.count)
-	}
-	begin("http_rate_limited_total", "counter", "Requests that were refused for coming too fast.")
-	fmt.Fprintln(&out, name, limited)
-	begin("http_requests_in_flight", "gauge", "Requests that are being answered.")
-	fmt.Fprintln(&out, name, m.inFlight.Load())
-	begin("background_faults_total", "counter", "Faults that failed no request, such as a model's.")
-	fmt.Fprintln(&out, name, m.faults.Load())
+func (m measures) exposition() file {
+	var out bytes.Buffer
+	m.set.WritePrometheus(&out)
 	return file{metricsType, out.Bytes()}
 }

@@ -13,14 +13,14 @@ import (
 
 // A Monitor counts and logs what a server does. It never logs an error's words, which may quote what is remembered.
 type Monitor struct {
-	metrics
+	measures
 	log  *slog.Logger // nil if there is none
 	warn func(error)
 }
 
 // NewMonitor returns a monitor that writes lines of JSON to logs. If that is nil, faults go to warn, if that is not.
 func NewMonitor(logs io.Writer, warn func(error)) *Monitor {
-	m := &Monitor{metrics: metrics{requests: map[series]histogram{}}, warn: warn}
+	m := &Monitor{measures: newMeasures(), warn: warn}
 	if logs != nil {
 		m.log = slog.New(slog.NewJSONHandler(logs, nil))
 	}
@@ -35,7 +35,7 @@ func (m *Monitor) record(level slog.Level, event string, attrs ...slog.Attr) {
 
 // Warn hears of a fault that fails no request.
 func (m *Monitor) Warn(err error) {
-	m.faults.Add(1)
+	m.faults.Inc()
 	m.record(slog.LevelWarn, "background fault", causeOf(err)...)
 	if m.log == nil && m.warn != nil {
 		m.warn(err)

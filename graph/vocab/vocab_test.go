@@ -2,6 +2,7 @@ package vocab
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -62,9 +63,12 @@ func TestEveryWordFoldsToItsEntry(t *testing.T) {
 }
 
 func TestParseRefusesFaults(t *testing.T) {
-	for _, text := range []string{"owns sngle", "owns = has\nholds = has", "owns < owns"} {
-		if _, err := parse(text); err == nil {
-			t.Errorf("parse(%q) gave no error", text)
+	for text, says := range map[string]string{
+		"owns sngle": `unknown trait "sngle"`, "owns = has\nholds = has": "has already stands for owns",
+		"owns < owns": "owns already stands for owns",
+	} {
+		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("parse(%q) gives %v, want %s", text, err, says)
 		}
 	}
 }

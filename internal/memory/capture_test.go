@@ -150,8 +150,8 @@ func TestBookmarkStaysUntilTheTextIsSafe(t *testing.T) {
 	s.say("user", "Two.")
 	s.ok(s.Resume(t.Context()))
 	s.ok(os.WriteFile(s.state().Path("inbox"), nil, 0o600))
-	if _, _, err := s.Capture(t.Context(), s.capture); err == nil {
-		t.Fatal("no error without an inbox")
+	if _, _, err := s.Capture(t.Context(), s.capture); !errors.As(err, new(*fs.PathError)) {
+		t.Fatalf("without an inbox, the error is %v", err)
 	}
 	s.ok(os.Remove(s.state().Path("inbox")))
 	if got := s.stop(); got.Episodes != 2 {

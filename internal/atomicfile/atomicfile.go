@@ -22,16 +22,17 @@ func IsDraft(name string) bool {
 // RemoveDrafts removes the drafts in dir, if it exists. A write that is still filling one of them fails.
 func RemoveDrafts(dir string) error {
 	entries, err := os.ReadDir(dir)
-	err = unlessMissing(err)
+	err = UnlessMissing(err)
 	for _, entry := range entries {
 		if entry.Type().IsRegular() && IsDraft(entry.Name()) {
-			err = errors.Join(err, unlessMissing(os.Remove(filepath.Join(dir, entry.Name()))))
+			err = errors.Join(err, UnlessMissing(os.Remove(filepath.Join(dir, entry.Name()))))
 		}
 	}
 	return err
 }
 
-func unlessMissing(err error) error {
+// UnlessMissing returns err, unless it only says that a file is not there.
+func UnlessMissing(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

@@ -24,7 +24,7 @@ func Create(path string, fill func(draft string) error) error {
 
 func createNamed(path string, fill func(draft string) error) error {
 	name := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".part")
-	if err := unlessMissing(os.Remove(name)); err != nil {
+	if err := UnlessMissing(os.Remove(name)); err != nil {
 		return err
 	}
 	draft, err := os.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)

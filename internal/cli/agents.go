@@ -92,7 +92,7 @@ func (a *app) controls(change func(context.Context, reader) error) func(*cobra.C
 		case err != nil:
 			return err
 		case a.json:
-			return a.out.json(map[string]any{"silences": orEmpty(pauses)})
+			return a.out.json(map[string]any{"silences": ops.OrEmpty(pauses)})
 		case len(pauses) == 0:
 			a.out.line("", styled(plain, "Capture is on everywhere."))
 		}
@@ -160,7 +160,7 @@ func (a *app) listScopes(ctx context.Context, r reader) error {
 		return err
 	}
 	if a.json {
-		return a.out.json(map[string]any{"scopes": summaries, "former": orEmpty(former)})
+		return a.out.json(map[string]any{"scopes": summaries, "former": ops.OrEmpty(former)})
 	}
 	var rows [][]cell
 	for _, s := range summaries {

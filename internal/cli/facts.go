@@ -153,7 +153,7 @@ func (a *app) path() *cobra.Command {
 func (a *app) printFacts(ctx context.Context, r reader, facts []graph.Fact, layout layout, none string) error {
 	switch {
 	case a.json:
-		return a.out.json(map[string]any{"facts": orEmpty(facts)})
+		return a.out.json(map[string]any{"facts": ops.OrEmpty(facts)})
 	case len(facts) == 0:
 		return a.explainEmpty(ctx, r, none)
 	}
@@ -284,7 +284,7 @@ func (a *app) gizmo() *cobra.Command {
 		case err != nil:
 			return err
 		case a.json:
-			return a.out.json(map[string][]json.RawMessage{"results": orEmpty(results)})
+			return a.out.json(map[string][]json.RawMessage{"results": ops.OrEmpty(results)})
 		case len(results) == 0:
 			return a.explainEmpty(ctx, r, "The script found nothing.")
 		}

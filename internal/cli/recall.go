@@ -65,7 +65,7 @@ func (a *app) recall() *cobra.Command {
 		case err != nil:
 			return err
 		case a.json:
-			return a.out.json(answer{Results: orEmpty(results)})
+			return a.out.json(answer{Results: ops.OrEmpty(results)})
 		case len(results) == 0:
 			return a.explainEmpty(ctx, r, "Nothing remembered bears on that.")
 		}
@@ -124,7 +124,7 @@ func (a *app) recallBatch(ctx context.Context, r reader, req query.Request) erro
 		} else if reply.Results, err = ops.Recall.Call(ctx, r, view, ops.RecallIn(req)); err != nil {
 			return err
 		}
-		reply.Results = orEmpty(reply.Results)
+		reply.Results = ops.OrEmpty(reply.Results)
 		if err := cmp.Or(a.out.jsonLine(reply), a.out.Flush()); err != nil {
 			return err
 		}

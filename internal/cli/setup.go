@@ -188,7 +188,7 @@ func (a *app) changeHost(host setup.Host, r setupRequest) (*hostRun, error) {
 	if a.say(r.outcome(host, changed)); changed && !r.dryRun && !r.remove {
 		a.hint(host.Next)
 	}
-	return &hostRun{Host: host.Name, Changes: orEmpty(plan.Changes), Applied: !r.dryRun}, nil
+	return &hostRun{Host: host.Name, Changes: ops.OrEmpty(plan.Changes), Applied: !r.dryRun}, nil
 }
 
 // carryOut shows a plan, and applies it unless this is a dry run.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yore/yore/internal/memory"
+	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/setup"
 )
 
@@ -77,7 +78,7 @@ func (a *app) offerDeletion(ctx context.Context, r *uninstallRun, unwired bool) 
 	if err != nil {
 		return err
 	}
-	r.Store, r.Data = m.Location(), orEmpty(m.Belongings(ctx))
+	r.Store, r.Data = m.Location(), ops.OrEmpty(m.Belongings(ctx))
 	if m.File() == "" {
 		a.say("The store is at " + r.Store + ", and stays there.")
 	}

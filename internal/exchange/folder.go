@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -71,7 +70,7 @@ func (d draft) abandoned() bool { return time.Since(d.changed) > draftLife }
 func sweep(drafts []draft, purge bool) (err error) {
 	for _, d := range drafts {
 		if purge || d.abandoned() {
-			err = errors.Join(err, unlessMissing(os.Remove(d.path)))
+			err = errors.Join(err, atomicfile.UnlessMissing(os.Remove(d.path)))
 		}
 	}
 	return err
@@ -82,13 +81,13 @@ func list(root string, scopes []graph.Scope) (files []file, drafts []draft, _ er
 	for _, scope := range scopes {
 		for _, s := range []shelf{{scope, false}, {scope, true}} {
 			entries, err := os.ReadDir(s.path(root))
-			if unlessMissing(err) != nil {
+			if atomicfile.UnlessMissing(err) != nil {
 				return nil, nil, err
 			}
 			for _, entry := range entries {
 				path := filepath.Join(s.path(root), entry.Name())
 				switch info, err := entry.Info(); {
-				case unlessMissing(err) != nil:
+				case atomicfile.UnlessMissing(err) != nil:
 					return nil, nil, err
 				case err != nil || !info.Mode().IsRegular():
 				case fileName().MatchString(entry.Name()):
@@ -221,11 +220,4 @@ func writeAtomically(path string, data []byte) error {
 		return fmt.Errorf("cannot write to the folder; check its space and permissions, and sync again: %w", err)
 	}
 	return nil
-}
-
-func unlessMissing(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }

@@ -5,9 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -49,7 +47,7 @@ func (f Folder) Path(file string) string {
 func (f Folder) Read(name string, v any) error {
 	data, err := os.ReadFile(f.Path(name + extension))
 	if err != nil || len(data) == 0 { // a power cut can empty what was not synced
-		return unlessMissing(err)
+		return atomicfile.UnlessMissing(err)
 	}
 	if err := json.Unmarshal(data, v); err != nil {
 		return fmt.Errorf("%s is damaged; delete it: %w", f.Path(name+extension), err)
@@ -93,7 +91,9 @@ func Update[T any](ctx context.Context, f Folder, name string, change func(*T)) 
 }
 
 // Remove deletes the named value, if there is one.
-func (f Folder) Remove(name string) error { return unlessMissing(os.Remove(f.Path(name + extension))) }
+func (f Folder) Remove(name string) error {
+	return atomicfile.UnlessMissing(os.Remove(f.Path(name + extension)))
+}
 
 // List returns the names that begin with group and a slash, in order.
 func (f Folder) List(group string) ([]string, error) {
@@ -104,7 +104,7 @@ func (f Folder) List(group string) ([]string, error) {
 			names = append(names, group+"/"+name)
 		}
 	}
-	return names, unlessMissing(err)
+	return names, atomicfile.UnlessMissing(err)
 }
 
 // Lock waits for the named lock until ctx ends.
@@ -132,11 +132,4 @@ func (f Folder) RemoveDrafts(group string) error { return atomicfile.RemoveDraft
 func (f Folder) prepare(file string) (path string, err error) {
 	path = f.Path(file)
 	return path, os.MkdirAll(filepath.Dir(path), 0o700)
-}
-
-func unlessMissing(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }

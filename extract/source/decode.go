@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/yore/yore/extract/source/internal/sqlite"
 )
 
 // headBytes is how much of an input its format is judged by.
@@ -17,6 +19,7 @@ const headBytes = 64 << 10
 var (
 	errBinary   = errors.New("this is a binary file; yore reads Markdown, plain text and JSON, so convert it to text")
 	errZstd     = errors.New("the file is compressed with zstd; run `zstd -dc FILE | yore ingest -`")
+	errPacked   = errors.New("a zip file or a database is read only as a file of its own; save or unpack it, and give its path")
 	errEncoding = errors.New("the text is not UTF-8, and no byte order mark says what it is; save it as UTF-8, " +
 		"or convert it, as in `iconv -f WINDOWS-1252 -t UTF-8`")
 )
@@ -36,6 +39,8 @@ func newInput(r io.Reader, f file) (*input, error) {
 		return nil, err
 	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")):
 		return nil, errZstd
+	case bytes.HasPrefix(head, []byte(zipMagic)), bytes.HasPrefix(head, []byte(sqlite.Magic)):
+		return nil, errPacked
 	case bytes.HasPrefix(head, []byte("%PDF-")), manyZeros(head) && bytes.Contains(head, []byte{0, 0}):
 		return nil, errBinary
 	}

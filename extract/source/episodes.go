@@ -2,11 +2,14 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"iter"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -49,10 +52,18 @@ func invalid(err error) error {
 
 func readEpisodes(in *input) iter.Seq[Item] {
 	return func(yield func(Item) bool) {
+		seen := namesakes{}
 		for rec := range records(in) {
 			item := Item{Line: rec.line, Err: rec.err}
 			if rec.err == nil {
 				item.Episode, item.Err = decodeEpisode(rec.data)
+			}
+			if e := &item.Episode; e.ID != "" && (!e.At.IsZero() || !in.modified.IsZero()) {
+				if place := seen.place(e); place > 1 {
+					id := fmt.Sprint(e.ID, "#", place)
+					item.Notice, e.ID = fmt.Sprintf("an earlier episode has the id %.80q and the same date, so this one "+
+						"is kept as %.90q; to replace the other, give it a later date", e.ID, id), id
+				}
 			}
 			if syntax, ok := errors.AsType[*json.SyntaxError](item.Err); ok {
 				item.Line += bytes.Count(rec.data[:max(syntax.Offset-1, 0)], []byte("\n"))
@@ -64,18 +75,49 @@ func readEpisodes(in *input) iter.Seq[Item] {
 	}
 }
 
-// An episodeJSON is an episode as people write it: with any spelling of its date, and numbers for some names.
+// namesakes are the different episodes of one file that share a scope, an id and a date, all by their hashes. As
+// revisions of one episode, all but the last would vanish.
+type namesakes map[uint64][]uint64
+
+var seed = maphash.MakeSeed()
+
+// place returns which of its namesakes e is, from 1.
+func (n namesakes) place(e *graph.Episode) int {
+	name := maphash.String(seed, fmt.Sprint(e.Scope, "\x00", e.ID, "\x00", e.At.UnixMicro()))
+	said, _ := json.Marshal([]any{e.Text, e.Turns, e.Facts}) // as it was just decoded
+	content := maphash.Bytes(seed, said)
+	if !slices.Contains(n[name], content) {
+		n[name] = append(n[name], content)
+	}
+	return slices.Index(n[name], content) + 1
+}
+
+// An episodeJSON is an episode as people write it: with any spelling of its date, numbers for some names, and text for
+// numbers.
 type episodeJSON struct {
 	graph.Episode
-	ID    scalar `json:"id"`
-	At    scalar `json:"at"`
+	ID     scalar        `json:"id"`
+	Pinned lenient[bool] `json:"pinned"`
+
+	At        scalar `json:"at"`
+	CreatedAt scalar `json:"created_at"`
+	CamelCase scalar `json:"createdAt"`
+	Created   scalar `json:"created"`
+	Timestamp scalar `json:"timestamp"`
+	Date      scalar `json:"date"`
+
 	Turns []struct {
 		graph.Turn
 		ID scalar `json:"id"`
 	} `json:"turns"`
 	Facts []struct {
 		graph.Claim
-		Object scalar `json:"object"`
+		Subject    scalar            `json:"subject"`
+		Object     scalar            `json:"object"`
+		Confidence lenient[*float64] `json:"confidence"`
+		Importance lenient[*float64] `json:"importance"`
+		Exclusive  lenient[bool]     `json:"exclusive"`
+		Ended      lenient[bool]     `json:"ended"`
 	} `json:"facts"`
 
 	Scopes json.RawMessage `json:"scopes"` // as reads spell it; ignored, it would send the text to a wider scope
@@ -90,20 +132,44 @@ func decodeEpisode(data []byte) (graph.Episode, error) {
 		return graph.Episode{}, errors.New(`an episode is in one scope: give "scope", not "scopes"`)
 	}
 	e := given.Episode
-	e.ID, e.Dating = string(given.ID), graph.DateStated
+	e.ID, e.Dating, e.Pinned = string(given.ID), graph.DateStated, given.Pinned.value
 	for _, t := range given.Turns {
 		t.Turn.ID = string(t.ID)
 		e.Turns = append(e.Turns, t.Turn)
 	}
 	for _, f := range given.Facts {
-		f.Claim.Object = string(f.Object)
+		f.Claim.Subject, f.Claim.Object = string(f.Subject), string(f.Object)
+		f.Claim.Confidence, f.Claim.Importance = f.Confidence.value, f.Importance.value
+		f.Claim.Exclusive, f.Claim.Ended = f.Exclusive.value, f.Ended.value
 		e.Facts = append(e.Facts, f.Claim)
 	}
 	var err error
-	if e.At, err = parseAt(string(given.At)); err != nil {
-		return graph.Episode{}, fmt.Errorf(`"at": %w`, err)
+	e.At, err = given.date()
+	return e, err
+}
+
+// date reads the first of the keys that programs give a date under.
+func (j *episodeJSON) date() (time.Time, error) {
+	keys := []string{"at", "created_at", "createdAt", "created", "timestamp", "date"}
+	for i, value := range []scalar{j.At, j.CreatedAt, j.CamelCase, j.Created, j.Timestamp, j.Date} {
+		if at, err := parseAt(string(value)); err != nil {
+			return at, fmt.Errorf("%q: %w", keys[i], err)
+		} else if !at.IsZero() {
+			return at, nil
+		}
 	}
-	return e, nil
+	return time.Time{}, nil
+}
+
+// A lenient is a number or a boolean that may be given as text, as spreadsheets and shell scripts do.
+type lenient[T bool | *float64] struct{ value T }
+
+func (l *lenient[T]) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) == nil && json.Unmarshal([]byte(cmp.Or(strings.ToLower(text), "null")), &l.value) == nil {
+		return nil
+	}
+	return json.Unmarshal(data, &l.value)
 }
 
 // parseAt reads a date that a program wrote, which is in UTC unless it says otherwise.

@@ -21,6 +21,9 @@ var formats = []struct {
 	read    reader
 }{
 	{isLog, readLog},
+	{isChatGPT, readExport[chatGPTChat]},
+	{isClaudeAI, readExport[claudeAIRecord]},
+	{isMem0, readExport[mem0Record]},
 	{isTranscript, readTranscript},
 	{isMCPMemory, readMCPMemory},
 	{isEpisodes, readEpisodes},

@@ -27,8 +27,16 @@ func readNote(in *input) iter.Seq[Item] {
 			return
 		}
 		f := note.File{ID: in.id, Name: in.name, Modified: in.modified, Zone: time.Local, InFolder: in.found}
-		for _, part := range note.Parse(f, string(data)) {
-			if !yield(Item{Episode: part.Episode, Err: part.Err}) {
+		var whole *Note
+		if in.id != "" {
+			whole = &Note{ID: in.id, Path: in.path, Stamp: Stamp{in.size, in.modified.UTC()}}
+		}
+		parts := note.Parse(f, string(data))
+		if len(parts) == 0 && whole != nil {
+			yield(Item{Note: whole})
+		}
+		for _, part := range parts {
+			if !yield(Item{Episode: part.Episode, Err: part.Err, Note: whole, Edited: part.Edited}) {
 				return
 			}
 		}

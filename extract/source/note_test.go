@@ -34,8 +34,9 @@ func TestNotes(t *testing.T) {
 	} {
 		var got []string
 		for item := range ReadFS(t.Context(), fstest.MapFS{c.name: {Data: []byte(c.content), ModTime: modified}}, ".") {
-			e := item.Episode
-			got = append(got, fmt.Sprintf("%s %s %s %v %s", e.ID, e.At.Format("01-02"), e.Kind, e.Paths, e.Text))
+			if e := item.Episode; e.ID != "" {
+				got = append(got, fmt.Sprintf("%s %s %s %v %s", e.ID, e.At.Format("01-02"), e.Kind, e.Paths, e.Text))
+			}
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%q:\ngot  %q\nwant %q", c.content, got, c.want)

@@ -51,7 +51,7 @@ func isJSONLines(head []byte) bool {
 	switch {
 	case !startsLikeJSON(head):
 		return true
-	case head[0] == '[':
+	case head[0] == '[', bytes.Contains(head, []byte("}\r{")):
 		return false
 	case len(rest) == 0 || json.Valid(first):
 		return true

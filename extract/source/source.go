@@ -17,7 +17,8 @@ import (
 	"github.com/yore/yore/graph"
 )
 
-// An Item is one episode or record, or one line or file that could not be read.
+// An Item is one episode or record, or one line or file that could not be read. It may also hold only a Notice, or
+// only a Note that is empty.
 type Item struct {
 	Episode graph.Episode // its Scope is empty unless the input states one
 	Record  *graph.Record // in place of Episode, for a line of an exported log
@@ -26,6 +27,12 @@ type Item struct {
 	Line    int   // where it starts, from 1; 0 for a file as a whole
 	Offset  int64 // bytes consumed so far, out of Size
 	Err     error // names the file and line; reading goes on, unless it is the context's error
+
+	Notice   string // what the user should know of how the file was read; it names the file
+	Personal bool   // it is about the user, wherever it is read, and not about the project at hand
+	Note     *Note  // which the episode is part of, if it is a note in a file
+	// Edited is when a part of a note last changed. It is zero for the record of a day, which an edit only corrects.
+	Edited time.Time
 
 	exchange int // its number in its conversation
 }
@@ -39,6 +46,21 @@ type Place struct {
 	Remote  string   // the address of the repository at Start
 }
 
+// Position names the item's file and line.
+func (item *Item) Position() string {
+	if item.Line > 0 {
+		return fmt.Sprintf("%s, line %d", item.File, item.Line)
+	}
+	return item.File
+}
+
+// A Note is a file whose episodes are all those that have its ID, alone or before a "#".
+type Note struct {
+	ID    string
+	Path  string // absolute; empty if it is not on a disk
+	Stamp Stamp
+}
+
 // Read reads a stream, such as standard input, that messages call name. A stream has no place and no modification
 // time, so episodes that state no id or date are left without.
 func Read(ctx context.Context, r io.Reader, name string) iter.Seq[Item] {
@@ -47,8 +69,10 @@ func Read(ctx context.Context, r io.Reader, name string) iter.Seq[Item] {
 
 // A file is what is known of an input besides its content.
 type file struct {
-	name     string    // for messages
-	id       string    // of the note that it may hold
+	name     string // for messages
+	id       string // of the note that it may hold
+	path     string // absolute, if it is on a disk
+	size     int64
 	modified time.Time // zero if unknown
 	found    bool      // met in a folder rather than named, so skipped if it is not for us
 }
@@ -86,13 +110,18 @@ func (s *scan) read(r io.Reader, f file) {
 		return
 	}
 	for item := range read(in) {
-		if item.Err == nil && item.Record == nil {
-			item.Err = f.complete(&item.Episode)
-		}
-		if !s.emit(f, item) {
+		if !s.offer(f, item) {
 			return
 		}
 	}
+}
+
+// offer emits what a reader found, once it is complete.
+func (s *scan) offer(f file, item Item) bool {
+	if item.Err == nil && item.Record == nil && (item.Note == nil || item.Episode.ID != "") {
+		item.Err = f.complete(&item.Episode)
+	}
+	return s.emit(f, item)
 }
 
 // complete dates an episode by its file if nothing else does, and validates it.
@@ -117,11 +146,10 @@ func (s *scan) emit(f file, item Item) bool {
 	}
 	item.File, item.Offset = f.name, s.offset
 	if item.Err != nil {
-		place := f.name
-		if item.Line > 0 {
-			place = fmt.Sprintf("%s, line %d", f.name, item.Line)
-		}
-		item.Episode, item.Err = graph.Episode{}, fmt.Errorf("%s: %w", place, item.Err)
+		item.Episode, item.Err = graph.Episode{}, fmt.Errorf("%s: %w", item.Position(), item.Err)
+	}
+	if item.Notice != "" {
+		item.Notice = item.Position() + ": " + item.Notice
 	}
 	s.stopped = !s.yield(item)
 	return !s.stopped

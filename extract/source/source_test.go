@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,7 @@ func TestRead(t *testing.T) {
 		want          []string // each item's text, or "!" and the start of its error after the name
 	}{
 		{"lines", a + "\r\n\r\n" + b, []string{"a", "b"}},
+		{"lines of an old Mac", a + "\r" + b, []string{"a", "b"}},
 		{"bad line", a + "\n{oops}\n" + b, []string{"a", "!, line 2: not valid JSON", "b"}},
 		{"bad first line", `{"text":` + "\n" + a + "\n" + b, []string{"!, line 1: the JSON is cut off", "a", "b"}},
 		{"half-written", a + "\n" + `{"te`, []string{"a", "!, line 2: the JSON is cut off"}},
@@ -40,6 +42,9 @@ func TestRead(t *testing.T) {
 		{"indented", "{\n \"text\": \"}\\\"\"\n}\n" + b, []string{`}"`, "b"}},
 		{"wrong type", `{"text":1}`, []string{`!, line 1: "text" must be a string`}},
 		{"bad date", `{"text":"a","at":"2025-11-31"}`, []string{`!, line 1: "at"`}},
+		{"bad other date", `{"text":"a","date":"soon"}`, []string{`!, line 1: "date"`}},
+		{"no number", `{"facts":[{"confidence":"high"}]}`, []string{`!, line 1: "confidence" must be a number`}},
+		{"piped zip", zipped(t, "a.md", "a"), []string{"!: a zip file or a database is read only as a file"}},
 		{"long line", `{"text":"` + strings.Repeat("x", maxRecordBytes) + "\"}\n" + b, []string{"!, line 1: ", "b"}},
 		{"long note", strings.Repeat("x", graph.MaxEpisodeBytes+1), []string{"!: the note is over"}},
 		{"link", "[a](b) c", []string{"[a](b) c"}},
@@ -81,6 +86,10 @@ func TestDates(t *testing.T) {
 		{"a.md", "```\n# 2025-03-10\n```\n# Roadmap 2026", modified},
 		{"a.jsonl", `{"text":"x","at":1741600000}`, stated},
 		{"a.jsonl", `{"text":"x","at":"1741600000000"}`, stated},
+		{"a.jsonl", `{"text":"x","created_at":"2025-03-10T09:00:00Z"}`, stated},
+		{"a.jsonl", `{"text":"x","timestamp":1741600000}`, stated},
+		{"a.jsonl", `{"text":"x","date":"10 March 2025"}`, stated},
+		{"a.jsonl", `{"text":"x","date":"2024-01-01","at":"2025-03-10"}`, stated},
 		{"a.jsonl", `{"text":"x","at":null}`, modified},
 	} {
 		fsys := fstest.MapFS{c.name: {Data: []byte(c.content), ModTime: mtime}}
@@ -96,6 +105,7 @@ func TestFolder(t *testing.T) {
 	dir, note := t.TempDir(), &fstest.MapFile{Data: []byte("x")}
 	if err := os.CopyFS(dir, fstest.MapFS{
 		"a/memory/n.md": note, "b/memory/n.md": note, ".git/n.md": note, "node_modules/n.md": note, "a/main.go": note,
+		"a/vm.json":      {Data: []byte(`{"id":"vm","memory":"2Gi"}`)},
 		"a/package.json": {Data: []byte(`{"name":"x"}`)}, "a/photo.md": {Data: make([]byte, 99)},
 	}); err != nil {
 		t.Fatal(err)
@@ -111,6 +121,58 @@ func TestFolder(t *testing.T) {
 	}
 	if err := slices.Collect(ReadPath(t.Context(), "gone.md"))[0].Err; !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("missing file: %v", err)
+	}
+}
+
+func TestWhatAFolderLeavesOutIsNamed(t *testing.T) {
+	dir, note := t.TempDir(), &fstest.MapFile{Data: []byte("x")}
+	if err := os.CopyFS(dir, fstest.MapFS{
+		".git/HEAD": note, ".gitignore": {Data: []byte("dist/\ndiary.md")},
+		"notes/a.md": note, "notes/dist/b.md": note, "notes/diary.md": note, "vault/c.md": note,
+	}); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+	if err := os.Symlink("../vault", "notes/shop"); err != nil {
+		t.Skip(err)
+	}
+	for name, want := range map[string][]string{
+		"notes": {"notes/a.md", "notes/shop: this link to a folder was not followed; name it to have it read",
+			"notes: left out what git ignores (diary.md, dist); name a path to have it read"},
+		"notes/shop": {"notes/shop/c.md"}, "notes/dist": {"notes/dist/b.md"}, "notes/diary.md": {"notes/diary.md"},
+	} {
+		var got []string
+		for item := range ReadPath(t.Context(), name) {
+			got = append(got, filepath.ToSlash(cmp.Or(item.Notice, item.File)))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestEpisodesWithOneIDAndDateAreAllKept(t *testing.T) {
+	var got []string
+	for _, item := range readAll("in", `{"id":"a","at":"2025-03-10","text":"x"}
+{"id":"a","at":"2025-03-10","text":"y"}
+{"id":"a","at":"2025-03-10","text":"x"}
+{"id":"a","at":"2025-03-11","text":"z"}`) {
+		got = append(got, fmt.Sprint(item.Episode.ID, " ", item.Notice != ""))
+	}
+	if want := []string{"a false", "a#2 true", "a false", "a false"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNumbersGivenAsText(t *testing.T) {
+	got, err := DecodeEpisodes([]byte(`{"pinned":"TRUE","facts":[{"subject":7,"predicate":"is","object":"odd",
+		"confidence":"0.8","importance":"","exclusive":"true","from":2019}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c := got[0].Facts[0]; !got[0].Pinned || c.Subject != "7" || *c.Confidence != 0.8 || c.Importance != nil ||
+		!c.Exclusive || c.From.String() != "2019" {
+		t.Errorf("got %+v", got[0])
 	}
 }
 

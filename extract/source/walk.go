@@ -4,26 +4,17 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"io/fs"
 	"iter"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"github.com/yore/yore/extract/source/internal/gitignore"
+	"github.com/yore/yore/extract/source/internal/sqlite"
 )
-
-// dependencyFolders hold other people's files, whose READMEs are not the user's notes.
-var dependencyFolders = []string{"node_modules", "vendor", "venv", "site-packages", "__pycache__"}
-
-// toolOutputFolder is where Claude Code keeps long tool output, as text files beside a transcript.
-const toolOutputFolder = "tool-results"
-
-// claudeFolder is the one hidden folder that a walk enters, and only for the instructions in it: the rest is settings,
-// commands and, in a home folder, the transcripts of every project.
-const claudeFolder = ".claude"
-
-var claudeInstructions = []string{"CLAUDE.md", "rules"}
 
 // ReadPath reads a file, or the notes and episode files in and below a folder, in the order of their names.
 func ReadPath(ctx context.Context, name string) iter.Seq[Item] {
@@ -36,7 +27,7 @@ func ReadPath(ctx context.Context, name string) iter.Seq[Item] {
 // ReadFS is ReadPath within fsys. A note's id is its path there.
 func ReadFS(ctx context.Context, fsys fs.FS, root string) iter.Seq[Item] {
 	return run(ctx, func(s *scan) {
-		s.walk(tree{fsys, func(p string) file { return file{name: p, id: p} }}, root)
+		s.walk(tree{fsys: fsys, describe: func(p string) file { return file{name: p, id: p} }}, root)
 	})
 }
 
@@ -44,8 +35,8 @@ func ReadFS(ctx context.Context, fsys fs.FS, root string) iter.Seq[Item] {
 func Size(name string) int64 {
 	t, root := locate(name)
 	var size int64
-	for e := range entries(t.fsys, root) {
-		if e.err == nil && e.info.Mode().IsRegular() {
+	for e := range t.entries(root) {
+		if e.isFile() && e.info.Mode().IsRegular() {
 			size += e.info.Size()
 		}
 	}
@@ -56,6 +47,7 @@ func Size(name string) int64 {
 type tree struct {
 	fsys     fs.FS
 	describe func(path string) file
+	around   gitignore.Rules
 }
 
 // locate returns a tree that holds the named file or folder, and its path in that tree.
@@ -69,8 +61,9 @@ func locate(name string) (t tree, root string) {
 	}
 	canonical := canonicalPath(dir)
 	return tree{os.DirFS(dir), func(p string) file {
-		return file{name: filepath.Join(dir, p), id: noteID(filepath.Join(canonical, p))}
-	}}, root
+		abs := filepath.Join(canonical, p)
+		return file{name: filepath.Join(dir, p), id: noteID(abs), path: abs}
+	}, gitignore.Around(canonical)}, root
 }
 
 // canonicalPath spells a folder the same from every working directory and through every link, as far as it can.
@@ -94,23 +87,38 @@ func noteID(abs string) string {
 }
 
 func (s *scan) walk(t tree, root string) {
-	for e := range entries(t.fsys, root) {
+	var ignored []string
+	for e := range t.entries(root) {
 		f := t.describe(e.path)
 		f.found = e.path != root
-		if e.err != nil {
+		switch {
+		case e.err != nil:
 			s.fail(f, e.err)
-		} else {
+		case e.ignored:
+			ignored = append(ignored, e.path)
+		case e.info.IsDir():
+			s.emit(f, Item{Notice: "this link to a folder was not followed; name it to have it read"})
+		default:
 			s.open(t.fsys, e, f)
 		}
 		if !s.active() {
 			return
 		}
 	}
+	if n := len(ignored); n > 0 {
+		const shown = 3
+		if n > shown {
+			ignored = append(ignored[:shown], fmt.Sprint("and ", n-shown, " more"))
+		}
+		s.emit(t.describe(root), Item{
+			Notice: fmt.Sprintf("left out what git ignores (%s); name a path to have it read", strings.Join(ignored, ", ")),
+		})
+	}
 }
 
 func (s *scan) open(fsys fs.FS, e entry, f file) {
 	if e.info.Mode().IsRegular() {
-		f.modified = e.info.ModTime()
+		f.size, f.modified = e.info.Size(), e.info.ModTime()
 	} else {
 		f.id = "" // a pipe carries something else each time
 	}
@@ -122,53 +130,20 @@ func (s *scan) open(fsys fs.FS, e entry, f file) {
 		return
 	}
 	defer func() { _ = r.Close() }()
-	s.read(r, f)
-}
-
-// An entry is a file to read, or the reason that a file or folder cannot be read.
-type entry struct {
-	path string
-	info fs.FileInfo
-	err  error
-}
-
-// entries lists root if it is a file, else the files below it that may be notes. It follows links to files only.
-func entries(fsys fs.FS, root string) iter.Seq[entry] {
-	return func(yield func(entry) bool) {
-		// Errors are yielded, so the walk itself returns none.
-		_ = fs.WalkDir(fsys, root, func(p string, d fs.DirEntry, err error) error {
-			e, found := entry{path: p, err: err}, p != root
-			if err == nil {
-				switch skip := found && ignored(p, d); {
-				case skip && d.IsDir():
-					return fs.SkipDir
-				case skip || d.IsDir():
-					return nil
-				}
-				e.info, e.err = fs.Stat(fsys, p)
-				if found && e.err == nil && !e.info.Mode().IsRegular() {
-					return nil
-				}
-			}
-			if !yield(e) {
-				return fs.SkipAll
-			}
-			return nil
-		})
+	magic := make([]byte, len(sqlite.Magic))
+	at, seeks := r.(io.ReaderAt)
+	if seeks {
+		_, _ = at.ReadAt(magic, 0) // a pipe or a short file is neither
 	}
-}
-
-func ignored(p string, d fs.DirEntry) bool {
-	switch name := d.Name(); {
-	case path.Base(path.Dir(p)) == claudeFolder:
-		return !slices.Contains(claudeInstructions, name)
-	case name == claudeFolder:
-		return !d.IsDir()
-	case strings.HasPrefix(name, "."):
-		return true
-	case d.IsDir():
-		return slices.Contains(dependencyFolders, name) || name == toolOutputFolder
+	switch {
+	case strings.HasPrefix(string(magic), zipMagic):
+		err = s.readArchive(e, at, f)
+	case string(magic) == sqlite.Magic:
+		err = s.readDatabase(fsys, e, at, f)
 	default:
-		return kindOf(name) == otherFile
+		s.read(r, f)
+	}
+	if err != nil {
+		s.fail(f, err)
 	}
 }

@@ -19,8 +19,12 @@ func (a *app) ingest() *cobra.Command {
 		Aliases: []string{"import"},
 		Short:   "Save files and folders of summaries, notes and transcripts",
 		Long: `Save the episodes in files and folders, and then read facts out of them. A PATH of - is standard input.
-The format is detected. A bad line is reported and the rest is kept. Running it again adds only what is new.`,
+The format is detected. A bad line is reported and the rest is kept. Running it again adds only what is new.
+
+It reads Markdown and text, episodes as JSON, agents' transcripts, the data exports of ChatGPT and Claude.ai (zipped or
+not), mem0's memories, claude-mem's database and Basic Memory's notes. In a folder it leaves out what git ignores.`,
 		Example: `  yore ingest notes/
+  yore ingest ~/Downloads/chatgpt-export.zip ~/.claude-mem/claude-mem.db
   yore ingest sessions.jsonl --extractor ollama
   echo '{"at": "2025-03-10", "text": "Search uses Redis."}' | yore ingest -`,
 		Args:              between(1, math.MaxInt),

@@ -12,6 +12,7 @@ import (
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/batch"
+	"github.com/yore/yore/internal/notes"
 	"github.com/yore/yore/internal/ops"
 )
 
@@ -59,7 +60,7 @@ func Captured(input Input, keep func(*source.Item) bool) Input {
 
 // SaveInputs saves the episodes of inputs in batches. A bad line or file is not an error: the observer is warned, it
 // counts as Skipped, and the rest is kept.
-func (w *Write) SaveInputs(ctx context.Context, opts ops.WriteOptions, inputs []Input) error {
+func (w *Write) SaveInputs(ctx context.Context, opts ops.WriteOptions, inputs []Input, reviser *notes.Reviser) error {
 	var total int64
 	for _, input := range inputs {
 		total += input.size
@@ -70,7 +71,7 @@ func (w *Write) SaveInputs(ctx context.Context, opts ops.WriteOptions, inputs []
 	if w.settings.AtServer {
 		batches.Least = batch.MinRequestWeight
 	}
-	err := batches.Run(ctx, w.admitted(ctx, inputs, opts.Scope, routes), func(items []arrival) error {
+	err := batches.Run(ctx, w.admitted(ctx, inputs, opts.Scope, routes, reviser), func(items []arrival) error {
 		if err := log.add(ctx, items); err != nil {
 			return err
 		}
@@ -80,6 +81,9 @@ func (w *Write) SaveInputs(ctx context.Context, opts ops.WriteOptions, inputs []
 		w.Observer.Progress(ops.Progress{Stage: ops.Saving, Done: items[len(items)-1].Offset, Total: total})
 		return nil
 	})
+	if err == nil {
+		err = reviser.Finish(ctx, w.Receipt.Blocked > 0)
+	}
 	if err != nil {
 		return err
 	}
@@ -94,19 +98,19 @@ type arrival struct {
 }
 
 // admitted yields the items of all inputs, each admitted or else with an error, and with offsets that run on.
-func (w *Write) admitted(ctx context.Context, inputs []Input, only graph.Scope, routes *router) iter.Seq[arrival] {
+func (w *Write) admitted(
+	ctx context.Context, inputs []Input, only graph.Scope, routes *router, reviser *notes.Reviser,
+) iter.Seq[arrival] {
 	return func(yield func(arrival) bool) {
 		var base int64
 		for _, input := range inputs {
-			for item := range input.items(ctx) {
+			for item := range reviser.Revise(ctx, w.scopeOf(input, source.Item{}, only), input.items(ctx)) {
 				item.Offset += base
+				item.Episode.Scope = w.scopeOf(input, item, only)
 				next := arrival{Item: &item}
-				if input.captured && only == "" {
-					item.Episode.Scope = w.settings.CaptureScope(cmp.Or(item.Episode.Scope, w.settings.Scope))
-				}
 				if item.Record != nil {
 					item.Err = Locate(within(item.Record.Scope, only), item)
-				} else if item.Err == nil {
+				} else if item.Err == nil && !IsEmpty(item.Episode) {
 					item.Err = Locate(w.admitItem(&next, only, routes), item)
 				}
 				if !yield(next) {
@@ -116,6 +120,20 @@ func (w *Write) admitted(ctx context.Context, inputs []Input, only graph.Scope, 
 			base += input.size
 		}
 	}
+}
+
+// scopeOf returns where an item goes, unless its directory places it.
+func (w *Write) scopeOf(input Input, item source.Item, only graph.Scope) graph.Scope {
+	scope := cmp.Or(item.Episode.Scope, only, w.settings.Scope)
+	switch {
+	case only != "":
+		return scope
+	case item.Personal:
+		return graph.User
+	case input.captured:
+		return w.settings.CaptureScope(scope)
+	}
+	return scope
 }
 
 func (w *Write) admitItem(item *arrival, only graph.Scope, routes *router) (err error) {
@@ -133,18 +151,18 @@ func (w *Write) admitItem(item *arrival, only graph.Scope, routes *router) (err 
 
 // Locate says in which file and line an error is.
 func Locate(err error, item source.Item) error {
-	switch {
-	case err == nil:
+	if err == nil {
 		return nil
-	case item.Line > 0:
-		return fmt.Errorf("%s, line %d: %w", item.File, item.Line, err)
 	}
-	return fmt.Errorf("%s: %w", item.File, err)
+	return fmt.Errorf("%s: %w", item.Position(), err)
 }
 
 func (w *Write) saveItems(ctx context.Context, items []arrival) error {
 	episodes := make([]write.Prepared, 0, len(items))
 	for _, item := range items {
+		if item.Notice != "" {
+			w.Observer.Notice(w.settings.Redaction().Text(item.Notice))
+		}
 		if item.Err == nil && item.prepared != (write.Prepared{}) {
 			episodes = append(episodes, item.prepared)
 		} else if item.Err != nil && ctx.Err() == nil {

@@ -28,6 +28,7 @@ var handlers = ops.NewTable(
 	ops.On(ops.Recall, (*Store).recall),
 	ops.On(ops.Show, (*Store).show),
 	ops.On(ops.Episode, (*Store).episode),
+	ops.On(ops.NoteParts, (*Store).noteParts),
 	ops.On(ops.Notes.Op, (*Store).notes),
 	ops.OnEach(ops.Notes, (*Store).eachNote),
 	ops.On(ops.Context, (*Store).context),

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/internal/briefing"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/query"
@@ -36,6 +37,11 @@ func (s *Store) show(ctx context.Context, view ops.View, in ops.ShowIn) (graph.E
 
 func (s *Store) episode(ctx context.Context, view ops.View, in ops.ID) (graph.Episode, error) {
 	return s.Graph.Episode(ctx, s.Resolve(view), in.ID)
+}
+
+func (s *Store) noteParts(ctx context.Context, view ops.View, in ops.NotePartsIn) ([][]read.NotePart, error) {
+	view.All = true // a write revives a session that has expired
+	return s.Graph.NoteParts(ctx, s.Resolve(view), in.IDs)
 }
 
 func (s *Store) notes(ctx context.Context, view ops.View, in ops.Nothing) ([]graph.Episode, error) {

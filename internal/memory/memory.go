@@ -19,6 +19,7 @@ import (
 	"github.com/yore/yore/internal/ingest"
 	"github.com/yore/yore/internal/local"
 	"github.com/yore/yore/internal/models"
+	"github.com/yore/yore/internal/notes"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/remote"
 	"github.com/yore/yore/internal/statedir"
@@ -67,7 +68,8 @@ func inStore(store *local.Store, name, statePath string) *Memory {
 	}
 	m.Recorder = capture.New(m.Settings, store, m.newWrite, statedir.Dir(statePath))
 	store.Graph.Erased = func(ctx context.Context, erased []graph.Purged) error {
-		return errors.Join(store.ForgetUses(ctx, erased), m.watched().PruneLedgers(ctx))
+		return errors.Join(store.ForgetUses(ctx, erased), m.watched().DropLedgers(),
+			notes.Forget(ctx, statedir.Dir(statePath), store.Graph.EpisodeIDs))
 	}
 	return m
 }

@@ -63,5 +63,5 @@ func (m *Memory) Watch(ctx context.Context, dir string, opts watch.Options) erro
 }
 
 func (m *Memory) watched() watch.Memory {
-	return watch.Memory{Settings: m.Settings, Graph: m.store.Graph.Graph, StatePath: m.statePath, Ingest: m.Ingest}
+	return watch.Memory{Scope: m.Settings.Scope, StatePath: m.statePath, Ingest: m.Ingest}
 }

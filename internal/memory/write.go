@@ -9,7 +9,9 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/ingest"
+	"github.com/yore/yore/internal/notes"
 	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/statedir"
 	"github.com/yore/yore/temporal"
 )
 
@@ -62,7 +64,7 @@ func (m *Memory) Ingest(ctx context.Context, opts ops.WriteOptions, inputs ...in
 	}
 	m.TakeInbox(ctx, opts.Observer)
 	w := m.newWrite(opts.Observer)
-	err := w.SaveInputs(ctx, opts, inputs)
+	err := w.SaveInputs(ctx, opts, inputs, &notes.Reviser{Memory: m, Redaction: m.Redaction(), State: statedir.Dir(m.statePath)})
 	if err == nil {
 		err = w.Finish(ctx, ingest.LongWait)
 	}

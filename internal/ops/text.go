@@ -5,6 +5,7 @@ import (
 
 	"github.com/yore/yore/extract/redact"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/query"
 )
 
@@ -15,9 +16,11 @@ var (
 
 	Recall = post[RecallIn, []query.Result]("recall", "Find the facts and passages that answer a question",
 		takes(WholeView), under("results"))
-	Show    = get[ShowIn, graph.Excerpt]("show", "Show a passage, a fact or an episode in its surroundings")
-	Episode = get[ID, graph.Episode]("episode", "Give one episode whole")
-	Notes   = list[Nothing]("notes", "List the episodes that someone wrote as text", "notes",
+	Show      = get[ShowIn, graph.Excerpt]("show", "Show a passage, a fact or an episode in its surroundings")
+	Episode   = get[ID, graph.Episode]("episode", "Give one episode whole")
+	NoteParts = post[NotePartsIn, [][]read.NotePart]("note-parts", "Give the episodes that each of some notes is stored as",
+		takes(OneScope), under("notes"))
+	Notes = list[Nothing]("notes", "List the episodes that someone wrote as text", "notes",
 		func(e graph.Episode) string { return string(e.Scope) + " " + e.ID })
 )
 
@@ -27,6 +30,11 @@ type Episodes struct{ json.RawMessage }
 // IngestIn holds episodes that are ready to be saved.
 type IngestIn struct {
 	Episodes []graph.Episode `json:"episodes" jsonschema:"exactly as a log has them, each with its scope and dating"`
+}
+
+// NotePartsIn names notes that are about to be saved again.
+type NotePartsIn struct {
+	IDs []string `json:"ids" jsonschema:"of notes; that of an entry or an addition goes on with a #"`
 }
 
 // RecallIn is a question.

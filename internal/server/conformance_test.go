@@ -180,6 +180,7 @@ func (s suite) brief() {
 	}
 	s.want(ops.Ingest.Spec, ops.IngestIn{Episodes: []graph.Episode{tabs}}, "episodes=1", "episode=tabs")
 	s.in(inOrg).want(ops.Notes.Spec, nothing, "0.id=tabs", "1=")
+	s.in(inOrg).want(ops.NoteParts.Spec, ops.NotePartsIn{IDs: []string{"tab", "tabs"}}, "0.0=", "1.0.episode.id=tabs")
 	s.want(ops.Pins.Spec, nothing, "0.name=tabs", "0.text=Indent with tabs.")
 	s.want(ops.Context.Spec, ops.ContextIn{}, "items.0.reason=pinned", "items.0.scope=org")
 	prompt := ops.RemindIn{Prompt: "indent this"}

@@ -208,7 +208,7 @@ func checkIsolation(t *testing.T, planted []string, hisGrant ...string) {
 	// The same requests do find her memories, if she sends them.
 	for _, name := range strings.Fields(`/v1/recall /v1/facts /v1/history /v1/neighbors /v1/diff /v1/why /v1/show
 		/v1/about /v1/context /v1/graph /v1/export /v1/review /v1/episode /v1/notes /v1/pins /v1/predicates /v1/remind
-		recall expand facts history`) {
+		/v1/note-parts recall expand facts history`) {
 		if !slices.ContainsFunc(generated[name], func(r request) bool {
 			_, text := ana.send(r.target, r.body)
 			return strings.Contains(strings.ToLower(text), mark)

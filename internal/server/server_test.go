@@ -214,6 +214,7 @@ func TestEveryRouteKeepsToItsDescription(t *testing.T) {
 		"at": "2024-01-01T00:00:00Z", "dating": "file", "pinned": true, "remind": {"cue": "indent"}}]}`, "episodes")
 	c.expect("file", "/v1/episode?id=tabs", "", "dating")
 	c.expect("tabs", "/v1/notes?scope=org", "", "notes", 0, "id")
+	c.expect("tabs", "/v1/note-parts", `{"scopes": ["org"], "ids": ["tabs"]}`, "notes", 0, 0, "episode", "id")
 	c.expect("tabs", "/v1/pins", "", "pins", 0, "name")
 	c.expect("org", "/v1/remind", `{"prompt": "indent this"}`, "items", 0, "scope")
 	c.expect(nil, "/v1/rejected?episode=tabs", "", "rejected", 0)

@@ -33,6 +33,7 @@ type frontMatter struct {
 	title, description, kind string
 	date, created, modified  string
 	paths                    []string
+	permalink                bool     // it has one, as every note of Basic Memory does
 	others                   []string // "key: value" lines
 }
 
@@ -160,7 +161,13 @@ func (f *frontMatter) set(key string, values []string) bool {
 	case "modified", "modifiedat", "updated", "updatedat", "datemodified", "dateupdated", "lastmod", "lastmodified",
 		"lastupdated", "modificationdate":
 		return fill(&f.modified)
+	case "permalink":
+		f.permalink = true
+		return true
 	case "kind", "type":
+		if value == "note" {
+			return true
+		}
 		value = noteKind(value)
 		return value != "" && fill(&f.kind)
 	case "paths", "globs", "applyto":

@@ -52,7 +52,12 @@ var indexEntry = pattern(`^[-*] +\[[^]\n]*]\((?:\./)?[^/):\n]+\.md\)`)
 func Parse(f File, content string) []Part {
 	front, body := cutFrontMatter(normalize(content))
 	// A private span may hold a heading, so it has to go before one becomes a title or the start of an episode.
-	n := &note{File: f, front: front, lines: outline(plain(redact.Policy{}.Text(body))), kind: front.kind}
+	body = redact.Policy{}.Text(body)
+	var relations []graph.Claim
+	if front.permalink {
+		body, relations = basicMemory(body)
+	}
+	n := &note{File: f, front: front, lines: outline(plain(body)), kind: front.kind}
 	n.stem = strings.TrimSuffix(filepath.Base(f.Name), filepath.Ext(f.Name))
 	n.title = cmp.Or(front.title, n.firstHeading())
 	isIndex := func(l line) bool { return !l.code && indexEntry().MatchString(l.text) }
@@ -65,6 +70,13 @@ func Parse(f File, content string) []Part {
 		n.kind = cmp.Or(n.kind, "procedure")
 	}
 	parts := n.split()
+	if i := slices.IndexFunc(parts, func(p Part) bool { return p.ID == n.ID }); i >= 0 {
+		for _, c := range relations {
+			if c.Subject = cmp.Or(n.title, n.stem); c.Validate() == nil {
+				parts[i].Facts = append(parts[i].Facts, c)
+			}
+		}
+	}
 	slices.SortStableFunc(parts, func(a, b Part) int { return a.At.Compare(b.At) })
 	return parts
 }

@@ -68,8 +68,9 @@ class Yore:
                 address = urlsplit(process.stdout.readline().decode().strip()).netloc
                 if not address:
                     raise Failure(f"yore serve did not start: {process.stderr.read().decode().strip()}")
+                token = process.stdout.readline().decode().strip().partition("#token=")[2]
                 with closing(HTTPConnection(address)) as connection:
-                    yield Server(connection)
+                    yield Server(connection, {"Authorization": f"Bearer {token}"})
             finally:
                 process.terminate()
 
@@ -79,13 +80,14 @@ class Server:
     """A running yore, so that a time leaves out the start of a process, as SQLite's does."""
 
     connection: HTTPConnection
+    headers: dict[str, str]
 
     def get(self, route: str, arguments: dict[str, str]) -> Any:
-        self.connection.request("GET", f"/v1/{route}?{urlencode(arguments)}")
+        self.connection.request("GET", f"/v1/{route}?{urlencode(arguments)}", headers=self.headers)
         return self.answer(route)
 
     def post(self, route: str, arguments: dict[str, str | int]) -> Any:
-        self.connection.request("POST", f"/v1/{route}", json.dumps(arguments).encode())
+        self.connection.request("POST", f"/v1/{route}", json.dumps(arguments).encode(), self.headers)
         return self.answer(route)
 
     def answer(self, route: str) -> Any:

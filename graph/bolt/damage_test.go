@@ -162,3 +162,14 @@ func TestBackupIsGuardedLikeTheStore(t *testing.T) {
 		t.Error("the backup is damaged")
 	}
 }
+
+func TestDamageIsNotBackedUp(t *testing.T) {
+	file := sampleFile(t)
+	record := storedRecords(t, storeOf(t, file))[0]
+	file = bytes.ReplaceAll(file, record, make([]byte, len(record)))
+	path := filepath.Join(t.TempDir(), "backup.db")
+	err := storeOf(t, file).Backup(t.Context(), path)
+	if _, missing := os.Stat(path); !errors.Is(err, graph.ErrCorrupt) || missing == nil {
+		t.Errorf("the backup gives %v", err)
+	}
+}

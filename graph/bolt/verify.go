@@ -54,9 +54,13 @@ func (t *tx) verify(id int, start []byte) (next []byte) {
 	return nil
 }
 
-// Backup writes a consistent copy of the store to a new file, while others go on reading it.
+// Backup writes a consistent copy of the store to a new file, while others go on reading it. It refuses a damaged
+// store, whose copy would pass for a backup until it was needed.
 func (s *Store) Backup(ctx context.Context, path string) error {
 	return writeNew(path, "backup", func(draft string) error {
+		if err := s.Verify(ctx); err != nil {
+			return err
+		}
 		return s.View(ctx, func(r graph.Reader) error {
 			t := r.(*tx)
 			if t.btx == nil {

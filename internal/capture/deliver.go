@@ -144,7 +144,7 @@ func (w *pass) deliver(ctx context.Context, files []string) error {
 	if err = cmp.Or(err, run.fault); err != nil && !isPassing(err) && ctx.Err() == nil {
 		run.refusal = err
 	}
-	if err != nil || w.Receipt != (ops.Receipt{}) { // else the server may not have been asked
+	if err != nil || !w.Receipt.IsZero() { // else the server may not have been asked
 		w.noteAnswer(err)
 	}
 	if run.refusal != nil {

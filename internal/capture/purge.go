@@ -67,7 +67,11 @@ func (r *Recorder) purgeRemotely(ctx context.Context, s write.Selection, dryRun 
 }
 
 func (r *Recorder) purgeInbox(ctx context.Context, s write.Selection, dryRun bool) ([]graph.Purged, error) {
-	mentions := read.Mentioning(s.Entity)
+	var preview ops.Erasure
+	if s.Entity != "" { // for its aliases. If the server is away, the purge goes on to say so
+		preview, _ = ops.Purge.Call(ctx, r.service, ops.View{Scopes: s.Scopes}, ops.PurgeIn{Entity: s.Entity})
+	}
+	mentions := read.Mentioning(s.Entity, preview.Names...)
 	waiting, err := r.dropWaiting(dryRun, func(_ string, e graph.Episode) bool {
 		return slices.Contains(s.Scopes, e.Scope) && (s.All || slices.Contains(s.Episodes, e.ID) || mentions(e))
 	})

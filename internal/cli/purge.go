@@ -3,7 +3,10 @@ package cli
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -20,10 +23,11 @@ func (a *app) purge() *cobra.Command {
 		yes       bool
 	)
 	cmd := &cobra.Command{
-		Use:   "purge [EPISODE...]",
+		Use:   "purge [ID...]",
 		Short: "Erase episodes, an entity or a scope for good",
-		Long: `Erase episodes from the store's bytes and from its history. This cannot be undone, and the same text is
-left out from then on. With --scope alone, it erases that whole scope.
+		Long: `Erase episodes from the store's bytes and from its history. This cannot be undone, and their sentences are
+left out from then on, also when their note is edited. The id of a passage takes its episode, and that of a fact
+every episode that states it. With --scope alone, it erases that whole scope.
 ` + beyondPurge,
 		Example: `  yore purge notes/salaries.md~5d41402a
   yore purge --entity "Dana Reyes"
@@ -92,10 +96,25 @@ func (a *app) printPurge(purge ops.Erasure) error {
 	default:
 		a.listPurge(purge)
 	}
+	if !a.json {
+		a.listWhatStays(purge)
+	}
 	if !erasesNothing(purge) {
 		a.hint(beyondPurge)
 	}
 	return nil
+}
+
+// listWhatStays says where an entity's name is left.
+func (a *app) listWhatStays(purge ops.Erasure) {
+	for _, scope := range slices.Sorted(maps.Keys(purge.Elsewhere)) {
+		a.out.line("", cell{{yellow, "Not erased:"}, {plain, count(purge.Elsewhere[scope], "episode") + " with the name in " +
+			string(scope) + ". To include that, add --scope " + shellLiteral(string(scope)) + "."}})
+	}
+	if len(purge.Longer) > 0 {
+		a.out.line("", cell{{yellow, "Not erased:"}, {plain, "the longer names " + strings.Join(purge.Longer, ", ") +
+			". To include one, give it to --entity."}})
+	}
 }
 
 func (a *app) listPurge(purge ops.Erasure) {

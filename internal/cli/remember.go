@@ -94,7 +94,7 @@ func (a *app) assert() *cobra.Command {
 		}
 		return err
 	})
-	flags.BoolVar(&s.Exclusive, "exclusive", false, "end the subject's other values for this predicate")
+	flags.BoolVar(&s.Exclusive, "exclusive", false, "end the subject's other values for this predicate; with --role, only in that role")
 	flags.StringVar(&s.Role, "role", "", "what the object serves as; ends another value in this `role`")
 	cmd.MarkFlagsMutuallyExclusive("from", "since")
 	cmd.MarkFlagsMutuallyExclusive("until", "ttl")

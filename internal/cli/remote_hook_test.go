@@ -104,9 +104,9 @@ func (m machine) await(text string, args ...string) {
 
 func TestHooksOutlastTheServer(t *testing.T) {
 	t.Parallel()
-	direct := newMachine(t).serve()
+	direct := newMachine(t, anyToken).serve()
 	l := newLink(t, direct)
-	m := newMachine(t, "YORE_DB="+l.url).inProject()
+	m := newMachine(t, "YORE_DB="+l.url, anyToken).inProject()
 	const question = "why does the nightly export hang?"
 	const secret = "yore_abcdefghijklmnopqrstuvwxyz234567abcdefghijklmnopqrst"
 
@@ -213,7 +213,7 @@ func TestWaitingCapturesKeepTheirOwner(t *testing.T) {
 
 func TestToolsAtAServer(t *testing.T) {
 	t.Parallel()
-	m := newMachine(t, "YORE_DB="+newMachine(t).serve()).inProject()
+	m := newMachine(t, anyToken, "YORE_DB="+newMachine(t, anyToken).serve()).inProject()
 	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
 	session, err := client.Connect(t.Context(), &sdk.CommandTransport{Command: m.command("mcp")}, nil)
 	if err != nil {
@@ -257,6 +257,11 @@ func TestPurgeReachesWaitingCaptures(t *testing.T) {
 	ada.expect(0, "Erased 1 episode", "purge", "--entity", "dana reyes", "--yes")
 	ada.say("a", "Dana Reyes earns more than Priya.") // the session goes on
 	ada.expect(0, "Erased 1 episode", "purge", "--entity", "PostgreSQL", "--yes")
+	operator.expect(0, "", "assert", "--scope", "project:shop", "till", "uses", "Go")
+	operator.expect(0, "", "merge", "--scope", "project:shop", "register", "till")
+	ada.say("e", "The register is slow.")
+	ada.expect(2, "Would erase 2 episodes", "purge", "--entity", "till")
+	ada.expect(0, "Erased 1 episode", "purge", "--entity", "slow", "--yes")
 	id := regexp.MustCompile(`(\S+) \(project:shop`).FindStringSubmatch(ada.expect(2, "", "purge", "--entity", "Envoy"))
 	ada.expect(0, "Erased 1 episode", "purge", id[1], "--yes")
 	ada.expect(1, "with 1 still waiting", "deliver")
@@ -284,7 +289,7 @@ func TestAnIgnoredFolderStaysSoAfterMovingUp(t *testing.T) {
 	t.Parallel()
 	alone := newMachine(t).inProject()
 	alone.expect(0, "", "ignore")
-	member := alone.with("YORE_DB=" + newMachine(t).serve())
+	member := alone.with("YORE_DB="+newMachine(t, anyToken).serve(), anyToken)
 	member.say("a", "The ledger runs on Java 21.")
 	member.expect(0, "", "resume")
 	member.say("b", "The gateway uses Envoy.")
@@ -296,8 +301,8 @@ func TestAnIgnoredFolderStaysSoAfterMovingUp(t *testing.T) {
 
 func TestTheWorkerOutlastsAServersFault(t *testing.T) {
 	t.Parallel()
-	l := newLink(t, newMachine(t).serve())
-	m := newMachine(t, "YORE_DB="+l.url)
+	l := newLink(t, newMachine(t, anyToken).serve())
+	m := newMachine(t, "YORE_DB="+l.url, anyToken)
 	l.failing.Store(true)
 	m.say("a", "The ledger runs on Java 21.")
 	m.await("refused: "+l.url+": 500", "doctor", "--json")

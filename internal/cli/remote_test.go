@@ -8,6 +8,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -76,6 +77,9 @@ func (m machine) expect(status int, pattern string, args ...string) string {
 	}
 	return out
 }
+
+// anyToken is for a server of one person's, and for that person's other machines.
+const anyToken = "YORE_TOKEN=made-up-for-the-tests-0123456789"
 
 // serve starts a server, and returns its URL.
 func (m machine) serve() string {
@@ -221,7 +225,7 @@ func transcribe(m machine, note string) (outputs []string) {
 }
 
 func TestWhatNeedsTheDatabase(t *testing.T) {
-	m := newMachine(t, "YORE_DB="+newMachine(t).serve())
+	m := newMachine(t, anyToken, "YORE_DB="+newMachine(t, anyToken).serve())
 	m.expect(0, "Saved", "remember", "Priya owns billing.")
 	m.expect(0, "", "export", "--format", "log", "-o", "log.jsonl")
 	m.expect(0, `episode +user`, "audit", "--type", "episode")
@@ -256,5 +260,17 @@ func TestTokenFile(t *testing.T) {
 	hooks, err := os.ReadFile(filepath.Join(m.dir, ".codex", "hooks.json"))
 	if err != nil || !bytes.Contains(hooks, []byte("--db "+url)) || bytes.Contains(hooks, []byte(secret)) {
 		t.Errorf("the hooks are %s, %v", hooks, err)
+	}
+}
+
+func TestAServerIsForItsOwnerAlone(t *testing.T) {
+	t.Parallel()
+	owner := newMachine(t)
+	owner = owner.with("XDG_DATA_HOME=" + owner.dir)
+	url := owner.serve()
+	owner.expect(0, "Saved", "remember", "--db", url, "Ana lives in Oslo.")
+	newMachine(t).expect(1, "YORE_TOKEN", "facts", "--db", url)
+	if info, err := os.Stat(filepath.Join(owner.dir, "yore", "server-token")); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+		t.Errorf("the token's file is %v: %v", info, err)
 	}
 }

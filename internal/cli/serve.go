@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"html"
 	"net"
 	"os/exec"
 	"runtime"
@@ -15,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/atomicfile"
 	"github.com/yore/yore/internal/config"
 	"github.com/yore/yore/internal/mcp"
 	"github.com/yore/yore/internal/memory"
@@ -28,6 +30,7 @@ func (a *app) serve() *cobra.Command {
 		Use:   "serve",
 		Short: "Open the viewer, and serve memory over HTTP",
 		Long: `Serve the viewer, a JSON API and MCP over HTTP, until interrupted. The first line printed is the URL.
+It needs a token: YORE_TOKEN, else one that it keeps in a file for you alone, and prints in the viewer's address.
 An address that other machines can reach needs a secret in YORE_TOKEN, or a database with tokens.`,
 		Example: "  yore serve\n  yore serve --addr 127.0.0.1:0 --no-open\n" +
 			"  yore serve --db postgres://yore@db/yore --addr :9673",
@@ -62,21 +65,45 @@ func (a *app) serveHTTP(cmd *cobra.Command, opts server.Options) (err error) {
 	if err != nil {
 		return err
 	}
+	tokenFile, err := ownToken(cmd.Context(), memory, listener, &opts)
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
 	url := urlOf(listener.Addr(), opts.TLS != nil)
-	a.out.print(url + "\n")
+	if tokenFile == "" || !a.attended() { // a person needs only the viewer's address
+		a.out.print(url + "\n")
+	}
 	if opts.Metrics != nil {
 		a.out.print(urlOf(opts.Metrics.Addr(), false) + "/metrics\n")
+	}
+	if tokenFile != "" {
+		url += "/#token=" + opts.Token
+		a.out.print(url + "\n")
 	}
 	_ = a.out.Flush() // a failure is kept, and reported on exit
 	if !logging {
 		a.hint("The viewer is there, and /openapi.json describes the API. Ctrl-C stops the server.")
 	}
+	if !logging && tokenFile != "" {
+		a.hint("Programs send the token as \"Authorization: Bearer TOKEN\". It is kept in " + tokenFile + ".")
+	}
 	if a.attended() && a.flag("no-open") != "true" && !memory.IsDatabase() {
-		if err := browse(url); err != nil {
+		if err := browse(url, tokenFile); err != nil {
 			opts.Monitor.Warn(fmt.Errorf("no browser was opened: %w", err))
 		}
 	}
 	return server.Serve(cmd.Context(), listener, memory, opts)
+}
+
+// ownToken guards a server that has no other token against this machine's other users, and returns the token's file.
+func ownToken(ctx context.Context, memory *memory.Memory, listener net.Listener, opts *server.Options) (file string, err error) {
+	if opts.Token != "" || !config.IsLoopback(listener.Addr().String()) {
+		return "", nil
+	}
+	if team, _ := memory.IsTeam(ctx); !team { // a database that is away may turn out to have no tokens
+		opts.Token, file, err = config.OwnToken()
+	}
+	return file, err
 }
 
 // openToServe opens the memory, and completes opts to suit it. A database's server takes nothing from its folder.
@@ -155,7 +182,15 @@ func urlOf(addr net.Addr, secure bool) string {
 	return scheme + addr.String()
 }
 
-func browse(url string) error {
+// browse opens url. If that holds a token, it goes by way of a private page, since all can read a command's arguments.
+func browse(url, tokenFile string) error {
+	if tokenFile != "" {
+		page := `<!doctype html><meta http-equiv="refresh" content="0; url=` + html.EscapeString(url) + `">`
+		url = tokenFile + ".html"
+		if err := atomicfile.Write(url, atomicfile.Bytes([]byte(page))); err != nil {
+			return err
+		}
+	}
 	cmd := exec.Command("xdg-open", url)
 	switch runtime.GOOS {
 	case "darwin":

@@ -58,7 +58,7 @@ func (a *app) writeScope() (graph.Scope, error) {
 // printReceipt says what a write committed, even one that then failed with err, and returns err.
 func (a *app) printReceipt(verb string, r ops.Receipt, err error) error {
 	switch {
-	case err != nil && r == (ops.Receipt{}):
+	case err != nil && r.IsZero():
 		return err
 	case a.json:
 		if printErr := a.out.json(r); err == nil {
@@ -67,6 +67,7 @@ func (a *app) printReceipt(verb string, r ops.Receipt, err error) error {
 		return err
 	}
 	a.out.line("", summary(verb, r))
+	a.listRetirements(r)
 	if r.Elsewhere > 0 {
 		a.hint(count(r.Elsewhere, "episode") + " went to scopes that a read here does not see. " +
 			"List them with yore stats, and read one with --scope.")
@@ -77,6 +78,22 @@ func (a *app) printReceipt(verb string, r ops.Receipt, err error) error {
 		a.hint("Pending text is searchable already. To read facts out of it, run yore extract.")
 	}
 	return err
+}
+
+// listRetirements names what a write retired, each with the command that brings it back.
+func (a *app) listRetirements(r ops.Receipt) {
+	var rows [][]cell
+	for _, retired := range r.Retirements {
+		undo := "undo: " + a.commandLine("retract", retired.Undo)
+		if r.Elsewhere > 0 && len(a.scopes) == 0 {
+			undo += " --scope " + shellLiteral(string(retired.Scope))
+		}
+		rows = append(rows, []cell{{{yellow, "-"}, {plain, retired.Text}}, styled(dim, undo)})
+	}
+	a.out.table(rows)
+	if more := r.Retired - len(r.Retirements); more > 0 && len(r.Retirements) > 0 {
+		a.out.line(indent, styled(dim, "and "+number(more)+" more, which yore facts --all lists"))
+	}
 }
 
 // summary returns a line such as "Saved 3 episodes: 5 new facts, 1 retired."
@@ -106,6 +123,7 @@ func summary(verb string, r ops.Receipt) cell {
 		{r.Retired, count(r.Retired, "fact") + " retired"},
 		{r.Unchanged, count(r.Unchanged, "episode") + " unchanged"},
 		{r.Blocked, count(r.Blocked, "episode") + " left out because the same was purged"},
+		{r.Trimmed, count(r.Trimmed, "episode") + " without sentences that were purged"},
 		{r.Redacted, number(r.Redacted) + " redacted"},
 		{r.Embedded, count(r.Embedded, "passage") + " embedded"},
 		{r.Pending, number(r.Pending) + " pending"},

@@ -83,20 +83,6 @@ func (x Exchange) Run(ctx context.Context, last string) (_ Report, fingerprint s
 	return p.Report, fingerprint, err
 }
 
-// Missing returns the first of the scopes that neither the store nor the folder has, or "".
-func (x Exchange) Missing(ctx context.Context, scopes []graph.Scope) (graph.Scope, error) {
-	stored, err := x.Graph.Scopes(ctx)
-	if err != nil {
-		return "", err
-	}
-	for _, scope := range scopes {
-		if files, _, err := list(x.Dir, []graph.Scope{scope}); err != nil || len(files) == 0 && !slices.Contains(stored, scope) {
-			return scope, err
-		}
-	}
-	return "", nil
-}
-
 // receive brings the store up to date, and leaves in p the plan for the folder.
 func (x Exchange) receive(ctx context.Context, p *plan, files []file) error {
 	for total := (Report{}); ; {

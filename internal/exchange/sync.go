@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -57,6 +58,9 @@ func Sync(ctx context.Context, g *write.Graph, state statedir.Folder, dir string
 	result := Result{Scopes: scopes, First: last.widenedBy(scopes, opts.Transcripts), DryRun: opts.DryRun}
 	next := syncState{Scopes: scopes, Transcripts: opts.Transcripts || last.Transcripts && !result.First}
 	x := Exchange{Graph: g, Dir: dir, Scopes: scopes, Transcripts: opts.Transcripts, DryRun: opts.DryRun}
+	if err := x.checkNames(ctx, opts); err != nil {
+		return Result{}, err
+	}
 	if result.Report, next.Fingerprint, err = x.Run(ctx, last.Fingerprint); err != nil {
 		return Result{}, fmt.Errorf("cannot sync with %s: %w", dir, err)
 	}
@@ -64,6 +68,30 @@ func Sync(ctx context.Context, g *write.Graph, state statedir.Folder, dir string
 		return result, nil
 	}
 	return result, state.Write(name, next)
+}
+
+// checkNames refuses a named scope that neither the store nor the folder has, and tells of one that was moved.
+func (x Exchange) checkNames(ctx context.Context, opts Options) error {
+	stored, err := x.Graph.Scopes(ctx)
+	if err != nil {
+		return err
+	}
+	for _, scope := range opts.Scopes {
+		if scope == graph.User || scope == graph.Org || slices.Contains(stored, scope) {
+			continue
+		}
+		if files, _, err := list(x.Dir, []graph.Scope{scope}); err != nil || len(files) == 0 {
+			return cmp.Or(err, graph.NotFoundf("neither this store nor %s has the scope %s: yore scopes lists the store's", x.Dir, scope))
+		}
+	}
+	moves, err := x.Graph.Moves(ctx)
+	for _, scope := range x.Scopes {
+		if to := moves.NewName(scope); to != "" && !slices.Contains(x.Scopes, to) {
+			opts.Observer.Complete().Notice(fmt.Sprintf("%s was moved to %s, which gets what arrives for it, and is not sent. "+
+				"To send it, add --scope %[2]s, and make the same move on your other machines.", scope, to))
+		}
+	}
+	return err
 }
 
 // choose returns the named scopes, or else the remembered ones.

@@ -36,7 +36,7 @@ func (s Server) Add(
 		receipt.Extractor = r.Extractor
 	}
 	outcome.Episodes, outcome.Unchanged, outcome.Blocked = r.Episodes, r.Unchanged, r.Blocked
-	outcome.Facts, outcome.Retired = r.Facts, r.Retired
+	outcome.Facts, outcome.Retired, outcome.Retirements, outcome.Trimmed = r.Facts, r.Retired, r.Retirements, r.Trimmed
 	return outcome, err
 }
 

@@ -120,8 +120,8 @@ func (w *Write) count(outcome graph.Outcome) {
 	w.Receipt.Episodes += outcome.Episodes
 	w.Receipt.Unchanged += outcome.Unchanged
 	w.Receipt.Blocked += outcome.Blocked
-	w.Receipt.Facts += outcome.Facts
-	w.Receipt.Retired += outcome.Retired
+	w.Receipt.Trimmed += outcome.Trimmed
+	w.Receipt.CountFacts(outcome)
 	if outcome.ClockBehind && !w.clockNoted {
 		w.clockNoted = true
 		w.Observer.Notice("This machine's clock is behind the store's last write. Check it: it dates what has no date.")

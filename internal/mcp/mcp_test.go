@@ -206,3 +206,31 @@ func TestAnAgentShapesTheBriefing(t *testing.T) {
 		t.Errorf("the briefing is\n%s", briefing.Text)
 	}
 }
+
+func TestArgumentsAsHostsSendThem(t *testing.T) {
+	a := connect(t, ops.Rules, Options{})
+	for _, c := range [][3]string{
+		{"remember", `{"facts": "[{\"subject\": \"till\", \"predicate\": \"listens_on\", \"object\": \"80\", \"exclusive\": \"true\"}]"}`, "added: 1"},
+		{"recall", `{"query": "80", "limit": "5", "wait_for_previous": true}`, "till listens on 80"},
+		{"recall", `{"query": "till", "limit": ""}`, "till listens on 80"},
+		{"recall", `{"query": "till", "limit": "many"}`, "limit cannot be a JSON string"},
+	} {
+		if got, _ := a.try(c[0], c[1]); !strings.Contains(got, c[2]) {
+			t.Errorf("%s %s gives %s", c[0], c[1], got)
+		}
+	}
+}
+
+func TestRememberNamesWhatItRetired(t *testing.T) {
+	a := connect(t, ops.Rules, Options{})
+	const fact = `{"facts": [{"subject": "till", "predicate": "listens_on", "object": "%d"}]}`
+	a.try("remember", fmt.Sprintf(fact, 80))
+	got, _ := a.try("remember", fmt.Sprintf(fact, 81))
+	undo := regexp.MustCompile(`till listens on 80 \(ended by \[(\w+)\]`).FindStringSubmatch(got)
+	if undo == nil {
+		t.Fatal(got)
+	}
+	if got, _ := a.try("retract", `{"id": "`+undo[1]+`"}`); !regexp.MustCompile(`Holds now: .*listens on 80`).MatchString(got) {
+		t.Error(got)
+	}
+}

@@ -32,6 +32,10 @@ func decode[Args any](raw json.RawMessage, schema *jsonschema.Schema) (args Args
 	if len(raw) == 0 {
 		return args, nil
 	}
+	var given any
+	if json.Unmarshal(raw, &given) == nil {
+		raw, _ = json.Marshal(asMeant(given, schema)) // what was decoded encodes
+	}
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()
 	if err = decoder.Decode(&args); err == nil {
@@ -42,6 +46,33 @@ func decode[Args any](raw json.RawMessage, schema *jsonschema.Schema) (args Args
 		cause = strings.TrimSpace(mismatch.Field + " cannot be a JSON " + mismatch.Value)
 	}
 	return args, fmt.Errorf("%.200s: the arguments are %s", cause, form(schema))
+}
+
+// hostsArgument is one that Gemini CLI adds to every tool, to order its own calls, and passes on.
+const hostsArgument = "wait_for_previous"
+
+// asMeant unwraps the numbers, booleans, lists and objects that a host or a model has sent as JSON in a string.
+func asMeant(value any, schema *jsonschema.Schema) any {
+	if schema == nil || schema.Type == "string" {
+		return value
+	}
+	if text, ok := value.(string); ok && text == "" {
+		return nil
+	} else if ok && json.Unmarshal([]byte(text), &value) != nil {
+		return text
+	}
+	switch value := value.(type) {
+	case []any:
+		for i := range value {
+			value[i] = asMeant(value[i], schema.Items)
+		}
+	case map[string]any:
+		delete(value, hostsArgument)
+		for name := range value {
+			value[name] = asMeant(value[name], schema.Properties[name])
+		}
+	}
+	return value
 }
 
 // form writes a schema as, for one, {query: string, limit?: integer}.

@@ -35,7 +35,7 @@ type factArgs struct {
 	From      string `json:"from,omitempty"      jsonschema:"when it began, if not now, such as 2025-03"`
 	Since     string `json:"since,omitempty"     jsonschema:"in place of from: it has held ever since then"`
 	Until     string `json:"until,omitempty"     jsonschema:"when it ends, if that is known"`
-	Exclusive bool   `json:"exclusive,omitempty" jsonschema:"it ends the subject's other values for this predicate"`
+	Exclusive bool   `json:"exclusive,omitempty" jsonschema:"it ends the subject's other values for this predicate, or in its role"`
 	Ended     bool   `json:"ended,omitempty"     jsonschema:"it was so, and no longer is"`
 }
 
@@ -133,7 +133,23 @@ func summary(r ops.Receipt, scope graph.Scope) string {
 	if r.Pending > 0 {
 		reply.WriteString(" The text is searchable now, and is read for facts later.")
 	}
-	return reply.String()
+	if r.Trimmed > 0 {
+		reply.WriteString(" Sentences that the user had erased were left out.")
+	}
+	return reply.String() + retirementsPage(r)
+}
+
+// retirementsPage names what a write retired, so that the model can see a mistake and undo it.
+func retirementsPage(r ops.Receipt) string {
+	if len(r.Retirements) == 0 {
+		return ""
+	}
+	entries := make([]string, len(r.Retirements))
+	for i, retired := range r.Retirements {
+		entries[i] = fmt.Sprintf("No longer holds: [%s] %s (ended by [%s])", retired.ID, oneLine(retired.Text), retired.Undo)
+	}
+	page, shown := frame(entries)
+	return "\n" + page + leftOut(r.Retired-shown, "see history") + "\nIf one of these still holds, retract what ended it."
 }
 
 const (

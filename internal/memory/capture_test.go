@@ -86,7 +86,7 @@ func (m trial) counts() read.Stats {
 
 func TestCaptureTakesWhatIsNewAndWorkReadsIt(t *testing.T) {
 	s := newTalk(t)
-	if got := s.stop(); got != (ops.Receipt{}) {
+	if got := s.stop(); !got.IsZero() {
 		t.Errorf("with no transcript: %+v", got)
 	}
 	for i, text := range []string{"Hello.", "The kiosk uses Redis.", "Thanks."} {

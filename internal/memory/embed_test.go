@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -113,10 +114,10 @@ func TestAnotherEmbedderEmbedsAgainAndReadsNothing(t *testing.T) {
 	if got := first.ingestNotes(150); got.Embedded != 150 {
 		t.Errorf("ingest: %+v", got)
 	}
-	if got := second.extracted(); got != (ops.Receipt{Embedded: 150}) {
+	if got := second.extracted(); !reflect.DeepEqual(got, ops.Receipt{Embedded: 150}) {
 		t.Errorf("extract with another embedder: %+v", got)
 	}
-	if got := first.extracted(); got != (ops.Receipt{}) || server.texts.Load() != 300 {
+	if got := first.extracted(); !got.IsZero() || server.texts.Load() != 300 {
 		t.Errorf("extract with the first again: %+v, and %d texts sent in all", got, server.texts.Load())
 	}
 	const text = "Note number 141."

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/internal/ingest"
 	"github.com/yore/yore/internal/notes"
 	"github.com/yore/yore/internal/ops"
@@ -29,7 +31,7 @@ func (m *Memory) Remember(ctx context.Context, episode graph.Episode, opts ops.W
 // given facts hold at once. Embedding is left to the worker, and so is reading, unless the extractor is Rules.
 func (m *Memory) RememberLater(ctx context.Context, opts ops.WriteOptions, episodes ...graph.Episode) (ops.Receipt, error) {
 	receipt, err := m.save(ctx, opts, ingest.NoWait, slices.Clone(episodes))
-	if m.store == nil || receipt == (ops.Receipt{}) {
+	if m.store == nil || receipt.IsZero() {
 		return receipt, err
 	}
 	return receipt, cmp.Or(err, m.WakeWorker())
@@ -89,5 +91,30 @@ func (m *Memory) Assert(ctx context.Context, a ops.Assertion, opts ops.WriteOpti
 // End records that a fact stopped being so at a.At. The fact stays in history.
 func (m *Memory) End(ctx context.Context, a ops.Assertion, opts ops.WriteOptions) (ops.Receipt, error) {
 	a.Ended = true
+	if err := m.refuseEarlyEnd(ctx, a, cmp.Or(opts.Scope, m.ScopesIn(ops.View{})[0])); err != nil {
+		return ops.Receipt{}, err
+	}
 	return m.Assert(ctx, a, opts)
+}
+
+// refuseEarlyEnd refuses an end that lies before every start of its fact, since it would end nothing.
+func (m *Memory) refuseEarlyEnd(ctx context.Context, a ops.Assertion, scope graph.Scope) error {
+	end, start := temporal.At(cmp.Or(a.At, time.Now())), temporal.Forever
+	if a.Validate() != nil || !cmp.Or(a.Until, a.Since, a.From).IsZero() {
+		return nil // the write says what is wrong, or the claim has its own date
+	}
+	filter := graph.Filter{Entity: a.Subject, Predicate: a.Predicate}
+	for f, err := range ops.History.Each(ctx, m, ops.View{Scopes: []graph.Scope{scope}}, filter) {
+		if err != nil {
+			return err
+		}
+		if derive.TripleKey(graph.Triple{Subject: f.Subject, Predicate: f.Predicate, Object: f.Object, Context: f.Context}) == derive.TripleKey(a.Triple()) {
+			start = min(start, f.Valid.From)
+		}
+	}
+	if start == temporal.Forever || start <= end {
+		return nil
+	}
+	return graph.Invalidf("%q cannot end on %s, since it starts on %s: give a later date, or if it never held, retract it",
+		a.Text(), read.When(end), read.When(start))
 }

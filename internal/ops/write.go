@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"reflect"
 	"time"
 
 	"github.com/yore/yore/extract/redact"
@@ -84,6 +85,7 @@ type Receipt struct {
 	Failed    int    `json:"failed,omitempty"`    // episodes that the extractor failed on
 	Skipped   int    `json:"skipped,omitempty"`   // bad lines and files
 	Blocked   int    `json:"blocked,omitempty"`   // episodes left out, because the same was purged
+	Trimmed   int    `json:"trimmed,omitempty"`   // episodes saved without sentences that were purged
 	Redacted  int    `json:"redacted,omitempty"`  // things that were redacted from the episodes
 	Elsewhere int    `json:"elsewhere,omitempty"` // episodes in scopes that a read does not see by default
 	Queued    int    `json:"queued,omitempty"`    // captured episodes that wait in the inbox
@@ -92,6 +94,18 @@ type Receipt struct {
 
 	Embedded    int  `json:"embedded,omitempty"`     // passages that were given a vector
 	EmbedFailed bool `json:"embed_failed,omitempty"` // the embedder failed, and left some without
+
+	Retirements []graph.Retirement `json:"retirements,omitempty"` // the first few of the facts ended, and how to undo that
+}
+
+// IsZero reports whether r has nothing to say.
+func (r Receipt) IsZero() bool { return reflect.ValueOf(r).IsZero() }
+
+// CountFacts adds to r the facts that a commit began and ended.
+func (r *Receipt) CountFacts(outcome graph.Outcome) {
+	r.Facts, r.Retired = r.Facts+outcome.Facts, r.Retired+outcome.Retired
+	room := graph.MostRetirements - len(r.Retirements)
+	r.Retirements = append(r.Retirements, outcome.Retirements[:min(room, len(outcome.Retirements))]...)
 }
 
 // WithProgress returns a context under which the calls that go through the whole store, such as a check, a

@@ -156,7 +156,7 @@ func (r *modelReader) settle(ctx context.Context, s session, docket graph.Docket
 	if err != nil {
 		return err
 	}
-	r.count(outcome)
+	r.Receipt.CountFacts(outcome)
 	if r.failures, r.Receipt.Extractor = 0, r.model.Name(); !r.redo { // a redo counts what it reads
 		r.done += len(s)
 	}

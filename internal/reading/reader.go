@@ -43,13 +43,8 @@ func (r *reader) reserved(ctx context.Context, episodes []graph.Unread, do func(
 
 func (r *reader) commit(ctx context.Context, readings []write.ScopedReading) error {
 	outcome, err := r.Graph.AddReadings(ctx, readings)
-	r.count(outcome)
+	r.Receipt.CountFacts(outcome)
 	return err
-}
-
-func (r *reader) count(outcome graph.Outcome) {
-	r.Receipt.Facts += outcome.Facts
-	r.Receipt.Retired += outcome.Retired
 }
 
 // A result is the reading of one episode, or why there is none.

@@ -36,7 +36,8 @@ type gate struct {
 	limiter *limiter
 }
 
-var errNoToken = refuse(http.StatusUnauthorized, `send a token as "Authorization: Bearer TOKEN"`)
+var errNoToken = refuse(http.StatusUnauthorized,
+	`send a token as "Authorization: Bearer TOKEN"; yore serve prints its own at the start`)
 
 // admit gives c its memory. A token is looked up for every request, so that a revocation holds at once.
 func (g *gate) admit(c *caller, r *http.Request) error {

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import socket
+import subprocess
 import tempfile
 import unittest
 from datetime import date, datetime, timedelta, timezone
@@ -38,6 +39,16 @@ class ClientTest(unittest.TestCase):
     def silent_url(self):
         listener = self.enterContext(socket.create_server(("127.0.0.1", 0)))
         return f"http://127.0.0.1:{listener.getsockname()[1]}"
+
+    def test_the_token_that_the_server_keeps_is_found(self):
+        command = ["yore", "serve", "--addr", "127.0.0.1:0", "--no-open", "--db", self.db]
+        server = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        self.addCleanup(server.terminate)
+        address, viewer = server.stdout.readline().strip(), server.stdout.readline().strip()
+        self.assertEqual(Yore(address).stats()["facts"], 0)
+        with mock.patch.dict(os.environ, XDG_DATA_HOME=str(self.db.parent)):
+            self.assertEqual(Yore(viewer).stats()["facts"], 0)
+            self.assertEqual(self.failure(Yore(address).stats).code, "unauthorized")
 
     def test_text_outlives_the_server(self):
         receipt = self.memory.remember("Ines lives in Porto.")

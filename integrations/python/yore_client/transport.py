@@ -1,10 +1,13 @@
 """JSON over HTTP. http.client uses no proxy and follows no redirect, so text goes only to the address given."""
 
 import json
+import os
+import sys
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from datetime import UTC, date, datetime
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -13,12 +16,13 @@ from .errors import YoreError
 
 class Transport:
     def __init__(self, url: str, token: str | None, timeout: float) -> None:
+        url, _, printed = url.partition("#token=")
         self._url = urlsplit(url.rstrip("/"))
         if self._url.scheme not in ("http", "https") or not self._url.hostname:
             raise ValueError(f"{url!r} is not a server's address: give the http:// URL that `yore serve` prints")
         self._timeout = timeout
         self._headers = {"Content-Type": "application/json"}
-        if token := (token or "").strip():  # as read from a file, it ends in a newline
+        if token := (token or printed or _own_token(self._url.hostname)).strip():  # as read from a file, it ends in a newline
             if not token.isprintable():  # http.client's own error would quote it
                 raise ValueError("the token is more than one line: give only the secret that `yore token` printed")
             self._headers["Authorization"] = f"Bearer {token}"
@@ -50,6 +54,20 @@ class Transport:
             raise YoreError(f"{url} did not answer in {self._timeout:g} s: raise timeout", "timeout") from error
         except (OSError, HTTPException) as error:
             raise YoreError(f"cannot reach {url} ({error}): is `yore serve` running?", "unreachable") from error
+
+
+def _own_token(host: str) -> str:
+    """The token that `yore serve` keeps for this user, if host is this machine."""
+    if host not in ("localhost", "127.0.0.1", "::1"):
+        return ""
+    usual = {"win32": os.environ.get("LOCALAPPDATA", ""), "darwin": "~/Library/Application Support"}
+    data = Path(os.environ.get("XDG_DATA_HOME", ""))
+    if not data.is_absolute():
+        data = Path(os.path.expanduser(usual.get(sys.platform, "~/.local/share")))
+    try:
+        return (data / "yore" / "server-token").read_text()
+    except OSError:
+        return ""
 
 
 def _decode(status: int, body: bytes) -> Any:

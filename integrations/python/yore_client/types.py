@@ -66,6 +66,7 @@ class Receipt(TypedDict):
     unchanged: int
     facts: int
     retired: int
+    retirements: NotRequired[list[dict[str, str]]]
     pending: int
 
 

@@ -1,4 +1,5 @@
 export interface Options {
+  /** By default the one in the address, or for a server on this machine the one that `yore serve` keeps. */
   token?: string;
   /** Milliseconds for one request. The default, 90 seconds, outlasts the server's own limit. */
   timeout?: number;
@@ -30,8 +31,9 @@ export class Transport {
     if (!/^https?:\/\//.test(url)) {
       throw new TypeError(`"${url}" is not a server's address: give the http:// URL that \`yore serve\` prints`);
     }
-    this.#url = url.replace(/\/$/, "");
-    this.#options = options;
+    const [address = "", printed] = url.split("#token=");
+    this.#url = address.replace(/\/$/, "");
+    this.#options = { ...options, token: options.token ?? printed ?? ownToken(address) };
   }
 
   /** Reads any JSON route of /openapi.json. */
@@ -64,6 +66,26 @@ export class Transport {
         ? new YoreError(`${this.#url} did not answer in ${String(timeout)} ms: raise timeout`, "timeout", { cause })
         : new YoreError(`cannot reach ${this.#url}: is \`yore serve\` running?`, "unreachable", { cause });
     }
+  }
+}
+
+/** What Node, Deno and Bun have, and a browser lacks. */
+interface Runtime {
+  platform: string;
+  env: Record<string, string | undefined>;
+  getBuiltinModule(name: "node:fs"): { readFileSync(path: string, encoding: "utf8"): string };
+}
+
+function ownToken(address: string): string {
+  try {
+    if (!["localhost", "127.0.0.1", "[::1]"].includes(new URL(address).hostname)) return "";
+    const { process } = globalThis as unknown as { process: Runtime };
+    const { XDG_DATA_HOME = "", LOCALAPPDATA, HOME = "" } = process.env;
+    const usual = { win32: LOCALAPPDATA, darwin: `${HOME}/Library/Application Support` }[process.platform];
+    const data = /^([a-z]:)?[/\\]/i.test(XDG_DATA_HOME) ? XDG_DATA_HOME : (usual ?? `${HOME}/.local/share`);
+    return process.getBuiltinModule("node:fs").readFileSync(`${data}/yore/server-token`, "utf8").trim();
+  } catch {
+    return ""; // the server then says what it needs
   }
 }
 

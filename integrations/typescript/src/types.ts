@@ -63,6 +63,8 @@ export interface Receipt {
   unchanged: number;
   facts: number;
   retired: number;
+  /** The first few of the facts retired. Retracting `undo` brings one back. */
+  retirements?: { id: string; scope: string; text: string; undo: string }[];
   pending: number;
 }
 

@@ -76,3 +76,13 @@ test("a server that is silent, then gone", async () => {
   silent.close().closeAllConnections();
   await assert.rejects(new Yore(address).stats(), { code: "unreachable" });
 });
+
+test("the token that the server keeps", async (t) => {
+  const own = spawn("yore", ["serve", "--addr", "127.0.0.1:0", "--no-open"], { stdio: ["ignore", "pipe", "ignore"] });
+  t.after(async () => own.kill() && (await once(own, "exit")));
+  const lines = createInterface(own.stdout)[Symbol.asyncIterator]();
+  const [address, viewer] = [(await lines.next()).value, (await lines.next()).value];
+  await new Yore(address).stats();
+  await new Yore(viewer).stats();
+  await assert.rejects(new Yore(address, { token: "" }).stats(), { code: "unauthorized" });
+});

@@ -89,7 +89,7 @@ func (f *Fact) SaidBy(t temporal.Instant) temporal.Instant {
 
 // Period says when f holds, such as "since 2025-03-09".
 func (f Fact) Period() string {
-	day := func(i temporal.Instant) string { return i.Time().Format(time.DateOnly) }
+	day := temporal.Instant.Day
 	from, until := f.Valid.From, f.Valid.Until
 	switch {
 	case f.Valid.Empty():

@@ -21,12 +21,13 @@ const (
 	Walk     Channel = "walk"     // it lies on a chain of facts from a name in the question
 	Bridge   Channel = "bridge"   // it shares an entity with one of the best passages
 	Facts    Channel = "facts"    // a fact that scored was read from it
-	Variety  Channel = "variety"  // better passages of its episode come before it
+	Variety  Channel = "variety"  // better passages of its episode, or with its words, come before it
 	Time     Channel = "time"     // it is outdated, or took the place of something that is
 	Dates    Channel = "dates"    // it was said in, or speaks of, a time that the question names
 	Vectors  Channel = "vectors"  // its meaning, or that of the turns around it, is close to the question's
 	Rerank   Channel = "rerank"   // the cross-encoder's judgement of it
 	Exact    Channel = "exact"    // it has the identifier that was asked for
+	Derived  Channel = "derived"  // consolidation wrote it
 	Salient  Channel = "salience" // it is important, fresh or much used
 )
 
@@ -71,7 +72,7 @@ type candidate struct {
 	outdated    bool
 	contested   bool // the question touches a fact that makes it outdated
 	successor   *graph.Fact
-	overtakenBy *candidate
+	overtakenBy *candidate // a later rival
 	holds       bool       // a fact that was read from it still does
 	heir        *candidate // the successor, or if only passages are wanted, its passage
 }

@@ -19,12 +19,11 @@ const (
 )
 
 const (
-	terseLength     = 25.0
-	reliancePower   = 1.0
-	speakerBoost    = 1.6 // the question names who said it
-	openingBoost    = 1.2 // people open with their news, or with what they want
-	addresseeWeight = 0.2 // a speaker's name in the text is most often a greeting
-	lengthPower     = 0.1 // longer turns say more than BM25 credits them for
+	speakerBoost    = 1.6  // the question names who said it
+	openingBoost    = 1.2  // people open with their news, or with what they want
+	addresseeWeight = 0.2  // a speaker's name in the text is most often a greeting
+	terseLength     = 35.0 // terms in a turn, beyond which it leans less and less on its surroundings
+	lengthPower     = 0.1  // longer turns say more than BM25 credits them for
 )
 
 // scoreInContext scores the passages that were hit or are near in meaning, and those around them, so that the best has
@@ -68,7 +67,7 @@ func (s *search) reliance() map[graph.Ref]float64 {
 		counts[episodeOf(c.passage)]++
 	}
 	for episode, sum := range lengths {
-		lengths[episode] = math.Pow(min(terseLength*counts[episode]/sum, 1), reliancePower)
+		lengths[episode] = min(terseLength*counts[episode]/sum, 1)
 	}
 	return lengths
 }

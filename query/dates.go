@@ -1,6 +1,8 @@
 package query
 
 import (
+	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -19,8 +21,9 @@ const (
 )
 
 const (
-	dateWeight   = 0.5 // of a rare word, for having been said in a period that the question names
-	dateBoost    = 2.5 // it was said in such a period, or soon after
+	dateWeight   = 1.0 // of a rare word, for having been said in a period that the question names
+	dateBoost    = 2.5 // it was said in such a period
+	lagBoost     = 2.0 // or soon after
 	mentionBoost = 1.5 // it speaks of such a period
 	whenBoost    = 1.5 // the question asks when, and it says when
 	presentBoost = 0.3 // more for the newest than for the oldest, if the question is in the present tense
@@ -52,33 +55,21 @@ func (s *search) matchDates() ([]graph.Hit, error) {
 
 // findLastDays takes for the question's period the last days on which anything was said.
 func (s *search) findLastDays() error {
-	w, now := &s.when, s.snapshot.View().AsOf.Add(day).Time()
-	months, err := s.indexed(text.MonthTerm, monthsBack, func(n int) time.Time { return now.AddDate(0, 0, 1-now.Day()).AddDate(0, -n, 0) })
-	if err != nil {
-		return err
-	}
-	said := map[temporal.Instant]bool{}
-	for _, month := range months {
-		last := month.AddDate(0, 1, -1)
-		dates, err := s.indexed(text.DayTerm, last.Day(), func(n int) time.Time { return last.AddDate(0, 0, -n) })
+	w, said := &s.when, map[temporal.Instant]bool{}
+	for date, err := range s.indexedDays() {
 		if err != nil {
 			return err
 		}
-		for _, date := range dates {
-			hits, err := s.snapshot.Match(graph.KindPassage, []graph.Term{{Text: text.DayTerm(date), Weight: 1}}, browseDepth)
-			if err != nil {
-				return err
-			}
-			passages, err := s.snapshot.Passages(refsOfHits(hits)) // the index also counts what is out of view
-			if err != nil {
-				return err
-			}
-			for _, p := range passages {
-				said[w.dayOf(p.At)] = true
-			}
-			if len(said) >= w.lastDays {
-				break
-			}
+		hits, err := s.snapshot.Match(graph.KindPassage, []graph.Term{{Text: text.DayTerm(date), Weight: 1}}, browseDepth)
+		if err != nil {
+			return err
+		}
+		passages, err := s.snapshot.Passages(refsOfHits(hits))
+		if err != nil {
+			return err
+		}
+		for _, p := range passages {
+			said[w.dayOf(p.At)] = true
 		}
 		if len(said) >= w.lastDays {
 			break
@@ -88,6 +79,29 @@ func (s *search) findLastDays() error {
 		w.periods = periods{{From: days[max(len(days)-w.lastDays, 0)], Until: days[len(days)-1].Add(day)}}
 	}
 	return nil
+}
+
+// indexedDays yields the days under which the index has anything, in view or not, from now back.
+func (s *search) indexedDays() iter.Seq2[time.Time, error] {
+	return func(yield func(time.Time, error) bool) {
+		now := s.snapshot.View().AsOf.Time()
+		months, err := s.indexed(text.MonthTerm, monthsBack, func(n int) time.Time {
+			return time.Date(now.Year(), now.Month()+1-time.Month(n), 0, 0, 0, 0, 0, time.UTC) // its last day
+		})
+		for i := 0; i < len(months) && err == nil; i++ {
+			var dates []time.Time
+			last := months[i]
+			dates, err = s.indexed(text.DayTerm, last.Day(), func(n int) time.Time { return last.AddDate(0, 0, -n) })
+			for _, date := range dates {
+				if !date.After(now) && !yield(date, nil) {
+					return
+				}
+			}
+		}
+		if err != nil {
+			yield(time.Time{}, err)
+		}
+	}
 }
 
 // indexed returns those of n dates whose term some passage has.
@@ -114,7 +128,7 @@ func (s *search) scoreDate(c *candidate) {
 	case w.browsing && (!c.timely || c.passage.Speaker == graph.SpeakerTool):
 		c.scale(0)
 	case w.browsing:
-		c.add(Dates, s.question.rarest*s.substance(c.passage))
+		c.add(Dates, substance(c.passage))
 	case c.timely:
 		c.add(Dates, (dateBoost-1)*c.score+dateWeight*s.question.rarest)
 	case w.periods.cover(date, reportingLag):
@@ -122,16 +136,15 @@ func (s *search) scoreDate(c *candidate) {
 	}
 }
 
-const lagBoost = 2.5
-
-// substance is how well a passage tells what went on: the opening of a note does, or a turn of some length.
-func (s *search) substance(p *graph.Passage) float64 {
-	const enough = 12 // terms
-	substance := min(float64(p.Length+1)/enough, 1)
+// substance is how well a passage tells what went on, if it is of some length. The opening of a note tells it best,
+// and the close of an exchange.
+func substance(p *graph.Passage) float64 {
+	const enough, lesser = 12, 0.6
+	share := min(float64(p.Length+1)/enough, 1)
 	if p.Speaker == "" && p.Ref.Num == p.First || p.Speaker != "" && p.Ref.Num == p.First+p.Count-1 {
-		return substance
+		return share
 	}
-	return 0.7 * substance
+	return lesser * share
 }
 
 // readDates lifts passages for the dates in their text, where "last week" counts from the day that it was said.
@@ -155,27 +168,25 @@ func (s *search) readDates() {
 // age, since a project that paused for a year still has a present.
 func (s *search) favourRecent() {
 	boost := map[tense]float64{present: presentBoost, latest: latestBoost}[s.when.tense]
-	if boost == 0 {
+	if boost == 0 || s.when.browsing || !s.uses(Recent) {
 		return
 	}
-	cs := s.pooledPassages() // a fact in view holds now
 	var times []temporal.Instant
-	for _, c := range cs {
+	for _, c := range s.pooledPassages() {
 		times = append(times, c.said())
 	}
 	slices.Sort(times)
 	times = slices.Compact(times)
-	for _, c := range cs {
-		rank, _ := slices.BinarySearch(times, c.said())
-		place := float64(rank+1) / float64(len(times))
-		if c.undated() {
-			place = min(place, 0.5)
+	for _, c := range s.pool {
+		place := 0.5 // a fact in view holds however old it is, and a file's date says little
+		if rank, _ := slices.BinarySearch(times, c.said()); c.passage != nil && !c.undated() && len(times) > 1 {
+			place = float64(rank) / float64(len(times)-1)
 		}
-		c.add(Recent, c.score*((1+boost*place)/(1+boost)-1))
+		c.add(Recent, c.score*((1+boost*place)/(1+boost/2)-1))
 	}
 }
 
-// factSnapshot returns the view in which facts are looked for: with those that have ended, if the question is about the past.
+// factSnapshot returns where facts are looked for. For a period that is over, that includes those which have ended.
 func (s *search) factSnapshot() *read.Snapshot {
 	if len(s.when.then) > 0 {
 		return s.snapshot.WithAll()
@@ -192,4 +203,36 @@ func (s *search) timeliness(valid temporal.Interval) float64 {
 		return otherTime
 	}
 	return 0
+}
+
+// newestFirst puts results in the order of time, and deals their scores out again to match.
+func newestFirst(chosen []*candidate) {
+	scores := make([]float64, len(chosen))
+	for i, c := range chosen {
+		scores[i] = c.score
+	}
+	slices.SortStableFunc(chosen, func(a, b *candidate) int { return cmp.Compare(b.said(), a.said()) })
+	for i, c := range chosen {
+		c.add(Recent, scores[i]-c.score)
+	}
+}
+
+// spreadOverTime favours the last episodes: of all, if the question asks for the latest, and else of each day.
+func (s *search) spreadOverTime() {
+	const fade = 0.25
+	passages := slices.DeleteFunc(s.passages.best(len(s.passages)), func(c *candidate) bool { return c.score == 0 })
+	slices.SortStableFunc(passages, func(a, b *candidate) int { return cmp.Compare(b.said(), a.said()) })
+	later, places := map[temporal.Instant]float64{}, map[graph.Ref]float64{}
+	for _, c := range passages {
+		date := s.when.dayOf(c.said())
+		if s.when.lastDays > 0 {
+			date = 0
+		}
+		place, ok := places[episodeOf(c.passage)]
+		if !ok {
+			place = later[date]
+			places[episodeOf(c.passage)], later[date] = place, place+1
+		}
+		c.add(Variety, c.score*(1/(1+fade*place)-1))
+	}
 }

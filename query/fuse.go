@@ -8,13 +8,15 @@ import (
 )
 
 const (
-	lentShare     = 0.1 // of a fact's score, for the passages that it was read from
-	proxyShare    = 0.5 // the same if only passages are wanted, so that they stand in for it
-	tailShare     = 0.1 // of the best score, below which a candidate is noise
-	poolPerBudget = 12
-	freeTurns     = 2.0
-	borrowing     = 0.9
-	crowding      = 0.97 // of its score that a passage keeps for each better one from its episode
+	lentShare    = 0.1  // of a fact's score, for the passages that it was read from
+	proxyShare   = 0.5  // the same if only passages are wanted, so that they stand in for it
+	tailShare    = 0.1  // of the best score, below which a candidate is noise
+	partialShare = 0.9  // of a passage's score, the most for a fact that has only part of what it has
+	crowding     = 0.97 // of its score that a passage keeps for each better one from its episode
+	borrowing    = 0.85 // the same for what its context lent it, after the first few
+	freeTurns    = 4.0
+
+	poolPerBudget = 12 // the pool holds no more than so many times the text that is wanted
 )
 
 // lendToPassages gives each passage a share of the best fact that was read from it.
@@ -44,16 +46,16 @@ func (s *search) lendToPassages() error {
 	return nil
 }
 
-// spread keeps one episode from filling the results.
+// spread keeps one episode from filling the results, or if the question asks what went on, one day.
 func (s *search) spread() error {
+	if s.when.browsing {
+		s.spreadOverTime()
+		return nil
+	}
 	better := map[graph.Ref]float64{}
 	for _, c := range s.passages.best(len(s.passages)) {
 		episode := episodeOf(c.passage)
-		borrowed := max(c.share(Context), 0)
-		if s.when.browsing {
-			episode, borrowed = graph.Ref{Num: uint32(s.when.dayOf(c.passage.At).Time().Unix())}, c.score
-		}
-		c.add(Variety, borrowed*(math.Pow(borrowing, max(better[episode]-freeTurns, 0))-1))
+		c.add(Variety, max(c.share(Context), 0)*(math.Pow(borrowing, max(better[episode]-freeTurns, 0))-1))
 		c.add(Variety, c.score*(math.Pow(crowding, better[episode])-1))
 		better[episode]++
 	}
@@ -101,23 +103,23 @@ func (s *search) choose() []*candidate {
 	return chosen
 }
 
-const partialShare = 0.9
-
-// sinkPartialFacts puts a fact below the best passage, if one sentence of that has all that the fact's chain has of the
-// question, and more. A walk from a rare name scores well even where it leads to nothing that was asked.
+// sinkPartialFacts puts a fact, and the passage that it lifted, below one of the best passages, if a sentence there has
+// all that the fact's chain has of the question, and more. A walk from a rare name scores well even where it leads to
+// nothing that was asked.
 func (s *search) sinkPartialFacts() {
 	passages := s.pooledPassages()
-	if len(passages) == 0 {
+	if len(passages) == 0 || !s.wants(KindFact) {
 		return
 	}
 	for _, c := range s.pool {
-		if c.fact == nil {
-			continue
-		}
 		held := s.termsHeld(c)
 		for _, p := range passages[:min(len(passages), bridgeHeads)] {
 			if said := p.bestUnit().terms; held != said && held&^said == 0 {
-				c.add(Walk, min(partialShare*p.score-c.score, 0))
+				if excess := max(c.score-partialShare*p.score, 0); c.fact != nil {
+					c.add(Walk, -excess)
+				} else {
+					c.add(Facts, -min(excess, c.share(Facts)))
+				}
 				break
 			}
 		}

@@ -27,7 +27,6 @@ var framing = pattern(`\bhow (many|much|often|come)\b|\b(kind|sort|type)s? of\b`
 var kin = [][]string{
 	{"decid", "decis", "choos"},
 	{"fix", "solv", "resolv"},
-	{"next", "todo", "remain", "pend"},
 }
 
 // A question is a query's terms, weighed by how rare they are in the store.
@@ -81,7 +80,9 @@ func wordsOf(query string) []word {
 func isGap(r rune) bool { return r <= ' ' || r == '\'' || r == '’' }
 
 func (s *search) readQuestion() error {
-	s.when = whenOf(s.Query, s.snapshot.View(), s.uses(Dates))
+	if s.when = (when{topic: s.Query}); s.uses(Dates) {
+		s.when = whenOf(s.Query, s.snapshot.View())
+	}
 	words := wordsOf(framing().ReplaceAllString(s.when.topic, " "))
 	q := &question{places: map[string]int{}, meanLength: map[graph.Kind]float64{}}
 	var forms []string

@@ -67,3 +67,123 @@ func TestARelativeDateCountsFromTheDayItWasSaid(t *testing.T) {
 		t.Errorf("got %q, want the island first", got)
 	}
 }
+
+func filler(lines int) string {
+	var b strings.Builder
+	for n := range lines {
+		fmt.Fprintf(&b, "- Moved crate %d from the yard to the loft, and wrote that down in the ledger.\n", n)
+	}
+	return b.String()
+}
+
+func TestABudgetGoesToTheSentencesThatAnswer(t *testing.T) {
+	g := notes(t,
+		filler(12)+"- The kiln cracked because it cooled too fast.\n"+filler(8),
+		filler(20)+"- Patched the kiln with fire cement.",
+		"| glaze | cone |\n|-|-|\n"+strings.Repeat("| plain white | 6 |\n", 150)+"| celadon | 10 |",
+	)
+	for question, wants := range map[string][]string{
+		"why did the kiln crack?": {"cooled too fast", "fire cement"},
+		"celadon cone":            {"| glaze | cone |", "| celadon | 10 |"},
+	} {
+		results := texts(recall(t, g, 2021, query.Request{Query: question, Budget: 30}))
+		got := strings.Join(results, "")
+		for _, want := range wants {
+			if !strings.Contains(got, want) || len([]rune(got)) > 120 || !strings.Contains(results[0], wants[0]) {
+				t.Errorf("%q gives %q, want %q within the budget", question, got, want)
+			}
+		}
+	}
+	first := recall(t, g, 2021, query.Request{Query: "kiln crack"})[0]
+	if !strings.Contains(first.Excerpt, "cooled") || len(first.Excerpt) > 420 || len(first.Text) < 1000 {
+		t.Errorf("with no budget, the excerpt is %q, of %d bytes", first.Excerpt, len(first.Text))
+	}
+}
+
+func TestWordsThatStandTogetherWin(t *testing.T) {
+	g := notes(t,
+		"- The valve came today.\n"+filler(9)+"- The roof has a leak.",
+		filler(5)+"- The valve has a leak.\n"+filler(6),
+	)
+	if got := recall(t, g, 2021, query.Request{Query: "valve leak"}); !strings.Contains(got[0].Excerpt, "valve has a leak") {
+		t.Errorf("got %q first", got[0].Excerpt)
+	}
+}
+
+func TestASectionIsFoundByTheHeadingsAboveIt(t *testing.T) {
+	g := notes(t, "# Boiler\nOld.\n## Shutdown\nClose the valve.\n# Freezer\nNew.\n## Shutdown\nPull the plug.")
+	for question, want := range map[string]string{"boiler shutdown": "valve", "freezer shutdown": "plug"} {
+		req := query.Request{Query: question, Without: []query.Channel{query.Context}}
+		if got := texts(recall(t, g, 2021, req)); !strings.Contains(got[0], want) {
+			t.Errorf("%q gives %q, want %q first", question, got, want)
+		}
+	}
+}
+
+func TestRestatementsLeaveRoomForOtherAnswers(t *testing.T) {
+	g := notes(t, "Rule: wipe boots.", "Rule: boots get wiped.", "Rule: always wipe your boots.", "Rule: do wipe those boots!",
+		"Rule: the gate stays shut after dark.")
+	if got := texts(recall(t, g, 2021, query.Request{Query: "rules", Limit: 2})); !strings.Contains(got[1], "gate") {
+		t.Errorf("got %q, want the gate second", got)
+	}
+}
+
+func TestOneLongConversationDoesNotFillThePage(t *testing.T) {
+	talk := func(id string, turns int, says string) graph.Episode {
+		e := graph.Episode{ID: id, Scope: graph.User, At: year(2020)}
+		for n := range turns {
+			words := says
+			for i := range 120 {
+				words += fmt.Sprintf(" %s%dx%d", id, n, i)
+			}
+			e.Turns = append(e.Turns, graph.Turn{Speaker: []string{"user", "assistant"}[n%2], Text: words})
+		}
+		return e
+	}
+	g := memory(t, talk("a", 16, "kayak trip?"), talk("b", 1, "kayak trip"), talk("c", 1, "kayak trip"), talk("d", 30, ""))
+	got := episodesOf(recall(t, g, 2021, query.Request{Query: "kayak trips"}))
+	if !strings.Contains(got, "b") || !strings.Contains(got, "c") {
+		t.Errorf("the results come from %q", got)
+	}
+}
+
+func TestWordsAreFoundAsPeopleTypeThem(t *testing.T) {
+	for question, note := range map[string]string{
+		"Kuberentes":              "The Kubernetes cluster is rebuilt each spring.",
+		"deploymnt":               "Deployments wait for Monday.",
+		"wherre is the calender?": "The calendar hangs in the hall.",
+		"citizenship":             "Ola is a citizen of Norway.",
+		"резервная копия":         "Резервные копии хранятся в Казани.",
+		"sauvegarder":             "Les sauvegardes sont gardées dans la cave.",
+		"canción":                 "Las canciones están en el sótano.",
+		"nycklar":                 "Nycklarna ligger på hyllan och är märkta.",
+		"båter":                   "Båtene ligger ved brygga, og de er ikke låst.",
+		"kulcsot":                 "A kulcsok egy dobozban vannak, és nem vesztek el.",
+	} {
+		got := texts(recall(t, notes(t, note, "Lunch is at noon."), 2021, query.Request{Query: question}))
+		if len(got) != 1 || got[0] != note {
+			t.Errorf("%q gives %q, want %q", question, got, note)
+		}
+	}
+	g := notes(t, "The winter tyres are in the loft.", "The bank closes at four.")
+	for _, question := range []string{"winner", "tank"} {
+		if got := texts(recall(t, g, 2021, query.Request{Query: question})); len(got) > 0 {
+			t.Errorf("%q is a word of its own, but gives %q", question, got)
+		}
+	}
+}
+
+func TestABriefSaysTheDateOnce(t *testing.T) {
+	for title, want := range map[string]string{
+		"2020-01-01":                   "",
+		"2020-01-01 — Roof (Log)":      "Roof (Log)",
+		"Day 3 -- 2020-01-01 -- Roof":  "Day 3 -- Roof",
+		"Roof (2020-01-01)":            "Roof",
+		"Roof, due 2020-02-02 at noon": "Roof, due 2020-02-02 at noon",
+	} {
+		r := query.Result{At: year(2020), Title: title, Text: "# 2020-01-01\n## " + title + "\n\n### Tiles\nLaid."}
+		if got, body := r.Brief(); got != want || body != "### Tiles\nLaid." {
+			t.Errorf("%q gives %q over %q, want %q", title, got, body, want)
+		}
+	}
+}

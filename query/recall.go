@@ -12,9 +12,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/internal/embed"
 )
 
 // The kinds of result.
@@ -31,6 +33,8 @@ const (
 	MaxQueryBytes = 16 << 10 // the rest of a longer query is not read
 )
 
+const maxOffset = 24 * 60
+
 // A Request is a question and the shape of the answer wanted.
 type Request struct {
 	Query   string `json:"query"` // words, never syntax
@@ -39,6 +43,9 @@ type Request struct {
 	Hops    int    `json:"hops,omitempty"    jsonschema:"how far to walk the graph; by default as the question leads"`
 	Kind    string `json:"kind,omitempty"    jsonschema:"only this kind of result: fact or passage"`
 	Explain bool   `json:"explain,omitempty" jsonschema:"show how each result earned its score"`
+
+	// UTCOffset is the asker's, in minutes east, where that is not this machine's. It says which day "yesterday" was.
+	UTCOffset *int `json:"utc_offset,omitempty" jsonschema:"the asker's time zone, in minutes east of UTC"`
 
 	Without []Channel `json:"without,omitempty" jsonschema:"channels to switch off, to measure what they add"`
 }
@@ -52,6 +59,8 @@ func (r Request) Validate() error {
 		return fmt.Errorf("%w: budget is %d; give a positive number of tokens", graph.ErrInvalid, r.Budget)
 	case r.Hops < 0 || r.Hops > MaxHops:
 		return fmt.Errorf("%w: hops is %d; give 1 to %d", graph.ErrInvalid, r.Hops, MaxHops)
+	case r.UTCOffset != nil && (*r.UTCOffset < -maxOffset || *r.UTCOffset > maxOffset):
+		return fmt.Errorf("%w: utc_offset is %d; give minutes east of UTC, such as -300", graph.ErrInvalid, *r.UTCOffset)
 	case r.Kind != "" && r.Kind != KindFact && r.Kind != KindPassage:
 		return fmt.Errorf("%w: kind is %q; give %s or %s", graph.ErrInvalid, r.Kind, KindFact, KindPassage)
 	}
@@ -88,6 +97,9 @@ func Recall(ctx context.Context, g *read.Graph, view graph.View, req Request, mo
 	req.Query = clip(req.Query, MaxQueryBytes)
 	if strings.TrimSpace(req.Query) == "" {
 		models = Models{}
+	}
+	if req.UTCOffset != nil {
+		view.Zone = time.FixedZone("", *req.UTCOffset*60)
 	}
 	s := &search{Request: req, models: models, passages: candidates{}, facts: candidates{}}
 	s.embedQuestion(ctx)
@@ -153,3 +165,10 @@ func (s *search) wants(kind string) bool { return s.Kind == "" || s.Kind == kind
 
 // shortlist is how many candidates of a kind are worth a closer look.
 func (s *search) shortlist() int { return 3*s.Limit + 10 }
+
+// Models are what a recall may use besides words. Any of them may be nil.
+type Models struct {
+	Embedder embed.Embedder // its name is the space whose vectors are searched
+	Reranker embed.Reranker
+	Warn     func(error) // hears of a model that failed; the recall goes on without it
+}

@@ -47,7 +47,7 @@ func (s *search) byWords(c *candidate) float64 {
 	q := s.question
 	held, whole := q.weight(s.termsHeld(c)), q.weight(q.all())
 	if c.timely {
-		held, whole = q.weight(s.termsHeld(c)|q.all()&^q.in(s.when.rest))+q.rarest, whole+q.rarest
+		held, whole = q.weight(s.termsHeld(c)|q.all()&^q.in(s.when.timeless))+q.rarest, whole+q.rarest
 	}
 	if whole == 0 {
 		return 0

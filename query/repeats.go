@@ -33,10 +33,13 @@ func WordingOf(s string) string {
 	return strings.Join(words, " ")
 }
 
-const restatedShare = 0.5 // of its score that a passage loses if a better one has all its words
+const (
+	restatedShare = 0.5 // of its score that a passage loses if a better one has all its words
+	minRestated   = 0.5 // of its words, fewer than which is chance
+)
 
 // sinkRestatements keeps many wordings of one thing from filling the results. The words of the question do not count,
-// since every result has those.
+// since every result has those, and the two halves of an answer may share a name.
 func (s *search) sinkRestatements() {
 	var told [][]string
 	for _, c := range s.pooledPassages() {
@@ -50,13 +53,11 @@ func (s *search) sinkRestatements() {
 				most = max(most, float64(shared)/float64(len(terms)))
 			}
 		}
-		if told = append(told, terms); most >= minRestated {
+		if told = append(told, terms); most >= minRestated && c.share(Bridge) == 0 {
 			c.add(Variety, -restatedShare*most*c.score)
 		}
 	}
 }
-
-const minRestated = 0.4
 
 func sortedTerms(s string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(text.Terms(s))))

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -25,7 +24,8 @@ const (
 const (
 	rerankWeight = 0.5  // the share of a passage's score that the cross-encoder decides
 	turnWeight   = 0.25 // the same for a turn, which it reads without most of the exchange
-	rerankRange  = 10   // in log odds: a passage this far below the best earns nothing from it
+	unreadShare  = 0.3  // of that share which a unit keeps if it was not read
+	rerankRange  = 10.0 // in log odds: a passage this far below the best earns nothing from it
 )
 
 // readPrompts gives each reply in the pool the question that it answers, for the cross-encoder.
@@ -95,24 +95,14 @@ func (s *search) rerank(ctx context.Context) {
 	}
 }
 
-const unreadShare = 0.3
-
 // judge returns the log odds that each of the best units answers the question.
 func (s *search) judge(ctx context.Context, passages []*candidate) (map[*unit]float64, error) {
-	var pieces []piece
-	for _, c := range passages {
-		for i := range c.units {
-			if u := &c.units[i]; !u.Heading || u.worth == 1 {
-				pieces = append(pieces, piece{c, u, c.score * u.worth})
-			}
-		}
-	}
-	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(b.value, a.value) })
-	question, room := clip(s.Query, questionChars), int(rerankTokens)
+	pieces := slices.DeleteFunc(piecesOf(passages, 0), func(p piece) bool { return p.unit.Heading && p.unit.worth < 1 })
+	question, room := clip(s.Query, questionChars), rerankTokens
 	var texts []string
 	for _, p := range pieces {
 		alone := *p.of.passage
-		alone.Title, alone.Text = clip(alone.Title, titleChars), p.of.textOf(p.unit)
+		alone.Title, alone.Text = clip(alone.Title, titleChars), p.text
 		said := clip(p.of.prompt+alone.Standalone(), judgedChars)
 		if room -= estimateTokens(question) + estimateTokens(said); room < 0 && len(texts) > 1 {
 			break

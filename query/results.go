@@ -1,9 +1,13 @@
 package query
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/text"
+	"github.com/yore/yore/temporal"
 )
 
 // A Result is a fact or a passage that answers a question.
@@ -27,6 +31,22 @@ type Result struct {
 	OvertakenBy string      `json:"overtaken_by,omitempty"` // or the id of a later result that says otherwise
 
 	Explain *Explanation `json:"explain,omitempty"`
+}
+
+// Brief returns what a list of results shows of a passage: its title without the date that stands beside it, and its
+// excerpt without the headings that say no more than those two.
+func (r Result) Brief() (title, body string) {
+	date := temporal.At(r.At).Day()
+	body = cmp.Or(r.Excerpt, r.Text)
+	for strings.HasPrefix(body, "#") {
+		line, rest, _ := strings.Cut(body, "\n")
+		heading := strings.TrimSpace(strings.TrimSuffix(strings.TrimLeft(line, "#"), "…"))
+		if rest = strings.TrimSpace(rest); rest == "" || heading != date && !strings.Contains(r.Title, heading) {
+			break
+		}
+		body = rest
+	}
+	return text.WithoutDate(r.Title, date), body
 }
 
 // An Explanation says how a result earned its score.
@@ -65,14 +85,17 @@ func (s *search) cite() error {
 	return nil
 }
 
+// results puts the chosen in their final form.
 func (s *search) results(chosen []*candidate) []Result {
 	if s.Budget > 0 {
 		chosen = pack(chosen, s.Budget)
 	}
+	if s.when.browsing {
+		newestFirst(chosen)
+	}
 	results := make([]Result, len(chosen))
 	for i, c := range chosen {
-		r := &results[i]
-		*r = c.result()
+		r := c.result()
 		switch {
 		case s.Budget > 0 && c.passage != nil:
 			r.Text = shorten(c.excerpt(), charsOf(s.Budget))
@@ -84,8 +107,9 @@ func (s *search) results(chosen []*candidate) []Result {
 			}
 		}
 		if s.Explain {
-			results[i].Explain = &Explanation{Shares: c.shares, Path: c.path}
+			r.Explain = &Explanation{Shares: c.shares, Path: c.path}
 		}
+		results[i] = r
 	}
 	return results
 }

@@ -116,7 +116,7 @@ var denies = pattern(`\b(not|never|no longer|cannot|\w+n['’]t)\b`)
 // givesCount reports whether the question asks how many there are of something, and said gives a number of them that is
 // not just an increase.
 func (s *search) givesCount(said string) bool {
-	if s.counted == 0 {
+	if s.counted == 0 || !total().MatchString(said) {
 		return false
 	}
 	words := strings.Fields(strings.ToLower(said))
@@ -136,6 +136,8 @@ func (s *search) givesCount(said string) bool {
 	}
 	return false
 }
+
+var total = pattern(`\b(total|all|now|pass(es|ed|ing)?|suite|ha(s|ve)|there are|contains|up to|grew)\b`)
 
 var increase = pattern(`^\W*(new|more|extra|additional|add(ed|s|ing)?|wrote|removed|deleted|updated|failing)\W*$`)
 

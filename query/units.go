@@ -1,10 +1,8 @@
 package query
 
 import (
-	"cmp"
 	"math"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/yore/yore/graph"
@@ -20,23 +18,40 @@ const (
 )
 
 const (
-	focusPower = 0.7 // how far a passage's score follows that of its best unit
-	unitFloor  = 0.2 // of the best unit's worth that any other of its passage has
-	unitPower  = 1.5
-	cueBoost   = 0.3 // it has the kind of word that answers such a question
-	countBoost = 0.5
-	wholeChars = 360 // a passage this short is one unit
+	focusPower   = 0.4  // how far a passage's score follows that of its best unit
+	unitFloor    = 0.2  // of the best unit's worth that any other of its passage has
+	unitPower    = 1.5  // how fast the rest falls with a unit's score
+	openingFade  = 0.15 // how fast worth falls from the first unit on, if none has a word of the question
+	cueBoost     = 0.3  // it has the kind of word that answers such a question
+	countBoost   = 1.5  // it gives the count that is asked for
+	nextBoost    = 1.5  // it says what is left to do, and that is asked for
+	headingShare = 0.6  // a heading or a label only announces something
 )
 
-// cues pair the words of a kind of question with those of its answers.
-var cues = []struct{ asked, told matcher }{
+const (
+	wholeChars = 360 // a passage this short is one unit
+	mostCount  = 8
+)
+
+// A cue pairs the words of a kind of question with those of its answers.
+type cue struct {
+	asked, told matcher
+	boost       float64
+}
+
+var cues = []cue{
 	{
 		pattern(`\b(why|reasons?|rationale|caused?|behind|what made)\b`),
-		pattern(`\b(because|why|reason|rationale|caus(e|ed|es|ing)|since|so that|due to|avoids?|prevents?|would)\b`),
+		pattern(`\b(because|why|reason|rationale|caus(e|ed|es|ing)|so that|due to|avoids?|prevents?)\b`), cueBoost,
 	},
 	{
-		pattern(`\b(fix(ed)?|solved?|resolved?|workaround|how did we)\b`),
-		pattern(`\b(fix(ed|es)?|solved|solution|resolved|workaround|root cause|instead)\b`),
+		pattern(`\b(fix(ed)?|solved?|resolved?|workaround)\b`),
+		pattern(`\b(fix(ed|es)?|solved|solution|resolved|workaround|root cause)\b`), cueBoost,
+	},
+	{
+		asksNext,
+		pattern(`^\W*(next|to-?do|open|remaining|pending|blocked)\b|\b(next steps?|still needs?|left to do)\b|\[ ]`),
+		nextBoost,
 	},
 }
 
@@ -45,7 +60,7 @@ type unit struct {
 	text.Unit
 	terms termSet // those of the question that it holds itself
 	worth float64 // from 0 to 1 for the best of its passage
-	shown bool
+	shown bool    // in the result
 }
 
 func (c *candidate) textOf(u *unit) string { return c.passage.Text[u.Start:u.End] }
@@ -57,12 +72,7 @@ func (c *candidate) bestUnit() *unit {
 // focus cuts the pooled passages into units and weighs those. A passage gains if the words of the question stand
 // together in it, and loses if they are scattered.
 func (s *search) focus() {
-	var told []matcher
-	for _, cue := range cues {
-		if cue.asked().MatchString(s.Query) {
-			told = append(told, cue.told)
-		}
-	}
+	cues := slices.DeleteFunc(slices.Clone(cues), func(cue cue) bool { return !cue.asked().MatchString(s.Query) })
 	for _, c := range s.pooledPassages() {
 		c.units = unitsOf(c.passage.Text)
 		scores := s.scoreUnits(c)
@@ -71,28 +81,32 @@ func (s *search) focus() {
 			c.add(Sentence, (math.Pow(best/c.matched, focusPower)-1)*max(c.share(Keywords)+c.share(Context), 0))
 		}
 		for i := range scores {
+			share := 1 / (1 + openingFade*float64(i))
 			if best > 0 {
-				scores[i] = unitFloor + (1-unitFloor)*math.Pow(scores[i]/best, unitPower)
-			} else {
-				scores[i] = 1 / (1 + 0.15*float64(i)) // people open with what matters
+				share = unitFloor + (1-unitFloor)*math.Pow(scores[i]/best, unitPower)
 			}
-			u := &c.units[i]
-			if len(scores) > 1 && slices.ContainsFunc(told, func(m matcher) bool { return m().MatchString(c.textOf(u)) }) {
-				scores[i] *= 1 + cueBoost
-			}
-			if s.givesCount(c.textOf(u)) {
-				scores[i] *= 1 + countBoost
-			}
-			if u.Heading && len(scores) > 1 {
-				scores[i] *= headingShare
-			}
-			scores[i] *= c.score
+			scores[i] = c.score * share * s.likelihood(c, &c.units[i], cues)
 		}
 		c.rescore(Sentence, scores)
 	}
 }
 
-const headingShare = 0.6
+// likelihood is how much a unit looks like an answer to a question of this kind, whatever its topic.
+func (s *search) likelihood(c *candidate, u *unit, cues []cue) float64 {
+	said, factor := c.textOf(u), 1.0
+	for _, cue := range cues {
+		if cue.told().MatchString(said) || u.Under >= 0 && cue.told().MatchString(c.textOf(&c.units[u.Under])) {
+			factor *= 1 + cue.boost
+		}
+	}
+	if s.givesCount(said) {
+		factor *= 1 + countBoost
+	}
+	if u.Heading {
+		factor *= headingShare
+	}
+	return factor
+}
 
 // rescore gives a passage the score of the best of its units.
 func (c *candidate) rescore(channel Channel, scores []float64) {
@@ -125,7 +139,7 @@ func (s *search) scoreUnits(c *candidate) []float64 {
 	for i := range units {
 		lengths[i] = q.finder.Find(c.textOf(&units[i]), func(term int) {
 			units[i].terms |= 1 << term
-			counts[i][term] = min(counts[i][term]+1, 8)
+			counts[i][term] = min(counts[i][term]+1, mostCount)
 		})
 		said |= units[i].terms
 	}
@@ -146,75 +160,10 @@ func (s *search) scoreUnits(c *candidate) []float64 {
 		for term := range q.terms {
 			n := float64(counts[i][term]) + countAbove*above.has(term) + countBefore*before.has(term) +
 				countAfter*after.has(term) + countSection*said.has(term)
-			scores[i] += q.terms[term].Weight * curve.Ceiling * n / (n + unitHalf + curve.HalfPerTerm*float64(lengths[i]))
+			scores[i] += q.terms[term].Weight * curve.Ceiling * n / (n + curve.Half + curve.HalfPerTerm*float64(lengths[i]))
 		}
 	}
 	return scores
 }
 
-const unitHalf = 0.6
-
 func (set termSet) has(term int) float64 { return float64(set >> term & 1) }
-
-// show marks a unit as shown, with the header if it is a table's row, and returns the characters that this adds to the
-// excerpt. It does nothing, and returns 0, if they are more than room.
-func (c *candidate) show(u *unit, room int) int {
-	before, wanted := utf8.RuneCountInString(c.excerpt()), []*unit{u}
-	if u.Row && u.Under >= 0 && !c.units[u.Under].shown {
-		wanted = append(wanted, &c.units[u.Under])
-	}
-	for _, u := range wanted {
-		u.shown = true
-	}
-	added := utf8.RuneCountInString(c.excerpt()) - before
-	if added <= room {
-		return added
-	}
-	for _, u := range wanted {
-		u.shown = false
-	}
-	return 0
-}
-
-// showBest shows the best units of a passage, as many as fit, and at least one.
-func (c *candidate) showBest(room int) {
-	order := make([]*unit, len(c.units))
-	for i := range c.units {
-		order[i] = &c.units[i]
-	}
-	slices.SortStableFunc(order, func(a, b *unit) int { return cmp.Compare(b.worth, a.worth) })
-	room -= c.show(order[0], math.MaxInt)
-	for _, u := range order[1:] {
-		if !u.shown {
-			room -= c.show(u, room)
-		}
-	}
-}
-
-// excerpt returns the units that are shown, with "…" where others are left out.
-func (c *candidate) excerpt() string {
-	var b strings.Builder
-	whole, last := c.passage.Text, -1
-	for i, u := range c.units {
-		switch {
-		case !u.shown:
-			continue
-		case last >= 0 && last == i-1:
-			b.WriteString(whole[c.units[last].End:u.Start])
-		case last >= 0 && c.units[last].Block == u.Block:
-			b.WriteString(" … ")
-		case last >= 0:
-			b.WriteString(" …\n")
-		case c.passage.Header != "" && u.Block == i && whole[u.Start] == '|':
-			b.WriteString(c.passage.Header + "\n")
-		case i > 0:
-			b.WriteString("… ")
-		}
-		b.WriteString(whole[u.Start:u.End])
-		last = i
-	}
-	if last >= 0 && last < len(c.units)-1 {
-		b.WriteString(" …")
-	}
-	return b.String()
-}

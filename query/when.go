@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/text"
@@ -34,19 +32,20 @@ func pattern(expression string) matcher {
 var (
 	asksPast = pattern(`^\W*(when|why)\b|\b(before|previous(ly)?|original(ly)?|former(ly)?|initial(ly)?|earlier|old|` +
 		`first|ever|history|used to|use to|back then)\b`)
-	asksPresent = pattern(`^\W*(\S+\s+){0,5}?(is|are|do|does|can|has|have|\w+['’]s)\b|^\W*(which|what|who) (\S+ ){0,2}\w+s\b`)
-	hasPastVerb = pattern(`\b(did|was|were|had)\b`)
+	asksPresent = pattern(`^\W*(\S+\s+){0,5}?(is|are|do|does|can|\w+['’]s)\b|` +
+		`^\W*(which|what|who) (\S+ ){0,2}\w+s\b`)
+	hasPastVerb = pattern(`\b(did|was|were|had|been)\b`)
 	asksLatest  = pattern(`\b(right now|now|nowadays|current(ly)?|latest|newest|most recent(ly)?|these days|at the moment|` +
-		`last (time|session|thing)|so far)\b|\blast\W*$`)
+		`last (time|session|thing))\b|\blast\W*$`)
 	asksLately = pattern(`\b(recent(ly)?|lately|what['’]?s new|what is new|catch me up)\b`)
 	asksNext   = pattern(`\b((leave|left|leaving) (off|things|it)|where (was i|were we|are we|am i|did (i|we) stop)|` +
-		`next( steps?)?\W*$|next (steps?|up|for|on)\b|(left|remains|still) (to do|open)|(is|['’]s) left|to-?dos?)\b`)
+		`next (steps?|up|for|on)|(left|remains|still) (to do|open)|(is|['’]s) left|to-?dos)\b|\bnext\W*$`)
 
 	// activity says that something went on, and nothing of what.
 	activity = sync.OnceValue(func() []string {
 		return text.Terms(`work happen go get make thing stuff talk discuss say tell show session finish accomplish
 			achieve change summarize summarise summary recap progress status state project write note please remind busy
-			ship learn everything anything need plan step pick`)
+			ship build add implement complete learn everything anything need plan step pick`)
 	})
 )
 
@@ -55,50 +54,46 @@ type when struct {
 	tense    tense
 	periods  periods
 	then     periods // in which the facts asked about held, if that is over
-	topic    string  // the rest of the question
-	rest     string
-	browsing bool // it asks what went on, and names no topic
-	lastDays int  // if it names no period, how many of the last days with anything in them stand for one
+	topic    string  // the words to look for
+	timeless string  // those of them that name no time
+	browsing bool    // it asks what went on, and names no topic
+	lastDays int     // if it names no period, how many of the last days with anything in them stand for one
 	zone     *time.Location
 }
 
-func whenOf(query string, view graph.View, readsDates bool) when {
-	w := when{topic: query, zone: view.Zone}
-	if !readsDates {
-		return w
-	}
-	now := view.AsOf.In(view.Zone)
-	rest := w.readPeriods(query, now)
-	next, lately := asksNext().MatchString(rest), asksLately().MatchString(rest)
+const latelyDays = 5
+
+func whenOf(query string, view graph.View) when {
+	w := when{topic: query, timeless: query, zone: view.Zone}
+	w.readPeriods(view.AsOf.In(view.Zone))
 	switch {
 	case len(w.periods) > 0:
 		w.tense = past
-	case next || lately || asksLatest().MatchString(rest):
+	case asksNext().MatchString(query) || asksLatest().MatchString(query):
 		w.tense, w.lastDays = latest, 1
-		w.topic = asksLatest().ReplaceAllString(asksLately().ReplaceAllString(asksNext().ReplaceAllString(rest, " "), " "), " ")
-		rest = w.topic
+	case asksLately().MatchString(query):
+		w.tense, w.lastDays = present, latelyDays
 	case asksPast().MatchString(query):
 		w.tense = past
 	case asksPresent().MatchString(query) && !hasPastVerb().MatchString(query):
 		w.tense = present
 	}
-	if lately {
-		w.lastDays = 5
+	if w.lastDays > 0 {
+		for _, phrase := range []matcher{asksNext, asksLatest, asksLately} {
+			w.topic = phrase().ReplaceAllString(w.topic, " ")
+		}
+		w.timeless = w.topic
 	}
-	w.rest = rest
-	hasTopic := slices.ContainsFunc(text.Terms(rest), func(term string) bool { return !slices.Contains(activity(), term) })
-	if w.browsing = !hasTopic && len(w.periods)+w.lastDays > 0; w.browsing {
-		w.topic = ""
-	}
-	if next && w.browsing {
-		w.topic = "next"
+	isTopic := func(term string) bool { return !slices.Contains(activity(), term) }
+	if len(w.periods)+w.lastDays > 0 && !slices.ContainsFunc(text.Terms(w.timeless), isTopic) {
+		w.browsing, w.topic = true, ""
 	}
 	return w
 }
 
-// readPeriods notes the periods that a query names, and returns the query without them.
-func (w *when) readPeriods(query string, now time.Time) (rest string) {
-	rest, today := query, temporal.Day(now)
+// readPeriods notes the periods that the topic names, and takes them out of it.
+func (w *when) readPeriods(now time.Time) {
+	query, today := w.topic, temporal.DateOf(now)
 	for _, phrase := range slices.Backward(temporal.FindPhrases(query, now)) {
 		period := periodOf(phrase)
 		if phrase.Cue == temporal.Since || phrase.Cue == temporal.After {
@@ -110,16 +105,16 @@ func (w *when) readPeriods(query string, now time.Time) (rest string) {
 		if period.Until <= today {
 			w.then = append(w.then, period)
 		}
+		w.timeless = w.timeless[:phrase.Start] + w.timeless[phrase.End:]
 		// A date may stand in the answer as it does in the question, but "yesterday" there is another day.
-		if rest = rest[:phrase.Start] + rest[phrase.End:]; !strings.ContainsFunc(query[phrase.Start:phrase.End], unicode.IsDigit) {
+		if !hasDigit(query[phrase.Start:phrase.End]) {
 			w.topic = w.topic[:phrase.Start] + w.topic[phrase.End:]
 		}
 	}
-	return rest
 }
 
 // dayOf returns the reader's day on which something was said.
-func (w *when) dayOf(said temporal.Instant) temporal.Instant { return temporal.Day(said.In(w.zone)) }
+func (w *when) dayOf(said temporal.Instant) temporal.Instant { return temporal.DateOf(said.In(w.zone)) }
 
 const day = 24 * time.Hour
 
@@ -129,13 +124,15 @@ type periods []temporal.Interval
 func periodOf(phrase temporal.Phrase) temporal.Interval {
 	last := cmp.Or(phrase.Through, phrase.Date)
 	return temporal.Interval{
-		From:  temporal.Day(phrase.Date.Time()),
-		Until: temporal.Day(last.Last().Time().In(last.Time().Location())).Add(day),
+		From:  temporal.DateOf(phrase.Date.Time()),
+		Until: temporal.DateOf(last.Last().Time().In(last.Time().Location())).Add(day),
 	}
 }
 
 func (ps periods) overlap(other temporal.Interval) bool {
-	return slices.ContainsFunc(ps, func(p temporal.Interval) bool { return max(p.From, other.From) < min(p.Until, other.Until) })
+	return slices.ContainsFunc(ps, func(p temporal.Interval) bool {
+		return max(p.From, other.From) < min(p.Until, other.Until)
+	})
 }
 
 // cover reports whether a day lies in one of ps, or no more than lag after it.
@@ -145,7 +142,9 @@ func (ps periods) cover(date temporal.Instant, lag time.Duration) bool {
 
 // include reports whether a period lies within one of ps.
 func (ps periods) include(other temporal.Interval) bool {
-	return slices.ContainsFunc(ps, func(p temporal.Interval) bool { return p.From <= other.From && other.Until <= p.Until })
+	return slices.ContainsFunc(ps, func(p temporal.Interval) bool {
+		return p.From <= other.From && other.Until <= p.Until
+	})
 }
 
 // terms returns those under which the index has what was said in ps. A reader's day reaches into two days of UTC.

@@ -99,6 +99,15 @@ func (d Date) End() Instant {
 // Last returns the last instant of d.
 func (d Date) Last() Instant { return max(d.start, d.End()-1) }
 
+// LastIn is Last for a reader in a zone. East of UTC, a period that was given with no offset ends when it does there,
+// since that is when the next day's note begins.
+func (d Date) LastIn(zone *time.Location) Instant {
+	if _, east := d.Last().Time().In(zone).Zone(); east > 0 && d.offset == 0 && d.unit > unitExact {
+		return d.Last().Add(-time.Duration(east) * time.Second)
+	}
+	return d.Last()
+}
+
 // Time returns the first instant of d, in d's offset. For the absent Date it is the zero time.
 func (d Date) Time() time.Time {
 	if d.IsZero() {

@@ -35,8 +35,11 @@ func (i Instant) In(zone *time.Location) time.Time {
 	return i.Time().In(zone)
 }
 
-// Day returns t's day, by the calendar of its own zone, as a plain date.
-func Day(t time.Time) Instant { return At(utcDay(t.Year(), int(t.Month()), t.Day())) }
+// Day returns the day of i on this machine, such as "2025-03-09".
+func (i Instant) Day() string { return i.In(time.Local).Format(time.DateOnly) }
+
+// DateOf returns t's day, by the calendar of its own zone, as a plain date.
+func DateOf(t time.Time) Instant { return At(utcDay(t.Year(), int(t.Month()), t.Day())) }
 
 // Add returns the instant d after i.
 func (i Instant) Add(d time.Duration) Instant { return i + Instant(d.Microseconds()) }

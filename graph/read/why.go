@@ -278,4 +278,4 @@ func (s *Snapshot) Rivals(f graph.Fact) ([]graph.Fact, error) {
 }
 
 // When writes an instant as its day.
-func When(t temporal.Instant) string { return t.Time().Format(time.DateOnly) }
+func When(t temporal.Instant) string { return t.Day() }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/yore/yore/extract/redact"
 	"github.com/yore/yore/graph"
@@ -90,7 +89,7 @@ func lineFor(r query.Result, quoteBytes int) string {
 			r.Text = body
 		}
 	}
-	line := r.At.Format(time.DateOnly) + ", " + who + `: "` + text.OneLine(markBreaks(r.Text), quoteBytes) + `"`
+	line := temporal.At(r.At).Day() + ", " + who + `: "` + text.OneLine(markBreaks(r.Text), quoteBytes) + `"`
 	switch {
 	case r.Successor != nil:
 		line += " Partly outdated; now " + datedFact(r.Successor)
@@ -101,7 +100,7 @@ func lineFor(r query.Result, quoteBytes int) string {
 }
 
 func datedFact(f *graph.Fact) string {
-	day := func(i temporal.Instant) string { return i.Time().Format(time.DateOnly) }
+	day := temporal.Instant.Day
 	notes := []string{"said " + day(f.Said)}
 	if f.Valid.From != temporal.Dawn {
 		notes[0] = "since " + day(f.Valid.From)

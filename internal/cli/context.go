@@ -12,6 +12,7 @@ import (
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/capture"
 	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/temporal"
 )
 
 func (a *app) context() *cobra.Command {
@@ -119,7 +120,7 @@ func (a *app) listPins(ctx context.Context, r reader) error {
 		a.log.note("Nothing is pinned. To pin a block, run yore pin NAME TEXT.")
 	}
 	for _, pin := range pins {
-		a.out.line("", cell{{bold, pin.Name}, {dim, string(pin.Scope)}, {dim, pin.At.Format(time.DateOnly)}})
+		a.out.line("", cell{{bold, pin.Name}, {dim, string(pin.Scope)}, {dim, temporal.At(pin.At).Day()}})
 		a.out.paragraph(indent, plain, pin.Text, 4)
 	}
 	return nil

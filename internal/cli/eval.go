@@ -26,7 +26,7 @@ func (a *app) eval() *cobra.Command {
 		Short: "Measure quality on a labelled set",
 		Long: `Read a labelled set into a temporary store, and score it. Your own store is not touched.
 DIR holds cases.jsonl (what should hold or be retired), or episodes.jsonl with questions.jsonl (recall) or
-gold.jsonl (triples), or all of them.`,
+gold.jsonl (triples), or all of them. Each figure of recall stands beside that of plain BM25 on the same text.`,
 		Example: `  yore eval my-set --extractor rules
   yore eval my-set --k 5 --kind passage --ablate
   yore eval my-set --extractor ollama --limit 20 --json`,
@@ -160,27 +160,29 @@ func (a *app) printRetrieval(r *eval.Retrieval) {
 	a.out.blank()
 	var heading []cell
 	for _, name := range []string{
-		"category", "questions", fmt.Sprintf("recall@%d", r.K), "whole chain", "tokens", "p50 ms", "p95 ms",
+		"category", "questions", fmt.Sprintf("recall@%d", r.K), "BM25", "whole chain", "BM25", "tokens", "BM25",
+		"p50 ms", "p95 ms",
 	} {
 		heading = append(heading, styled(dim, name))
 	}
 	rows := [][]cell{heading}
-	for _, score := range r.Categories {
-		rows = append(rows, retrievalRow(styled(plain, score.Category), score, eval.Score{}))
+	for i, score := range r.Categories {
+		rows = append(rows, retrievalRow(styled(plain, score.Category), score, eval.Score{}, r.BM25.Categories[i]))
 	}
-	rows = append(rows, retrievalRow(styled(bold, "all"), r.Overall, eval.Score{}))
+	rows = append(rows, retrievalRow(styled(bold, "all"), r.Overall, eval.Score{}, r.BM25.Overall))
 	for _, pass := range r.Ablation {
 		name := "without " + string(pass.Without[len(pass.Without)-1])
-		rows = append(rows, retrievalRow(styled(plain, name), pass.Overall, r.Overall))
+		rows = append(rows, retrievalRow(styled(plain, name), pass.Overall, r.Overall, r.BM25.Overall))
 	}
 	a.out.table(rows)
 }
 
-func retrievalRow(name cell, s, base eval.Score) []cell {
+func retrievalRow(name cell, s, base, bm25 eval.Score) []cell {
 	return []cell{
 		name, styled(plain, number(s.Questions)),
-		shareCell(s.Recall, base.Recall), shareCell(s.WholeChain, base.WholeChain),
-		styled(plain, fmt.Sprintf("%.0f", s.Tokens)),
+		shareCell(s.Recall, base.Recall), shareCell(bm25.Recall, nil),
+		shareCell(s.WholeChain, base.WholeChain), shareCell(bm25.WholeChain, nil),
+		styled(plain, fmt.Sprintf("%.0f", s.Tokens)), styled(plain, fmt.Sprintf("%.0f", bm25.Tokens)),
 		styled(plain, fmt.Sprintf("%.1f", s.P50)), styled(plain, fmt.Sprintf("%.1f", s.P95)),
 	}
 }

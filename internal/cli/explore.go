@@ -131,7 +131,7 @@ func (a *app) printProfile(p query.Profile) {
 	passages := func(title string, results []query.Result) {
 		section(title, len(results))
 		for _, r := range results {
-			a.printPassage(nil, r, asked.Snippet(r.Text), asked)
+			a.printPassage(nil, r, asked)
 		}
 	}
 	a.out.line("", styled(bold, "About "+p.Entity))
@@ -194,7 +194,7 @@ func (a *app) printAnswer(answer memory.Answer, asked text.Keywords) {
 	for _, c := range answer.Citations {
 		label := styled(bold, fmt.Sprintf("[%d]", c.Number))
 		if c.Fact == nil {
-			a.printPassage(label, c.Result, asked.Snippet(c.Text), asked)
+			a.printPassage(label, c.Result, asked)
 			continue
 		}
 		row := a.factRows([]graph.Fact{*c.Fact})[0]

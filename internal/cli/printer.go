@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
@@ -263,7 +262,7 @@ func sentence(f graph.Fact) cell {
 	return cell{{bold, f.Subject}, {plain, predicate}, {bold, f.Object}, {plain, rest}}
 }
 
-func day(i temporal.Instant) string { return i.Time().Format(time.DateOnly) }
+func day(i temporal.Instant) string { return i.Day() }
 
 // standing names a status that the period does not make plain.
 func standing(f graph.Fact) cell {

@@ -19,6 +19,7 @@ import (
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/query"
+	"github.com/yore/yore/temporal"
 )
 
 func (a *app) recall() *cobra.Command {
@@ -180,12 +181,8 @@ func (a *app) printResults(req query.Request, results []query.Result) {
 			a.out.row(rows[0], widths)
 			rows = rows[1:]
 		} else {
-			shown := r.Text
-			if req.Budget == 0 { // else the size was chosen already
-				shown = asked.Snippet(r.Text)
-			}
-			trimmed = trimmed || shown != r.Text
-			a.printPassage(nil, r, shown, asked)
+			trimmed = trimmed || r.Excerpt != ""
+			a.printPassage(nil, r, asked)
 		}
 		a.printExplanation(r)
 	}
@@ -194,19 +191,23 @@ func (a *app) printResults(req query.Request, results []query.Result) {
 	}
 }
 
-// printPassage prints a heading that starts with label, and the text shown of a passage.
-func (a *app) printPassage(label cell, r query.Result, shown string, asked text.Keywords) {
-	a.out.line(indent, append(label, a.passageHeading(r.At, r.Speaker, r.Title, r.ID)...))
-	a.out.block(indent+indent, shown, highlighter(asked))
-	if next := r.Successor; next != nil {
+// printPassage prints a heading that starts with label, and the part of a passage that bears on the question.
+func (a *app) printPassage(label cell, r query.Result, asked text.Keywords) {
+	title, body := r.Brief()
+	a.out.line(indent, append(label, a.passageHeading(r.At, r.Speaker, title, r.ID)...))
+	a.out.block(indent+indent, body, highlighter(asked))
+	switch next := r.Successor; {
+	case next != nil:
 		a.out.line(indent+indent, cell{{yellow, "outdated; now " + next.Text()}, {dim, "(" + next.Period() + ")"}})
-	} else if r.Outdated {
+	case r.OvertakenBy != "":
+		a.out.line(indent+indent, styled(yellow, "overtaken: a later one, above, says otherwise"))
+	case r.Outdated:
 		a.out.line(indent+indent, styled(yellow, "outdated"))
 	}
 }
 
 func (a *app) passageHeading(at time.Time, speaker, title, id string) cell {
-	heading := cell{{cyan, at.UTC().Format(time.DateOnly)}, {bold, speaker}, {plain, title}}
+	heading := cell{{cyan, temporal.At(at).Day()}, {bold, speaker}, {plain, title}}
 	if !a.hideIDs {
 		heading = append(heading, span{dim, id})
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -57,7 +56,7 @@ func (a *app) printVerdicts(verdicts []read.Verdict) {
 		if !v.InForce {
 			standing = "void"
 		}
-		a.out.line(indent, cell{{cyan, v.RecordedAt.Format(time.DateOnly)}, {plain, v.ID}, {dim, "(" + standing + ")"}})
+		a.out.line(indent, cell{{cyan, temporal.At(v.RecordedAt).Day()}, {plain, v.ID}, {dim, "(" + standing + ")"}})
 		a.out.paragraph(indent+indent, plain, v.Text, math.MaxInt)
 	}
 }
@@ -76,7 +75,7 @@ func (a *app) printEvidence(heading string, evidence ...read.Evidence) {
 		if e.Quote != "" {
 			words = "“" + e.Quote + "”"
 		}
-		a.out.line(indent, cell{{cyan, e.SaidAt.Format(time.DateOnly)}, {plain, e.Episode}, {dim, "(" + origin + ")"}})
+		a.out.line(indent, cell{{cyan, temporal.At(e.SaidAt).Day()}, {plain, e.Episode}, {dim, "(" + origin + ")"}})
 		a.out.paragraph(indent+indent, plain, words, math.MaxInt)
 	}
 }

@@ -127,3 +127,22 @@ func FuzzCases(f *testing.F) {
 		}
 	})
 }
+
+func TestPlainBM25StandsBesideRecall(t *testing.T) {
+	report, err := Run(t.Context(), shop, set(
+		episodesFile, `{"id":"a","at":"2020-01-01","text":"The kiln is in the shed, behind the big crates."}
+{"id":"b","at":"2022-01-01","text":"Kilns get hot."}
+{"id":"c","at":"2020-01-01","scope":"org","text":"Kiln."}`,
+		questionsFile, `{"question":"kiln","category":"1 shortest in scope","evidence":[{"episode":"b"}]}
+{"question":"kiln","category":"2 not yet said","as_of":"2021","evidence":[{"episode":"a"}]}
+{"question":"oven","category":"3 no shared word","evidence":[{"episode":"b"}]}`,
+	), Options{Request: query.Request{Limit: 1}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []float64{1, 1, 0} {
+		if got := report.Retrieval.BM25.Categories[i]; *got.Recall != want {
+			t.Errorf("%s: recall is %v, want %v", got.Category, *got.Recall, want)
+		}
+	}
+}

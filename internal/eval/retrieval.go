@@ -1,10 +1,12 @@
 package eval
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -47,6 +49,7 @@ type Retrieval struct {
 	Reading
 	K int `json:"k"`
 	Pass
+	BM25     Pass   `json:"bm25"` // the same questions, put to a plain keyword search
 	Ablation []Pass `json:"ablation,omitempty"`
 }
 
@@ -73,23 +76,28 @@ func (r run) retrieval(ctx context.Context, opts Options) (*Retrieval, error) {
 	if err != nil {
 		return nil, err
 	}
-	episodes, err := r.set.Open(episodesFile)
+	episodes, err := fs.ReadFile(r.set, episodesFile)
 	if err != nil {
 		return nil, fmt.Errorf("%s needs the episodes that it asks about: %w", questionsFile, err)
 	}
-	defer func() { _ = episodes.Close() }() // it was only read
-
 	report := &Retrieval{K: cmp.Or(opts.Request.Limit, query.DefaultLimit)}
-	if report.Reading, err = r.read(ctx, episodes); err != nil {
+	if report.Reading, err = r.read(ctx, bytes.NewReader(episodes)); err != nil {
 		return nil, err
 	}
-	if report.Pass, err = r.ask(ctx, questions, opts.Request); err != nil || !opts.Ablate {
+	plain, err := newBaseline(ctx, bytes.NewReader(episodes), opts.Request.Kind)
+	if err != nil {
+		return nil, err
+	}
+	if report.BM25, err = ask(ctx, plain.Recall, questions, query.Request{Limit: report.K}); err != nil {
+		return nil, err
+	}
+	if report.Pass, err = ask(ctx, r.memory.Recall, questions, opts.Request); err != nil || !opts.Ablate {
 		return report, err
 	}
 	for _, channel := range query.Channels() {
 		if req := opts.Request; !slices.Contains(req.Without, channel) {
 			req.Without = append(slices.Clone(req.Without), channel)
-			pass, err := r.ask(ctx, questions, req)
+			pass, err := ask(ctx, r.memory.Recall, questions, req)
 			if err != nil {
 				return nil, err
 			}
@@ -99,12 +107,14 @@ func (r run) retrieval(ctx context.Context, opts Options) (*Retrieval, error) {
 	return report, nil
 }
 
-func (r run) ask(ctx context.Context, questions []question, req query.Request) (Pass, error) {
+type recaller func(context.Context, Setting, query.Request) ([]query.Result, error)
+
+func ask(ctx context.Context, recall recaller, questions []question, req query.Request) (Pass, error) {
 	overall, categories := new(tally), map[string]*tally{}
 	for i, q := range questions {
 		req.Query, q.Scope = q.Question, cmp.Or(q.Scope, string(graph.User))
 		began := time.Now()
-		results, err := r.memory.Recall(ctx, q.Setting, req)
+		results, err := recall(ctx, q.Setting, req)
 		took := time.Since(began)
 		if err != nil {
 			return Pass{}, fmt.Errorf("%s, question %d: %w", questionsFile, i+1, err)

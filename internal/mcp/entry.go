@@ -7,21 +7,25 @@ import (
 	"unicode/utf8"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/query"
+	"github.com/yore/yore/temporal"
 )
 
 // Only an entry's first line starts at the margin, so remembered text cannot pass for an entry of its own.
 const indent = "\n  "
 
-func resultEntry(r query.Result, asked text.Keywords) string {
+func resultEntry(r query.Result) string {
 	if r.Fact != nil {
 		return factEntry(*r.Fact)
 	}
-	entry := heading(r.ID, r.At, r.Speaker, r.Title) + indent + oneLine(asked.Snippet(r.Text))
-	if r.Successor != nil {
+	title, body := r.Brief()
+	entry := heading(r.ID, r.At, r.Speaker, title) + indent + oneLine(body)
+	switch {
+	case r.Successor != nil:
 		return entry + indent + "Outdated; now: " + factEntry(*r.Successor)
-	} else if r.Outdated {
+	case r.OvertakenBy != "":
+		return entry + indent + "Overtaken: the later [" + oneLine(r.OvertakenBy) + "] says otherwise."
+	case r.Outdated:
 		return entry + indent + "Outdated: a fact in it has ended."
 	}
 	return entry
@@ -58,7 +62,7 @@ func claimEntry(c graph.Claim) string {
 }
 
 func heading(id string, at time.Time, speaker, title string) string {
-	return "[" + id + "] " + oneLine(fmt.Sprintf("%s %s %.120s", at.UTC().Format(time.DateOnly), speaker, title))
+	return "[" + id + "] " + oneLine(fmt.Sprintf("%s %s %.120s", temporal.At(at).Day(), speaker, title))
 }
 
 func oneLine(s string) string { return clip(strings.Join(strings.Fields(s), " ")) }

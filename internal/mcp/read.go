@@ -9,7 +9,6 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/ops"
-	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/temporal"
 )
 
@@ -32,10 +31,9 @@ func (s server) recall(ctx context.Context, args recallArgs) (string, error) {
 	if err != nil || len(results) == 0 {
 		return "Nothing remembered bears on that. Other words, or an exact name, may find something.", err
 	}
-	asked := text.KeywordsOf(args.Query)
 	entries := make([]string, len(results))
 	for i, r := range results {
-		entries[i] = resultEntry(r, asked)
+		entries[i] = resultEntry(r)
 	}
 	page, shown := frame(entries)
 	return page + leftOut(len(entries)-shown, "ask a narrower question") +

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/yore/yore/extract/llm"
 	"github.com/yore/yore/graph"
@@ -57,7 +56,7 @@ func dayOf(i temporal.Instant) string {
 	if i == temporal.Dawn || i == temporal.Forever {
 		return ""
 	}
-	return i.Time().Format(time.DateOnly)
+	return i.Day()
 }
 
 func askPrompt(question string, asOf temporal.Instant, results []query.Result) []llm.Message {

@@ -6,17 +6,20 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/yore/yore/extract/source"
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/query"
 )
 
 // steps are the operations that take more than the store or the server alone.
 var steps = ops.NewTable(
 	ops.On(ops.Remember, (*Memory).remember),
 	ops.On(ops.Ingest, (*Memory).ingest),
+	ops.On(ops.Recall, (*Memory).recall),
 	ops.On(ops.Merge, (*Memory).merge),
 	ops.On(ops.Split, (*Memory).split),
 	ops.On(ops.MoveScope, (*Memory).moveScope),
@@ -51,6 +54,14 @@ func (m *Memory) ingest(ctx context.Context, view ops.View, in ops.IngestIn) (op
 		episodes[i].Scope = cmp.Or(episodes[i].Scope, m.ScopesIn(view)[0])
 	}
 	return m.RememberLater(ctx, ops.WriteOptions{Observer: ops.ObserverIn(ctx)}, episodes...)
+}
+
+// recall tells a server where the asker's days begin.
+func (m *Memory) recall(ctx context.Context, view ops.View, in ops.RecallIn) ([]query.Result, error) {
+	if _, seconds := time.Now().Zone(); in.UTCOffset == nil && m.store == nil {
+		in.UTCOffset = new(seconds / 60)
+	}
+	return ops.Recall.Call(ctx, m.service, view, in)
 }
 
 func (m *Memory) merge(ctx context.Context, view ops.View, in ops.MergeIn) (graph.Correction, error) {

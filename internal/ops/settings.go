@@ -54,7 +54,7 @@ func (s Settings) Resolve(view View) graph.View {
 		v.AsOf = v.KnownAt
 	}
 	if !view.AsOf.IsZero() {
-		v.AsOf = view.AsOf.Last()
+		v.AsOf = view.AsOf.LastIn(v.Zone)
 	}
 	return v
 }

@@ -123,3 +123,60 @@ func BenchmarkTerms(b *testing.B) {
 		Terms(sample)
 	}
 }
+
+func TestUnits(t *testing.T) {
+	const long = "This sentence is long enough to stand as a unit of its own, with room to spare."
+	in := "## Shed\n" + long + " " + long + "\n\nTo do:\n- roof\n  - tiles\n- door\n\n| a | b |\n|-|-|\n| 1 | 2 |"
+	var got []string
+	units := Units(in)
+	for _, u := range units {
+		if got = append(got, in[u.Start:u.End]); u.Under >= 0 {
+			got[len(got)-1] += " < " + in[units[u.Under].Start:units[u.Under].End]
+		}
+	}
+	want := []string{
+		"## Shed", long + " < ## Shed", long + " < ## Shed", "To do: < ## Shed", "- roof < To do:", "- tiles < - roof",
+		"- door < To do:", "| a | b | < To do:", "| 1 | 2 | < | a | b |",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestEnglishIsNotTakenForAnotherLanguage(t *testing.T) {
+	for _, s := range []string{sample, "- `a.py` — x, y for each at en route de facto and then some more of it"} {
+		if got := LanguageOf(s); got != English {
+			t.Errorf("%q is in language %d", s, got)
+		}
+	}
+}
+
+func FuzzUnitsKeepEveryWord(f *testing.F) {
+	f.Add(sample + "| a |\n|-|\n```\n# x\n```\n- é\xff:\n")
+	f.Fuzz(func(t *testing.T, s string) {
+		end := 0
+		for i, u := range Units(s) {
+			if u.Start < end || u.End <= u.Start || u.Under >= i || strings.ContainsFunc(s[end:u.Start], isAlphanumeric) {
+				t.Fatalf("bad unit %v of %q", u, s)
+			}
+			end = u.End
+		}
+		if passages := Passages(s, 20); strings.ContainsFunc(s[end:], isAlphanumeric) ||
+			len(Headings(s, passages)) != len(passages) {
+			t.Fatalf("the end of %q is lost", s)
+		}
+	})
+}
+
+func FuzzFinderAgreesWithTerms(f *testing.F) {
+	f.Add(sample + " dying skies went Café")
+	f.Fuzz(func(t *testing.T, s string) {
+		terms := Terms(s)
+		for _, term := range terms[:min(len(terms), 50)] {
+			found := false
+			if n := NewFinder(map[string]int{term: 0}).Find(s, func(int) { found = true }); !found || n != len(terms) {
+				t.Fatalf("%q is not found among the %d terms of %q", term, n, s)
+			}
+		}
+	})
+}

@@ -17,8 +17,8 @@ type Unit struct {
 	Span
 	Under   int  // the index of its heading, its list's label, its outer bullet or its table's header; -1 for none
 	Row     bool // of a table, below the header
-	Heading bool
-	Block   int // shared by the units of one paragraph or bullet
+	Heading bool // or a short label
+	Block   int  // shared by the units of one paragraph or bullet
 }
 
 // Units cuts s into units. It leaves out only blank space, and lines that have neither letter nor digit.
@@ -32,7 +32,8 @@ func Units(s string) []Unit {
 		if before = line; !strings.ContainsFunc(line, isAlphanumeric) {
 			continue
 		}
-		unit := Unit{Under: -1, Row: depth == rowDepth, Heading: depth < labelDepth, Block: n}
+		unit := Unit{Under: -1, Row: depth == rowDepth, Block: n}
+		unit.Heading = depth < labelDepth || depth == labelDepth && leads && len(line) < shortUnit
 		if open.closeTo(depth); len(open) > 0 {
 			unit.Under = open[len(open)-1].value
 		}

@@ -10,6 +10,8 @@ import (
 type (
 	// A Fact is a triple with the time for which it holds.
 	Fact = graph.Fact
+	// A Source is where a fact or a passage was said.
+	Source = graph.Source
 	// Status is how a fact stands at the time asked about.
 	Status = graph.Status
 	// A Filter narrows a list of facts to an entity, a predicate or both.

@@ -16,7 +16,15 @@ func Open(at string, opts Options) *Memory { return &Memory{memory.Open(at, opts
 func (m *Memory) Close() error { return m.m.Close() }
 
 // Options set up a [Memory]: its default scope, its models, and the token for a server. The zero value is ready to use.
+// [ops.Options] describes the fields.
 type Options = ops.Options
+
+// Values of the options Embedder and Reranker that name no model, and of SessionLife for sessions that never expire.
+const (
+	AutoModel = ops.AutoModel
+	NoModel   = ops.NoModel
+	NoExpiry  = ops.NoExpiry
+)
 
 // An Extractor names a way to read facts out of text.
 type Extractor = ops.Extractor

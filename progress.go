@@ -11,6 +11,15 @@ type (
 	Observer = ops.Observer
 	// Progress says how far one stage of a call has come.
 	Progress = ops.Progress
+	// A Stage is a part of a call.
+	Stage = ops.Stage
+)
+
+// The stages of a write. All text is saved before any is embedded or read.
+const (
+	Saving    = ops.Saving    // counts bytes of input
+	Embedding = ops.Embedding // counts passages
+	Reading   = ops.Reading   // counts episodes
 )
 
 // WithProgress returns a context under which the calls that go through the whole store, such as [Memory.Sync], tell

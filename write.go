@@ -12,6 +12,8 @@ type (
 	Episode = graph.Episode
 	// A Turn is what one speaker said without interruption.
 	Turn = graph.Turn
+	// A Trigger is the date or the cue at which an episode comes up by itself.
+	Trigger = graph.Trigger
 	// A Claim is one statement of an episode.
 	Claim = graph.Claim
 	// An Assertion is a claim given outright, as an episode of its own.

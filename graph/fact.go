@@ -89,7 +89,6 @@ func (f *Fact) SaidBy(t temporal.Instant) temporal.Instant {
 
 // Period says when f holds, such as "since 2025-03-09".
 func (f Fact) Period() string {
-	day := temporal.Instant.Day
 	from, until := f.Valid.From, f.Valid.Until
 	switch {
 	case f.Valid.Empty():
@@ -97,15 +96,15 @@ func (f Fact) Period() string {
 	case from == temporal.Dawn && f.Valid.Open():
 		return "always"
 	case from == temporal.Dawn:
-		return "until " + day(until)
+		return "until " + until.Day()
 	case f.Valid.Open() && f.Status == Upcoming:
-		return "from " + day(from)
+		return "from " + from.Day()
 	case f.Valid.Open():
-		return "since " + day(from)
-	case day(from) == day(until):
+		return "since " + from.Day()
+	case from.Day() == until.Day():
 		return from.Time().Format("2006-01-02 15:04") + " to " + until.Time().Format("15:04")
 	}
-	return day(from) + " to " + day(until)
+	return from.Day() + " to " + until.Day()
 }
 
 // Sentence joins the names with a predicate, as in "billing runs on Java 21".

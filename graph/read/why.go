@@ -145,9 +145,9 @@ func (s *Snapshot) reason(x *Explanation) (string, error) {
 	var standing string
 	switch f.Status {
 	case graph.Upcoming:
-		standing = fmt.Sprintf("It does not hold until %s.", When(f.Valid.From))
+		standing = fmt.Sprintf("It does not hold until %s.", f.Valid.From.Day())
 	case graph.Current:
-		standing = fmt.Sprintf("It has held since %s.", When(f.Valid.From))
+		standing = fmt.Sprintf("It has held since %s.", f.Valid.From.Day())
 	case graph.Disputed:
 		rivals, err := s.Rivals(*f)
 		if err != nil {
@@ -171,11 +171,11 @@ func (s *Snapshot) reason(x *Explanation) (string, error) {
 // endingSentence names the rule that ends a fact, and the claim that it acted on.
 func endingSentence(x *Explanation, next graph.Fact) string {
 	f := &x.Fact
-	end := "It ends on " + When(f.Valid.Until)
+	end := "It ends on " + f.Valid.Until.Day()
 	if f.Valid.Empty() {
 		end = "It never held"
 	} else if f.Status == graph.Deprecated {
-		end = "It ended on " + When(f.Valid.Until)
+		end = "It ended on " + f.Valid.Until.Day()
 	}
 	var by Evidence
 	if x.EndedBy != nil {
@@ -225,7 +225,7 @@ func withText(successor graph.Fact) string {
 
 // withdrawal says why a fact is no longer believed.
 func (s *Snapshot) withdrawal(f *graph.Fact) (string, error) {
-	on := When(f.Known.Until)
+	on := f.Known.Until.Day()
 	for _, source := range f.Sources {
 		entries, err := s.episodeEntries(f.Scope, source.Episode)
 		if err != nil {
@@ -276,6 +276,3 @@ func (s *Snapshot) Rivals(f graph.Fact) ([]graph.Fact, error) {
 	}
 	return rivals[:min(len(rivals), mostShown)], nil
 }
-
-// When writes an instant as its day.
-func When(t temporal.Instant) string { return t.Day() }

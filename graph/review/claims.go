@@ -62,7 +62,7 @@ func doubtItem(f graph.Fact) Item {
 	item := newItem(Doubted, f.Scope, f.ID, f.Doubt.Episode)
 	item.question = read.DoubtQuestion(f.ID, f.Doubt.Episode)
 	item.Proposal, item.Facts, item.weight = "end: "+f.Text(), []string{f.ID}, f.Importance
-	item.Reason = fmt.Sprintf("on %s, %s says %q", read.When(f.Doubt.Said), f.Doubt.Episode, f.Doubt.Quote)
+	item.Reason = fmt.Sprintf("on %s, %s says %q", f.Doubt.Said.Day(), f.Doubt.Episode, f.Doubt.Quote)
 	item.accept = func(c *write.Commit, result *graph.Correction) error {
 		return answerWithClaim(c, result, item.ID, f.Doubt.Said, graph.Claim{
 			Subject: f.Subject, Predicate: f.Predicate, Object: f.Object, Context: f.Context, Ended: true,
@@ -80,7 +80,7 @@ func overruledItem(s *read.Snapshot, f graph.Fact) (Item, error) {
 		}
 		stronger += " in " + e.Name().ID
 	}
-	reason := fmt.Sprintf("said weakly on %s, against %s", read.When(f.Said), stronger)
+	reason := fmt.Sprintf("said weakly on %s, against %s", f.Said.Day(), stronger)
 	return confirmItem(Overruled, f, reason), nil
 }
 
@@ -99,7 +99,7 @@ func disputeItem(s *read.Snapshot, f graph.Fact) (Item, error) {
 	})]
 	item := newItem(Dispute, f.Scope, strings.Join(slices.Sorted(slices.Values(ids)), " "), f.ID)
 	item.Proposal, item.Facts, item.weight = "keep: "+f.Text(), ids, weight
-	item.Reason = fmt.Sprintf("tied since %s with %s", read.When(tie.From), cmp.Or(strings.Join(texts, "; "), "a rival"))
+	item.Reason = fmt.Sprintf("tied since %s with %s", tie.From.Day(), cmp.Or(strings.Join(texts, "; "), "a rival"))
 	// Saying it again wins the tie. Retracting the rivals would also erase the times at which they did hold.
 	item.accept = func(c *write.Commit, result *graph.Correction) error {
 		claim, err := claimAgain(c, f, tie.From)
@@ -198,7 +198,7 @@ func endItems(s *read.Snapshot, scope read.ScopeInView, end graph.ResolvedClaim)
 		item := newItem(End, scope.Scope, question, f.ID)
 		item.Proposal, item.Facts, item.weight = "end: "+f.Text(), []string{f.ID}, end.Importance
 		item.Reason = fmt.Sprintf("%s ends %s on %s without saying for which of %d subjects",
-			e.Name().ID, f.Object, read.When(end.Start), fits)
+			e.Name().ID, f.Object, end.Start.Day(), fits)
 		item.accept = func(c *write.Commit, result *graph.Correction) error {
 			return answerWithClaim(c, result, item.ID, end.Said, graph.Claim{
 				Subject: f.Subject, Predicate: f.Predicate, Object: f.Object, Context: f.Context,

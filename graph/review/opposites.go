@@ -66,7 +66,7 @@ func contradictionItem(kept, other graph.Fact) Item {
 	item := newItem(Contradiction, kept.Scope, question, kept.ID)
 	item.Proposal, item.Facts, item.weight = "keep: "+kept.Text(), ids, max(kept.Importance, other.Importance)
 	item.Reason = fmt.Sprintf("said on %s; it would end %q, said on %s",
-		read.When(kept.Said), other.Text(), read.When(other.Said))
+		kept.Said.Day(), other.Text(), other.Said.Day())
 	item.accept = func(c *write.Commit, result *graph.Correction) error {
 		end := graph.Claim{
 			Subject: other.Subject, Predicate: other.Predicate, Object: other.Object, Context: other.Context,

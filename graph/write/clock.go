@@ -22,7 +22,7 @@ func (g *Graph) RefuseFarFuture(records []graph.Record) error {
 		if r.Stamp.Clock > limit {
 			return fmt.Errorf("a record of the store %q is stamped %s, over a year ahead of this machine's clock: "+
 				"set the clock if it is wrong, or else leave that store's records out",
-				r.Stamp.Store, r.Stamp.Clock.Time().Format(time.DateOnly))
+				r.Stamp.Store, r.Stamp.Clock.Day())
 		}
 	}
 	return nil

@@ -83,7 +83,7 @@ func (c *Commit) replace(e *graph.Episode) error {
 	for _, earlier := range parties {
 		if earlier.Said > later.Said {
 			return graph.Invalidf("%.80q was said on %s, and an earlier text cannot replace it: give a later date",
-				e.Replaces, read.When(earlier.Said))
+				e.Replaces, earlier.Said.Day())
 		}
 		v := graph.Verdict{Finding: graph.Replaces, Later: later, Earlier: earlier}
 		if err := cmp.Or(v.Validate(), c.rule(e.Scope, v)); err != nil {

@@ -100,13 +100,12 @@ func lineFor(r query.Result, quoteBytes int) string {
 }
 
 func datedFact(f *graph.Fact) string {
-	day := temporal.Instant.Day
-	notes := []string{"said " + day(f.Said)}
+	notes := []string{"said " + f.Said.Day()}
 	if f.Valid.From != temporal.Dawn {
-		notes[0] = "since " + day(f.Valid.From)
+		notes[0] = "since " + f.Valid.From.Day()
 	}
 	if f.Valid.Until != temporal.Forever {
-		notes = append(notes, "until "+day(f.Valid.Until))
+		notes = append(notes, "until "+f.Valid.Until.Day())
 	}
 	if f.Replaced != "" {
 		notes = append(notes, "replaced "+text.OneLine(f.Replaced, ops.MaxNameBytes))

@@ -59,7 +59,7 @@ func (r *Recorder) Deliver(ctx context.Context, adopt bool) (Delivery, error) {
 	return left, cmp.Or(err, leftErr)
 }
 
-// AwaitsWorker reports whether captures wait for a server, with no Work to deliver them.
+// AwaitsWorker reports whether captures wait for a server, with no worker to deliver them.
 func (r *Recorder) AwaitsWorker() bool {
 	if !r.settings.AtServer {
 		return false
@@ -68,7 +68,7 @@ func (r *Recorder) AwaitsWorker() bool {
 	return len(names) > 0 && !r.Working()
 }
 
-// identify asks whose token m has, and notes that for when it has been replaced.
+// identify asks whose token r has, and notes that for when it has been replaced.
 func (r *Recorder) identify(ctx context.Context) (holder string, _ error) {
 	if holder = r.holderOf(r.sender); holder != "" {
 		return holder, nil
@@ -102,7 +102,9 @@ func (r *Recorder) mayBeOwn(file, holder string) bool {
 func nameOf(e graph.Episode) graph.Purged { return graph.Purged{Scope: e.Scope, ID: e.ID} }
 
 // dropWaiting takes the chosen episodes out of the inbox, which the caller has locked, and names them.
-func (r *Recorder) dropWaiting(dryRun bool, chosen func(file string, e graph.Episode) bool) (dropped []graph.Purged, _ error) {
+func (r *Recorder) dropWaiting(
+	dryRun bool, chosen func(file string, e graph.Episode) bool,
+) (dropped []graph.Purged, _ error) {
 	holder := r.holderOf(r.sender)
 	files, err := r.state.List(inbox)
 	for _, name := range files {

@@ -68,7 +68,8 @@ func (all pauses) at(t time.Time) bool { return all.overlap(t, t) }
 
 // allPauses starts a server's with those of the default file, so that moving up sends nothing that was kept out.
 func (r *Recorder) allPauses() (all pauses, err error) {
-	if err = r.state.Read(pausesName, &all); err == nil && all == nil && r.settings.AtServer && r.state != statedir.Nowhere {
+	err = r.state.Read(pausesName, &all)
+	if err == nil && all == nil && r.settings.AtServer && r.state != statedir.Nowhere {
 		file, _ := config.DefaultStore()
 		err = statedir.Dir(file).Read(pausesName, &all)
 	}
@@ -80,7 +81,7 @@ func (r *Recorder) pausesAt(p place) (pauses, error) {
 	return slices.DeleteFunc(all, func(s Pause) bool { return !s.covers(p) }), err
 }
 
-// Pauses returns the pause and the ignored folders that are in force.
+// Pauses returns those in force: one that holds everywhere, and one for each ignored folder.
 func (r *Recorder) Pauses() ([]Pause, error) {
 	all, err := r.allPauses()
 	now := time.Now()
@@ -151,7 +152,7 @@ func (r *Recorder) Unignore(ctx context.Context, dir string) error {
 	return err
 }
 
-// replacePause ends the pauses that name p, and adds others. The zero place is that of a pause.
+// replacePause ends the pauses that name p, and adds others. The zero place stands for everywhere.
 func (r *Recorder) replacePause(ctx context.Context, p place, now time.Time, next ...Pause) error {
 	inherited, err := r.allPauses()
 	if err != nil {

@@ -12,8 +12,8 @@ import (
 	"github.com/yore/yore/internal/ops"
 )
 
-// PurgeWithInbox runs [ops.Purge] on the memory and on the captures that wait for it. Those that wait for a server are erased
-// even if the server then fails. The view must name its scopes.
+// PurgeWithInbox runs [ops.Purge] on the memory and on the captures that wait for it. Those that wait for a server
+// are erased even if the server then fails. The view must name its scopes.
 func (r *Recorder) PurgeWithInbox(ctx context.Context, view ops.View, in ops.PurgeIn) (erasure ops.Erasure, err error) {
 	if r.settings.AtServer {
 		erasure.Purge, err = r.purgeRemotely(ctx, in.Selection(view.Scopes), !in.Yes)
@@ -82,7 +82,9 @@ func (r *Recorder) purgeInbox(ctx context.Context, s write.Selection, dryRun boo
 }
 
 // purgeAtServer leaves out the ids that only the inbox had, for which the server would refuse the whole purge.
-func (r *Recorder) purgeAtServer(ctx context.Context, s write.Selection, waiting []graph.Purged, dryRun bool) (write.Purge, error) {
+func (r *Recorder) purgeAtServer(
+	ctx context.Context, s write.Selection, waiting []graph.Purged, dryRun bool,
+) (write.Purge, error) {
 	view := ops.View{Scopes: s.Scopes}
 	ids := slices.DeleteFunc(slices.Clone(s.Episodes), func(id string) bool {
 		if !slices.ContainsFunc(waiting, func(p graph.Purged) bool { return p.ID == id }) {

@@ -20,7 +20,9 @@ type Recorder struct {
 }
 
 // New returns the recorder for a memory that service reads and newWrite saves in.
-func New(settings ops.Settings, service ops.Service, newWrite func(ops.Observer) *ingest.Write, state statedir.Folder) *Recorder {
+func New(
+	settings ops.Settings, service ops.Service, newWrite func(ops.Observer) *ingest.Write, state statedir.Folder,
+) *Recorder {
 	r := &Recorder{settings: settings, service: service, newWrite: newWrite, state: state}
 	if settings.AtServer {
 		r.sender = statedir.Key(settings.Token)

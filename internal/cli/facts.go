@@ -239,10 +239,10 @@ func (x axis) column(i temporal.Instant) int {
 func (x axis) String() string {
 	from, to := x.first.Time(), x.last.Time()
 	if x.first == x.last {
-		return "├ " + day(x.first) + " " + strings.Repeat("─", axisColumns-len(time.DateOnly)-4) + "▶"
+		return "├ " + x.first.Day() + " " + strings.Repeat("─", axisColumns-len(time.DateOnly)-4) + "▶"
 	}
 	format := "2006-01"
-	if day(x.first) == day(x.last) {
+	if x.first.Day() == x.last.Day() {
 		format = "15:04"
 	} else if from.Format(format) == to.Format(format) {
 		format = "Jan 02"

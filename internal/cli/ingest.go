@@ -58,24 +58,16 @@ func (a *app) extract() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&opts.Redo, "redo", false, "read again the episodes that were read before")
 	extractorFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		view, err := a.view()
-		if err != nil {
-			return err
-		}
-		memory, err := a.open()
-		if err != nil {
-			return err
-		}
+	cmd.RunE = a.onView(func(ctx context.Context, r reader) error {
 		receipt, err := a.watch(func(observer ops.Observer) (ops.Receipt, error) {
-			opts.Scopes, opts.Observer = view.Scopes, observer
-			return memory.Extract(cmd.Context(), opts)
+			opts.Scopes, opts.Observer = r.view.Scopes, observer
+			return r.Extract(ctx, opts)
 		})
 		if err == nil && (receipt.Failed > 0 || receipt.EmbedFailed) {
 			err = errReported
 		}
 		return a.printReceipt("Read", receipt, err)
-	}
+	})
 	return cmd
 }
 

@@ -262,8 +262,6 @@ func sentence(f graph.Fact) cell {
 	return cell{{bold, f.Subject}, {plain, predicate}, {bold, f.Object}, {plain, rest}}
 }
 
-func day(i temporal.Instant) string { return i.Day() }
-
 // standing names a status that the period does not make plain.
 func standing(f graph.Fact) cell {
 	if f.Status == graph.Disputed || f.Status == graph.Upcoming {
@@ -281,7 +279,7 @@ func remarks(f graph.Fact) cell {
 		c = append(c, span{dim, "replaced " + f.Replaced})
 	}
 	if d := f.Doubt; d != nil {
-		c = append(c, span{yellow, "in doubt, since " + day(d.Said) + ": “" + d.Quote + "”"})
+		c = append(c, span{yellow, "in doubt, since " + d.Said.Day() + ": “" + d.Quote + "”"})
 	}
 	return c
 }

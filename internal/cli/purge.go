@@ -35,33 +35,25 @@ every episode that states it. With --scope alone, it erases that whole scope.
 	}
 	cmd.Flags().StringVar(&selection.Entity, "entity", "", "every episode that mentions this `name` or an alias of it")
 	cmd.Flags().BoolVar(&yes, "yes", false, "erase without asking")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		view, err := a.view()
-		if err != nil {
-			return err
-		}
-		memory, err := a.open()
-		if err != nil {
-			return err
-		}
+	cmd.RunE = a.onView(func(ctx context.Context, r reader) error {
 		// An --entity that is empty, as from an unset variable, must not widen to the whole scope.
-		selection.Episodes = args
-		selection.All = len(args) == 0 && !cmd.Flags().Changed("entity")
+		selection.Episodes = r.args
+		selection.All = len(r.args) == 0 && !cmd.Flags().Changed("entity")
 		if !yes {
-			if goOn, err := a.offerPurge(cmd.Context(), reader{memory, view, args}, selection); !goOn {
+			if goOn, err := a.offerPurge(ctx, r, selection); !goOn {
 				return err
 			}
 		}
 		selection.Yes = true
 		var purge ops.Erasure
-		if err := a.track(cmd.Context(), func(ctx context.Context) (err error) {
-			purge, err = ops.Purge.Call(ctx, memory, view, selection)
+		if err := a.track(ctx, func(ctx context.Context) (err error) {
+			purge, err = ops.Purge.Call(ctx, r.Memory, r.view, selection)
 			return err
 		}); err != nil {
 			return err
 		}
 		return a.printPurge(purge)
-	}
+	})
 	return cmd
 }
 

@@ -32,31 +32,23 @@ Corrections and purges travel too. The files are plain text.`,
 	}
 	cmd.Flags().BoolVar(&opts.Transcripts, "transcripts", false, "also exchange transcripts and what came of them")
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "say what would be exchanged, and change nothing")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		view, err := a.view()
-		if err != nil {
-			return err
-		}
-		memory, err := a.open()
-		if err != nil {
-			return err
-		}
-		opts.Scopes = view.Scopes
+	cmd.RunE = a.onView(func(ctx context.Context, r reader) error {
+		opts.Scopes = r.view.Scopes
 		if !opts.DryRun && a.attended() {
-			if err := a.offerSync(cmd.Context(), memory, args[0], opts); err != nil {
+			if err := a.offerSync(ctx, r.Memory, r.args[0], opts); err != nil {
 				return err
 			}
 		}
 		var result exchange.Result
 		if _, err := a.watch(func(o ops.Observer) (_ ops.Receipt, err error) {
 			opts.Observer = o
-			result, err = memory.Sync(ops.WithProgress(cmd.Context(), o.Progress), args[0], opts)
+			result, err = r.Sync(ops.WithProgress(ctx, o.Progress), r.args[0], opts)
 			return ops.Receipt{}, err
 		}); err != nil {
 			return err
 		}
 		return a.printSync(result)
-	}
+	})
 	return cmd
 }
 

@@ -67,7 +67,8 @@ func (s *Store) audit(ctx context.Context, _ ops.View, req ops.AuditIn) (ops.Tra
 		return ops.Trail{}, fmt.Errorf("%w: limit is %d; give 1 to %d", graph.ErrInvalid, req.Limit, ops.MaxAuditLimit)
 	}
 	if req.Type != "" && !slices.Contains(graph.RecordTypes, graph.RecordType(req.Type)) {
-		return ops.Trail{}, fmt.Errorf("%w: no act has the type %.40q: choose one of %v", graph.ErrInvalid, req.Type, graph.RecordTypes)
+		return ops.Trail{}, fmt.Errorf("%w: no act has the type %.40q: choose one of %v",
+			graph.ErrInvalid, req.Type, graph.RecordTypes)
 	}
 	for _, scope := range req.Scopes {
 		if _, err := graph.ParseScope(string(scope)); err != nil {

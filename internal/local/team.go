@@ -53,9 +53,9 @@ func (s *Store) RevokeTokens(ctx context.Context, idOrHolder string) ([]graph.To
 	return database.Revoke(ctx, idOrHolder, s.Author)
 }
 
-// As returns the store as the holder of a token sees it, or [ErrUnauthorized]. Scopes that they may not read are empty, [User]
-// is their own, and they are the author of what they write. It is cheap, and meant for one request, since it does not
-// notice a later revocation. It needs no Close.
+// As returns the store as the holder of a token sees it, or [graph.ErrUnauthorized]. Scopes that they may not read are
+// empty, the scope user is their own, and they are the author of what they write. It is cheap, and meant for one
+// request, since it does not notice a later revocation. It needs no Close.
 func (s *Store) As(ctx context.Context, secret string) (*Store, graph.Token, error) {
 	database, err := s.Database()
 	if err != nil {

@@ -65,7 +65,8 @@ func (s *Store) pins(ctx context.Context, view ops.View, _ ops.Nothing) ([]ops.P
 	results, err := briefing.Pins(ctx, s.Graph.Graph, s.Resolve(view))
 	pins := make([]ops.Pin, len(results))
 	for i, r := range results {
-		pins[i] = ops.Pin{Name: strings.TrimPrefix(r.Sources[0].Episode, ops.PinPrefix), Scope: r.Scope, At: r.At, Text: r.Text}
+		name := strings.TrimPrefix(r.Sources[0].Episode, ops.PinPrefix)
+		pins[i] = ops.Pin{Name: name, Scope: r.Scope, At: r.At, Text: r.Text}
 	}
 	return pins, err
 }

@@ -34,7 +34,8 @@ func (m *Memory) Scopes(ctx context.Context) (ops.ScopeList, error) {
 	return ops.ScopeNames.Call(ctx, m, ops.View{}, ops.Nothing{})
 }
 
-// Predicate describes what a word stands for in the first scope of view. Any word is a predicate; an unknown one has many values.
+// Predicate describes what a word stands for in the first scope of view. Any word is a predicate; an unknown one
+// has many values.
 func (m *Memory) Predicate(ctx context.Context, view ops.View, word string) (ops.Predicate, error) {
 	if err := (&graph.Claim{Subject: "any", Predicate: word, Object: "any"}).Validate(); err != nil {
 		return ops.Predicate{}, fmt.Errorf("%w: %.80q is no name for a predicate", graph.ErrInvalid, word)

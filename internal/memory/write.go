@@ -9,7 +9,6 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
-	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/internal/ingest"
 	"github.com/yore/yore/internal/notes"
 	"github.com/yore/yore/internal/ops"
@@ -38,7 +37,9 @@ func (m *Memory) RememberLater(ctx context.Context, opts ops.WriteOptions, episo
 }
 
 // save admits and commits episodes, unless redaction leaves nothing of them.
-func (m *Memory) save(ctx context.Context, opts ops.WriteOptions, wait ingest.Wait, episodes []graph.Episode) (ops.Receipt, error) {
+func (m *Memory) save(
+	ctx context.Context, opts ops.WriteOptions, wait ingest.Wait, episodes []graph.Episode,
+) (ops.Receipt, error) {
 	w := m.newWrite(opts.Observer)
 	for i := range episodes {
 		if err := w.Admit(&episodes[i], opts.Scope); err != nil {
@@ -116,5 +117,5 @@ func (m *Memory) refuseEarlyEnd(ctx context.Context, a ops.Assertion, scope grap
 		return nil
 	}
 	return graph.Invalidf("%q cannot end on %s, since it starts on %s: give a later date, or if it never held, retract it",
-		a.Text(), read.When(end), read.When(start))
+		a.Text(), end.Day(), start.Day())
 }

@@ -19,7 +19,8 @@ var (
 		func(p Predicate) string { return p.Name })
 	Declare = post[DeclareIn, graph.Correction]("predicates/declare", "Say whether a predicate has one value at a time",
 		takes(OneScope))
-	Fold = post[FoldIn, graph.Correction]("predicates/fold", "Make a predicate another way to write a second", takes(OneScope))
+	Fold = post[FoldIn, graph.Correction]("predicates/fold", "Make a predicate another way to write a second",
+		takes(OneScope))
 
 	Review  = get[Page, ReviewPage]("review", "List what awaits a decision")
 	Accept  = post[ID, Acceptance]("review/accept", "Do what an item proposes")

@@ -101,7 +101,8 @@ func ParseSessionLife(text string) (time.Duration, error) {
 	}
 	life, err := temporal.ParseDuration(text)
 	if err != nil || life <= 0 {
-		return 0, fmt.Errorf("%w: a session cannot last %.40q: give a time like 12h or 30d, or never", graph.ErrInvalid, text)
+		return 0, fmt.Errorf("%w: a session cannot last %.40q: give a time like 12h or 30d, or never",
+			graph.ErrInvalid, text)
 	}
 	return life, nil
 }

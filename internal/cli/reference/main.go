@@ -22,9 +22,8 @@ const (
 
 # Commands
 
-This page holds the same text as ` + "`yore COMMAND --help`" + `. Flags may stand before or after the arguments. Put ` + "`--`" + ` before
-text that starts with a dash. The flags of ` + "`yore`" + ` itself apply to every command.
-`
+` + "This page holds the same text as `yore COMMAND --help`. Flags may stand before or after the arguments. Put `--`\n" +
+		"before text that starts with a dash. The flags of `yore` itself apply to every command.\n"
 )
 
 //go:generate go run .

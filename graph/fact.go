@@ -73,6 +73,9 @@ func (f Fact) Text() string {
 	return (&Names{Subject: f.Subject, Object: f.Object, Context: f.Context, Role: f.Role}).Sentence(f.Predicate)
 }
 
+// IsRemark reports whether f is words that were kept as they were said, so that its object names no entity.
+func (f Fact) IsRemark() bool { return f.ObjectType == Remark }
+
 // Triple returns f's names and predicate.
 func (f *Fact) Triple() Triple { return Triple{f.Subject, f.Predicate, f.Object, f.Context} }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/community"
+	"github.com/yore/yore/graph/mention"
 	"github.com/yore/yore/graph/names"
 	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/graph/vocab"
@@ -28,15 +29,16 @@ const (
 
 // A Profile is one page on an entity. It is made for each request, so it is never stale.
 type Profile struct {
-	Entity    string       `json:"entity"`
-	Holds     []graph.Fact `json:"holds"`
-	Disputed  []graph.Fact `json:"disputed"`
-	Changed   []graph.Fact `json:"changed"` // what has ended, the latest first
-	Upcoming  []graph.Fact `json:"upcoming"`
-	Community []string     `json:"community"` // its other members, the best linked first
-	Lessons   []Result     `json:"lessons"`   // with procedures and feedback
-	Passages  []Result     `json:"passages"`
-	Partial   bool         `json:"partial"` // it has more facts than are here
+	Entity        string              `json:"entity"`
+	Holds         []graph.Fact        `json:"holds"`
+	Disputed      []graph.Fact        `json:"disputed"`
+	Changed       []graph.Fact        `json:"changed"` // what has ended, the latest first
+	Upcoming      []graph.Fact        `json:"upcoming"`
+	Community     []string            `json:"community"`      // its other members, the best linked first
+	MentionedWith []mention.Companion `json:"mentioned_with"` // names that passages have beside it; no facts
+	Lessons       []Result            `json:"lessons"`        // with procedures and feedback
+	Passages      []Result            `json:"passages"`
+	Partial       bool                `json:"partial"` // it has more facts than are here
 }
 
 // Empty reports whether nothing is known of the entity.
@@ -66,6 +68,9 @@ func About(ctx context.Context, g *read.Graph, view graph.View, entity string) (
 		return Profile{}, err
 	}
 	p.addCommunity(community.Find(around), keys)
+	if p.MentionedWith, err = mention.With(ctx, g, view, entity); err != nil {
+		return Profile{}, err
+	}
 	err = p.addPassages(ctx, g, view)
 	return p, err
 }

@@ -16,8 +16,8 @@ const (
 	plainNameWeight  = 0.35 // a name without a capital or a digit may be an ordinary word
 )
 
-// A mention is a run of the question's words that may be a name.
-type mention struct {
+// A wordRun is a run of the question's words that may be a name.
+type wordRun struct {
 	name       string
 	start, end int // in words
 	key        graph.Key
@@ -37,7 +37,7 @@ func (s *search) seeds() ([]*chain, error) {
 		return nil, err
 	}
 	exists := byEntity(edges)
-	mentions = slices.DeleteFunc(mentions, func(m mention) bool { return exists[m.key] == nil })
+	mentions = slices.DeleteFunc(mentions, func(m wordRun) bool { return exists[m.key] == nil })
 	var seeds []*chain
 	for _, m := range mentions {
 		terms := s.question.in(m.name)
@@ -56,7 +56,7 @@ func (s *search) seeds() ([]*chain, error) {
 	return strongest(seeds), nil
 }
 
-func (m mention) credibility(others []mention) float64 {
+func (m wordRun) credibility(others []wordRun) float64 {
 	weight := 1.0
 	if !looksProper(m.name) {
 		weight = plainNameWeight
@@ -74,15 +74,15 @@ func looksProper(name string) bool {
 }
 
 // findMentions returns every short run of words, as written and without its punctuation, possessive or plural.
-func findMentions(query string) []mention {
+func findMentions(query string) []wordRun {
 	words := strings.Fields(query)
 	words = words[:min(len(words), maxWordsRead)]
-	var mentions []mention
+	var mentions []wordRun
 	for start := range words {
 		for end := start + 1; end <= min(start+maxNameWords, len(words)); end++ {
 			for _, name := range spellings(strings.Join(words[start:end], " ")) {
 				if name != "" && len(name) <= graph.MaxNameBytes {
-					mentions = append(mentions, mention{name: name, start: start, end: end, owned: ownedAt(words, end)})
+					mentions = append(mentions, wordRun{name: name, start: start, end: end, owned: ownedAt(words, end)})
 				}
 			}
 		}

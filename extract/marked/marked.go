@@ -4,6 +4,7 @@ package marked
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -152,14 +153,16 @@ func titled(title string, cues prose.Cues) bool {
 	return words.Len() <= longest && words.Has(cues)
 }
 
-// listedUnder reports whether sentence i opens an item, or the first paragraph, under a title with one of the cues.
+// listedUnder reports whether sentence i opens an item, under a title with one of the cues, or the first paragraph
+// under one in the singular. Under "Decisions", that paragraph only introduces them.
 func (p *page) listedUnder(i int, cues prose.Cues) bool {
 	s := &p.Sentences[i]
 	first := i == 0 || p.Sentences[i-1].Heading != s.Heading
 	if !first && (!s.Item || p.Sentences[i-1].Block == s.Block) || s.Leads {
 		return false
 	}
-	return titled(cmp.Or(s.Lead, s.Heading), cues)
+	title := cmp.Or(s.Lead, s.Heading)
+	return titled(title, cues) && (s.Item || !strings.HasSuffix(strings.TrimRight(title, "*: "), "s"))
 }
 
 func (p *page) claim(f find) graph.Claim {
@@ -193,6 +196,7 @@ func (p *page) topic(f find) string {
 			_, size := utf8.DecodeRuneInString(name)
 			switch lower := strings.ToLower(name); {
 			case name == strings.ToUpper(name) && !strings.Contains(name, "_"): // "#12", "M5", "ALL"
+			case name == path.Ext(name): // ".txt"
 			case strings.ContainsAny(name, "_./-") || !strings.Contains(name, " ") && name[size:] != lower[size:],
 				name != lower && strings.Count(near, name) > 1 && !strings.Contains(near, " "+lower+" ") &&
 					!strings.Contains(near, "# "+name+" "):

@@ -9,7 +9,7 @@ var (
 	borrowed = NewCues(`says|said|wrote|writes|reads|claims|replied|asked|posted|sent|sent me|according to|quote|quoting|
 		excerpt|pasted|forwarded|example|examples|sample|draft|template|placeholder|hypothetical|scenario|imagine|
 		suppose|pretend|translate|proofread|rephrase|reword|summarize|summarise|fiction|joke|their|upstream|^ error $|^ warning $|
-		output $|output : $|^ error : $`)
+		^ output $|^ output : $|the output : $|^ error : $`)
 	// documents are texts that a lead may present. Before a list they are only its topic: "Fixes from the review:".
 	documents = NewCues(`mail|email|message|letter|post|article|blog|tweet|thread|chat|slack|comment|ticket|
 		pull request|announcement|newsletter|transcript|readme|docs|changelog|release notes|story|sentence|paragraph|

@@ -54,7 +54,7 @@ func (c *clause) isSureSwap(x, old, to *noun) bool {
 	switch {
 	case x.is(vague) || x == nil && len(c.subject) > 0 && c.subject[0].is(vague):
 		return false
-	case to.is(tech) && (to.is(capital|literal) || !old.is(common)),
+	case to.is(tech) && (to.is(capital|literal) || old.is(tech) || x == nil || x.is(system|named)),
 		x.is(component|purpose|toolRole) && (old.is(named) || old.isThing()):
 		return true
 	case slices.Contains([]string{"move", "go", "change", "shift", "jump", "hop", "return"}, c.lemma):

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/community"
+	"github.com/yore/yore/graph/mention"
 	"github.com/yore/yore/graph/read"
 )
 
@@ -48,7 +49,7 @@ func Survey(ctx context.Context, g *read.Graph, view graph.View, req OverviewReq
 	if err != nil {
 		return o, err
 	}
-	var said passages
+	var said mention.Sample
 	var centre graph.Key
 	if err := g.Read(ctx, view.WithAll(), func(snapshot *read.Snapshot) error {
 		s := survey{Snapshot: snapshot, limit: limit, taken: map[graph.Ref]bool{}, reached: map[graph.Key]bool{}}
@@ -60,19 +61,23 @@ func Survey(ctx context.Context, g *read.Graph, view graph.View, req OverviewReq
 			centre = keys[0]
 			o.Centre, o.Alias = graph.FormatID(centre), centre != s.Key(req.Around)
 		}
-		if said, err = passagesOn(snapshot, req.Around, limit); err != nil {
+		if req.Around != "" {
+			said, err = mention.Around(snapshot, req.Around)
+		} else {
+			said, err = mention.Latest(snapshot, max(passageSample, limit))
+		}
+		if err != nil {
 			return err
 		}
 		return s.Cite(o.Facts)
 	}); err != nil {
 		return Overview{}, err
 	}
-	census := said.census()
 	if req.Around != "" {
-		o.Mentions = census.around(centre, mostCompanions)
+		o.Mentions = mentionsOf(said.Census().Companions())
 	} else {
-		chosen, more := census.mostMentioned(o.Facts, limit)
-		o.Mentions, o.Partial = census.among(chosen, closestCompanions), o.Partial || more
+		mentions, more := besideFacts(said.Census(), o.Facts, limit)
+		o.Mentions, o.Partial = mentions, o.Partial || more
 	}
 	o.Entities = Entities(o.Facts, o.Mentions)
 	return o, nil
@@ -87,7 +92,7 @@ func Entities(facts []graph.Fact, mentions []Mention) []Entity {
 		}
 	}
 	for _, m := range mentions {
-		links = append(links, graph.Fact{SubjectKey: m.a.key, Subject: m.a.name, ObjectKey: m.b.key, Object: m.b.name})
+		links = append(links, graph.Fact{SubjectKey: m.a.Key, Subject: m.a.Name, ObjectKey: m.b.Key, Object: m.b.Name})
 	}
 	spellings := map[graph.Key][]string{}
 	note := func(key graph.Key, name string) {

@@ -33,9 +33,9 @@ func (c Community) Has(entity graph.Key) bool {
 	return slices.ContainsFunc(c, func(m Member) bool { return m.Key == entity })
 }
 
-// Find puts each entity of the facts into one community, and returns the largest first.
+// Find puts each entity of the facts into one community, and returns the largest first. Remarks join nothing.
 func Find(facts []graph.Fact) []Community {
-	members, neighbours := index(facts)
+	members, neighbours := index(slices.DeleteFunc(slices.Clone(facts), graph.Fact.IsRemark))
 	var found []Community
 	for node, label := range withoutHubs(neighbours).partition() {
 		if label == len(found) {

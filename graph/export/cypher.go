@@ -47,6 +47,13 @@ func (c cypherEncoder) edge(e edge) error {
 	return err
 }
 
+func (c cypherEncoder) link(l link) error {
+	_, err := fmt.Fprintf(c.out,
+		"MATCH (a:Entity {id: %q}), (b:Entity {id: %q}) MERGE (a)-[m:MENTIONED_WITH]-(b) SET m.passages = %d;\n",
+		string(c.entities.of(l.From)), string(c.entities.of(l.To)), l.Passages)
+	return err
+}
+
 func (cypherEncoder) finish() error { return nil }
 
 // Neo4j expands \uXXXX before it parses, so a "u" after a backslash in the text must not look like one.

@@ -2,6 +2,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ const dotHeader = `digraph yore {
 
 const (
 	dotLineWidth = 28   // characters in a line of a label
+	dotNoteWidth = 64   // and of a statement
 	dotPiece     = 2000 // characters in one quoted string; Graphviz refuses one of more than 16 KiB
 )
 
@@ -29,20 +31,47 @@ var dotStyles = map[graph.Status]string{
 	graph.Disputed:   `, color="#c2610c", fontcolor="#c2610c"`,
 }
 
-type dotEncoder struct{ out *bufio.Writer }
+type dotEncoder struct {
+	out        *bufio.Writer
+	lastInFact nodeID
+	linked     bool
+}
 
 func beginDOT(out *bufio.Writer) encoder {
 	fmt.Fprint(out, dotHeader)
-	return dotEncoder{out}
+	return &dotEncoder{out: out}
 }
 
-func (d dotEncoder) node(n node) error {
-	_, err := fmt.Fprintf(d.out, "  %s [label=%s];\n", n.ID, dotLabel(n.Name))
+// dotNotes colours the notes on which remarks stand.
+var dotNotes = map[string]string{graph.Decision: "#e3f4e6", graph.Lesson: "#fff4d6"}
+
+func (d *dotEncoder) node(n node) error {
+	if n.remark == nil {
+		_, err := fmt.Fprintf(d.out, "  %s [label=%s];\n", n.ID, dotLabel(n.Name, dotLineWidth))
+		return err
+	}
+	_, err := fmt.Fprintf(d.out, "  %s [label=%s, shape=note, style=filled, fillcolor=%q, fontsize=10];\n",
+		n.ID, dotLabel(n.label(), dotNoteWidth), cmp.Or(dotNotes[n.remark.Kind], "#f3e8fa"))
 	return err
 }
 
-func (d dotEncoder) edge(e edge) error {
-	fmt.Fprintf(d.out, "  %s -> %s [label=%s%s", e.from, e.to, dotLabel(caption(e.Fact)), dotStyles[e.Status])
+// link sets a name that is in no fact before one that is. Other links take no part in the ranks, which they would
+// string out in long chains.
+func (d *dotEncoder) link(l link) error {
+	from, to := max(l.From, l.To), min(l.From, l.To)
+	_, err := fmt.Fprintf(d.out, `  %s -> %s [dir=none, color="#b9c3d3", constraint=%t, predicate=%q, passages=%d];`+"\n",
+		from, to, from > d.lastInFact && to <= d.lastInFact, mentionedWith, l.Passages)
+	d.linked = true
+	return err
+}
+
+func (d *dotEncoder) edge(e edge) error {
+	d.lastInFact = max(d.lastInFact, e.from, e.to)
+	width := dotLineWidth
+	if e.Statement != "" {
+		width = dotNoteWidth
+	}
+	fmt.Fprintf(d.out, "  %s -> %s [label=%s%s", e.from, e.to, dotLabel(caption(e.Fact), width), dotStyles[e.Status])
 	for p, value := range e.properties() {
 		fmt.Fprintf(d.out, ", %s=%s", p.name, dotString(value))
 	}
@@ -50,14 +79,18 @@ func (d dotEncoder) edge(e edge) error {
 	return err
 }
 
-func (d dotEncoder) finish() error {
+func (d *dotEncoder) finish() error {
+	if d.linked {
+		fmt.Fprintln(d.out, `  graph [label="Arrows are facts. Pale lines join names that are mentioned together.",`,
+			`labelloc=t, fontname="Helvetica", fontcolor="#44597c"];`)
+	}
 	_, err := fmt.Fprintln(d.out, "}")
 	return err
 }
 
 // dotLabel quotes text that is drawn. Graphviz reads HTML entities even in a plain label.
-func dotLabel(s string) string {
-	return dotString(strings.ReplaceAll(wrap(s, dotLineWidth), "&", "&amp;"))
+func dotLabel(s string, width int) string {
+	return dotString(strings.ReplaceAll(wrap(s, width), "&", "&amp;"))
 }
 
 var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/mention"
 )
 
 // ErrUnknownFormat is wrapped by the error for a name that is not among [Formats].
@@ -24,24 +25,26 @@ var ErrUnknownFormat = errors.New("unknown export format")
 type encoder interface {
 	node(node) error
 	edge(edge) error
+	link(link) error
 	finish() error
 }
 
 type format struct {
 	name  string
 	begin func(*bufio.Writer) encoder
+	density
 }
 
 var formats = []format{
-	{"json", beginJSON},
-	{"dot", beginDOT},
-	{"graphml", beginGraphML},
-	{"gexf", beginGEXF},
-	{"mermaid", beginMermaid},
-	{"nquads", beginNQuads},
-	{HTML, beginHTML},
-	{"jsonld", beginJSONLD},
-	{"cypher", beginCypher},
+	{"json", beginJSON, inData},
+	{"dot", beginDOT, inPicture},
+	{"graphml", beginGraphML, inData},
+	{"gexf", beginGEXF, inData},
+	{"mermaid", beginMermaid, inPicture},
+	{"nquads", beginNQuads, inData},
+	{HTML, beginHTML, density{}},
+	{"jsonld", beginJSONLD, inData},
+	{"cypher", beginCypher, inData},
 }
 
 // Formats returns the names that [Write] accepts.
@@ -53,9 +56,21 @@ func Formats() []string {
 	return names
 }
 
-// Write writes facts to w in the named format, with one node for each entity and one edge for each fact. After an
-// error the document is left unfinished, so that it does not pass for a whole one.
-func Write(w io.Writer, formatName string, facts iter.Seq2[graph.Fact, error]) error {
+// Links finds what is mentioned together, as [mention.Census.Among] does.
+type Links func(drawn func(graph.Key) bool, room, each int) (links []mention.Link, more bool)
+
+// A density is how many names that are in no fact a document takes, and how many links for each name.
+type density struct{ names, links int }
+
+var (
+	inPicture = density{24, 2} // it has to stay legible
+	inData    = density{1000, 5}
+)
+
+// Write writes facts to w in the named format, with one node for each entity and one edge for each fact. Then come
+// links, if that is not nil, in a form that no reader takes for facts. After an error the document is left unfinished,
+// so that it does not pass for a whole one.
+func Write(w io.Writer, formatName string, facts iter.Seq2[graph.Fact, error], links Links) error {
 	i := slices.IndexFunc(formats, func(f format) bool { return f.name == formatName })
 	if i < 0 {
 		return fmt.Errorf("%w %q: choose one of %s", ErrUnknownFormat, formatName, strings.Join(Formats(), ", "))
@@ -73,6 +88,14 @@ func Write(w io.Writer, formatName string, facts iter.Seq2[graph.Fact, error]) e
 			return err
 		}
 	}
+	if links != nil {
+		found, _ := links(doc.has, formats[i].names, formats[i].links)
+		for _, l := range found {
+			if err := doc.join(l); err != nil {
+				return err
+			}
+		}
+	}
 	if err := doc.finish(); err != nil {
 		return err
 	}
@@ -86,23 +109,44 @@ type document struct {
 }
 
 func (d document) add(f graph.Fact) error {
-	from, err := d.declare(f.SubjectKey, f.Subject, f.SubjectType)
+	from, err := d.declare(f.SubjectKey, node{Name: f.Subject, Type: f.SubjectType})
 	if err != nil {
 		return err
 	}
-	to, err := d.declare(f.ObjectKey, f.Object, f.ObjectType)
+	object := node{Name: f.Object, Type: f.ObjectType}
+	if f.IsRemark() {
+		object.remark = &f
+	}
+	to, err := d.declare(f.ObjectKey, object)
 	if err != nil {
 		return err
 	}
 	return d.edge(edge{Fact: f, from: from, to: to})
 }
 
+func (d document) join(l mention.Link) error {
+	from, err := d.declare(l.From.Key, node{Name: l.From.Name})
+	if err != nil {
+		return err
+	}
+	to, err := d.declare(l.To.Key, node{Name: l.To.Name})
+	if err != nil {
+		return err
+	}
+	return d.link(link{From: from, To: to, Passages: l.Passages, since: l.Since})
+}
+
+func (d document) has(key graph.Key) bool {
+	_, ok := d.nodeIDs[key]
+	return ok
+}
+
 // declare returns the id of an entity's node, and writes the node if it is new.
-func (d document) declare(key graph.Key, name, kind string) (nodeID, error) {
+func (d document) declare(key graph.Key, n node) (nodeID, error) {
 	if id, ok := d.nodeIDs[key]; ok {
 		return id, nil
 	}
-	id := nodeID(len(d.nodeIDs))
-	d.nodeIDs[key] = id
-	return id, d.node(node{ID: id, Name: name, Type: kind})
+	n.ID = nodeID(len(d.nodeIDs))
+	d.nodeIDs[key] = n.ID
+	return n.ID, d.node(n)
 }

@@ -69,14 +69,14 @@ func sequence(facts ...graph.Fact) iter.Seq2[graph.Fact, error] {
 func write(t *testing.T, format string, facts ...graph.Fact) []byte {
 	t.Helper()
 	var out bytes.Buffer
-	if err := export.Write(&out, format, sequence(facts...)); err != nil {
+	if err := export.Write(&out, format, sequence(facts...), nil); err != nil {
 		t.Fatal(err)
 	}
 	return out.Bytes()
 }
 
 func TestUnknownFormatListsTheKnown(t *testing.T) {
-	err := export.Write(io.Discard, "png", sequence())
+	err := export.Write(io.Discard, "png", sequence(), nil)
 	if !errors.Is(err, export.ErrUnknownFormat) || !strings.Contains(err.Error(), "graphml") {
 		t.Errorf("got %v", err)
 	}
@@ -86,7 +86,7 @@ func TestReadErrorIsReturned(t *testing.T) {
 	broken := errors.New("disk failed")
 	facts := func(yield func(graph.Fact, error) bool) { _ = yield(upgrade[0], nil) && yield(graph.Fact{}, broken) }
 	for _, format := range export.Formats() {
-		if err := export.Write(io.Discard, format, facts); !errors.Is(err, broken) {
+		if err := export.Write(io.Discard, format, facts, nil); !errors.Is(err, broken) {
 			t.Errorf("%s: got %v", format, err)
 		}
 	}
@@ -109,7 +109,7 @@ func TestWriteErrorStopsTheStream(t *testing.T) {
 			}
 		}
 		for _, facts := range []iter.Seq2[graph.Fact, error]{facts, sequence(upgrade[0])} {
-			if err := export.Write(closedPipe{}, format, facts); !errors.Is(err, io.ErrClosedPipe) {
+			if err := export.Write(closedPipe{}, format, facts, nil); !errors.Is(err, io.ErrClosedPipe) {
 				t.Errorf("%s: got %v", format, err)
 			}
 		}
@@ -125,7 +125,7 @@ func BenchmarkWrite(b *testing.B) {
 	for _, format := range export.Formats() {
 		b.Run(format, func(b *testing.B) {
 			for b.Loop() {
-				if err := export.Write(io.Discard, format, sequence(facts...)); err != nil {
+				if err := export.Write(io.Discard, format, sequence(facts...), nil); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/yore/yore/internal/spill"
@@ -20,6 +21,7 @@ const gexfHeader = `<?xml version="1.0" encoding="UTF-8"?>
       <attribute id="type" title="type" type="string"/>
     </attributes>
     <attributes class="edge" mode="static">
+      <attribute id="passages" title="passages" type="integer"/>
 `
 
 // gexfEncoder holds the edges back, since GEXF wants every node first and a node lasts as long as its edges.
@@ -63,16 +65,25 @@ func (g *gexfEncoder) edge(e edge) error {
 	if span.Empty() { // GEXF has no empty interval, and without one the edge would always show
 		span = temporal.Interval{From: e.Known.From, Until: e.Known.From + 1}
 	}
-	g.extend(e.from, span)
-	g.extend(e.to, span)
-	g.count++
 	var values strings.Builder
 	for p, value := range e.properties() {
 		values.WriteString(gexfValue(p.name, value))
 	}
+	return g.hold(e.from, e.to, e.Predicate, span, values.String())
+}
+
+func (g *gexfEncoder) link(l link) error {
+	values := gexfValue("predicate", mentionedWith) + gexfValue("passages", strconv.Itoa(l.Passages))
+	return g.hold(l.From, l.To, mentionedWith, temporal.Interval{From: l.since, Until: temporal.Forever}, values)
+}
+
+func (g *gexfEncoder) hold(from, to nodeID, label string, span temporal.Interval, values string) error {
+	g.extend(from, span)
+	g.extend(to, span)
+	g.count++
 	_, err := fmt.Fprintf(g.edges,
 		"      <edge id=\"e%d\" source=%q target=%q label=%s%s><attvalues>%s</attvalues></edge>\n",
-		g.count, e.from, e.to, xmlAttribute(e.Predicate), gexfDays(span), &values)
+		g.count, from, to, xmlAttribute(label), gexfDays(span), values)
 	return err
 }
 

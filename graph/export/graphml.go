@@ -4,12 +4,14 @@ import (
 	"bufio"
 	"fmt"
 	"html"
+	"strconv"
 )
 
 const graphMLHeader = `<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
   <key id="label" for="node" attr.name="label" attr.type="string"/>
   <key id="type" for="node" attr.name="type" attr.type="string"/>
+  <key id="passages" for="edge" attr.name="passages" attr.type="int"/>
 `
 
 type graphMLEncoder struct{ out *bufio.Writer }
@@ -38,6 +40,14 @@ func (g graphMLEncoder) edge(e edge) error {
 	for p, value := range e.properties() {
 		g.data(p.name, value)
 	}
+	_, err := fmt.Fprintln(g.out, "    </edge>")
+	return err
+}
+
+func (g graphMLEncoder) link(l link) error {
+	fmt.Fprintf(g.out, "    <edge source=%q target=%q>\n", l.From, l.To)
+	g.data("predicate", mentionedWith)
+	g.data("passages", strconv.Itoa(l.Passages))
 	_, err := fmt.Fprintln(g.out, "    </edge>")
 	return err
 }

@@ -18,5 +18,6 @@ type htmlEncoder struct{ page *viewer.Document }
 func beginHTML(out *bufio.Writer) encoder { return htmlEncoder{viewer.Begin(out)} }
 
 func (htmlEncoder) node(node) error     { return nil }
+func (htmlEncoder) link(link) error     { return nil }
 func (h htmlEncoder) edge(e edge) error { return h.page.Add(e.Fact) }
 func (h htmlEncoder) finish() error     { return h.page.Finish() }

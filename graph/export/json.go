@@ -9,11 +9,13 @@ import (
 	"github.com/yore/yore/internal/spill"
 )
 
-// jsonEncoder writes {"facts": […], "nodes": […]}, an element a line. The nodes wait until the facts are written.
+// jsonEncoder writes {"facts": […], "nodes": […], "mentioned_with": […]}, an element a line. The nodes wait until
+// the facts are written.
 type jsonEncoder struct {
 	jsonArray
 	nodes   jsonArray
 	waiting spill.Buffer
+	links   []link
 }
 
 func beginJSON(out *bufio.Writer) encoder {
@@ -35,10 +37,22 @@ func (j *jsonEncoder) edge(e edge) error {
 	return j.element(fmt.Appendf(unclosed, `,"subject_node":%q,"object_node":%q}`, e.from, e.to))
 }
 
+func (j *jsonEncoder) link(l link) error {
+	j.links = append(j.links, l)
+	return nil
+}
+
 func (j *jsonEncoder) finish() error {
 	fmt.Fprint(j.out, "\n], \"nodes\": [")
 	if _, err := j.waiting.WriteTo(j.out); err != nil {
 		return err
+	}
+	fmt.Fprintf(j.out, "\n], %q: [", mentionedWith)
+	links := jsonArray{out: j.out}
+	for _, l := range j.links {
+		if err := links.value(l); err != nil {
+			return err
+		}
 	}
 	_, err := fmt.Fprint(j.out, "\n]}\n")
 	return err

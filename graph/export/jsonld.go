@@ -45,6 +45,10 @@ func (j *jsonLDEncoder) edge(e edge) error {
 	return j.value(fact)
 }
 
+func (j *jsonLDEncoder) link(l link) error {
+	return j.value(object{"@id": j.entities.of(l.From), mentionedWith: object{"@id": j.entities.of(l.To)}})
+}
+
 func (j *jsonLDEncoder) finish() error {
 	_, err := fmt.Fprint(j.out, "\n]}\n")
 	return err

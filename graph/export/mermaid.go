@@ -18,7 +18,7 @@ func beginMermaid(out *bufio.Writer) encoder {
 }
 
 func (m mermaidEncoder) node(n node) error {
-	_, err := fmt.Fprintf(m.out, "  %s[%s]\n", n.ID, mermaidLabel(n.Name))
+	_, err := fmt.Fprintf(m.out, "  %s[%s]\n", n.ID, mermaidLabel(n.label()))
 	return err
 }
 
@@ -31,6 +31,11 @@ func (m mermaidEncoder) edge(e edge) error {
 		label += "\n" + string(e.Status)
 	}
 	_, err := fmt.Fprintf(m.out, "  %s %s|%s| %s\n", e.from, arrow, mermaidLabel(label), e.to)
+	return err
+}
+
+func (m mermaidEncoder) link(l link) error {
+	_, err := fmt.Fprintf(m.out, "  %s -.-|mentioned with| %s\n", l.From, l.To)
 	return err
 }
 

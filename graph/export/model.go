@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"iter"
 	"strconv"
 	"strings"
@@ -22,6 +23,27 @@ type node struct {
 	ID   nodeID `json:"id"`
 	Name string `json:"name"`
 	Type string `json:"type,omitempty"`
+
+	remark *graph.Fact // whose words it stands for, if it is no name
+}
+
+// label is what a picture shows for n.
+func (n node) label() string {
+	if n.remark != nil {
+		return excerpt(n.remark.Text())
+	}
+	return n.Name
+}
+
+// mentionedWith names a link where a format wants a predicate.
+const mentionedWith = "mentioned_with"
+
+// A link joins two nodes that passages mention together. It has no direction, and is no fact.
+type link struct {
+	From     nodeID `json:"from"`
+	To       nodeID `json:"to"`
+	Passages int    `json:"passages"`
+	since    temporal.Instant
 }
 
 // An edge is a fact between two nodes.
@@ -57,6 +79,8 @@ type property struct {
 var properties = []property{
 	{"fact", text, func(f graph.Fact) string { return f.ID }},
 	{"predicate", text, func(f graph.Fact) string { return f.Predicate }},
+	{"statement", text, func(f graph.Fact) string { return f.Statement }},
+	{"kind", text, func(f graph.Fact) string { return f.Kind }},
 	{"status", text, func(f graph.Fact) string { return string(f.Status) }},
 	{"scope", text, func(f graph.Fact) string { return string(f.Scope) }},
 	{"context", text, func(f graph.Fact) string { return f.Context }},
@@ -89,10 +113,29 @@ func bound(i temporal.Instant) string {
 	return i.String()
 }
 
-// caption says what an edge means, and below that when it holds.
+// caption says what an edge means, and below that when it holds. The statement of a remark is on its node.
 func caption(f graph.Fact) string {
-	f.Subject, f.Object = "", ""
-	return strings.TrimSpace(strings.Join(strings.Fields(f.Text()), " ") + "\n" + period(f.Valid))
+	meaning := excerpt(f.Statement)
+	if f.IsRemark() {
+		meaning = cmp.Or(f.Kind, f.Predicate)
+	} else if meaning == "" {
+		f.Subject, f.Object = "", ""
+		meaning = strings.Join(strings.Fields(f.Text()), " ")
+	}
+	return strings.TrimSpace(meaning + "\n" + period(f.Valid))
+}
+
+// excerpt cuts a statement to what a picture has room for.
+func excerpt(statement string) string {
+	const longest = 420
+	if len(statement) <= longest {
+		return statement
+	}
+	kept := statement[:longest]
+	if end := strings.LastIndexByte(kept, ' '); end > 0 {
+		kept = kept[:end]
+	}
+	return strings.ToValidUTF8(kept, "") + " …"
 }
 
 func period(v temporal.Interval) string {

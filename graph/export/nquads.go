@@ -54,6 +54,14 @@ func (q quadEncoder) edge(e edge) error {
 	return err
 }
 
+// link is a triple of the default graph, where no fact stands.
+func (q quadEncoder) link(l link) error {
+	_, err := q.out.WriteQuads([]quad.Quad{{
+		Subject: q.entities.of(l.From), Predicate: iri("property", mentionedWith), Object: q.entities.of(l.To),
+	}})
+	return err
+}
+
 func (q quadEncoder) finish() error { return q.out.Close() }
 
 // entityIRIs gives nodes ids that come from their names, and so hold from one export to the next.

@@ -47,6 +47,9 @@ type phrase struct {
 }
 
 func (m *marker) add(name string) {
+	if file, line, ok := strings.Cut(name, ":"); ok && isDotted(file) && strings.Trim(line, "0123456789:-") == "" {
+		name = file // "main.go:12"
+	}
 	if len(name) < 2 || len(name) > maxMarkedBytes {
 		return
 	}
@@ -150,8 +153,9 @@ func (m *marker) readWord(start, end int) {
 // isCounted reports whether word, which ends at end, is like the "Phase" of "Phase 2".
 func (m *marker) isCounted(word string, end int) bool {
 	next, ok := strings.CutPrefix(m.line[end:], " ")
+	singular := strings.TrimSuffix(strings.ToLower(word), "s")
 	return ok && next != "" && strings.IndexByte("#0123456789", next[0]) >= 0 &&
-		isNumbered(strings.TrimSuffix(strings.ToLower(word), "s"))
+		(isNumbered(singular) || singular == "check" || singular == "session")
 }
 
 // endRun keeps the proper name that has just ended, unless it is one word at the start of a sentence or a label.

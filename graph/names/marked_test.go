@@ -13,6 +13,7 @@ var markedCases = []struct{ text, want string }{
 	{"Set `retry: { maxDelay: 5 }` and ran `make all`; it is `null` or `42`.", "maxDelay"},
 	{"The retry_count of HttpClient, see config.yaml, ./run and docs/.", "retry_count|HttpClient|config.yaml|./run|docs/"},
 	{"Closes #412 and PAY-31, in colour #001122.", "#412|PAY-31"},
+	{"It fails at `main.go:12` and in main.go:40-44, as Check 3 showed.", "main.go"},
 	{"See [[Release plan|the plan]] and [[Budget#2025]].", "Release plan|Budget"},
 	{"Yesterday Ana Roe met Ben in New York. Nothing came of it.", "Ana Roe|Ben|New York"},
 	{"Fixed Order Tracker. Order Tracker is in C++ and/or C#.", "Order Tracker|C++|C#"},

@@ -131,7 +131,7 @@ var ordinary = wordSet(`a about after all also always am an and any are as at be
 	my never no none nor not now of off ok okay on once one only or our out over same she should since so some still than
 	that the their them then there these they this those three to too two under until up very was we were what when
 	where which while who why will with without would yes you your
-	true false null nil undefined void todo fixme note tbd wip pr prs id ids pm utc gmt kb mb gb
+	down fix bug true false null nil undefined void todo fixme note tbd wip pr prs id ids pm utc gmt kb mb gb
 	january february march april may june july august september october november december
 	jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday`)
 

@@ -22,7 +22,7 @@ func (g *Graph) Spellings(ctx context.Context, scopes []graph.Scope, entity stri
 	spellings := map[graph.Scope]Spellings{}
 	return spellings, g.Read(ctx, Everything(scopes, 0), func(s *Snapshot) error {
 		for _, scope := range s.Scopes {
-			spellings[scope.Scope] = scope.namesOf(entity)
+			spellings[scope.Scope] = scope.NamesOf(entity)
 		}
 		return nil
 	})
@@ -30,7 +30,7 @@ func (g *Graph) Spellings(ctx context.Context, scopes []graph.Scope, entity stri
 
 // Mentioning returns a purge's test for episodes that are in no store. It knows the built-in aliases, and the given ones.
 func Mentioning(entity string, aliases ...string) func(graph.Episode) bool {
-	spellings := append(new(ScopeInView).namesOf(entity), aliases...)
+	spellings := append(new(ScopeInView).NamesOf(entity), aliases...)
 	return func(episode graph.Episode) bool {
 		episode.Scope = "" // as in a record's body
 		body, _ := json.Marshal(episode)
@@ -72,8 +72,8 @@ func (s Spellings) InText(text string) (found bool, longer []string) {
 	})), longer
 }
 
-// namesOf returns the folded names of an entity.
-func (s *ScopeInView) namesOf(entity string) Spellings {
+// NamesOf returns the folded names of an entity.
+func (s *ScopeInView) NamesOf(entity string) Spellings {
 	key, _ := s.Entity(entity)
 	candidates := []string{entity}
 	for _, r := range s.Rulings {

@@ -27,7 +27,9 @@ func (c census) count(facts []graph.Fact) {
 	for i := range facts {
 		f := &facts[i]
 		c.note(f.SubjectKey, f.Subject, f.SubjectType, f.ObjectKey)
-		c.note(f.ObjectKey, f.Object, f.ObjectType, f.SubjectKey).holders++
+		if !f.IsRemark() {
+			c.note(f.ObjectKey, f.Object, f.ObjectType, f.SubjectKey).holders++
+		}
 	}
 }
 

@@ -142,6 +142,10 @@ func (a *app) printProfile(p query.Profile) {
 	if section("Community", len(p.Community)) {
 		a.out.paragraph(indent, plain, strings.Join(p.Community, ", "), math.MaxInt)
 	}
+	if len(p.MentionedWith) > 0 {
+		a.out.blank()
+		a.printCompanions(p.MentionedWith)
+	}
 	passages("Lessons", p.Lessons)
 	passages("Passages", p.Passages)
 	if p.Partial {

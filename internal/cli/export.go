@@ -22,6 +22,7 @@ import (
 func (a *app) export() *cobra.Command {
 	var format, output, around string
 	var depth int
+	var factsOnly bool
 	cmd := &cobra.Command{
 		Use:   "export",
 		Short: "Write the graph for other tools",
@@ -36,13 +37,14 @@ func (a *app) export() *cobra.Command {
 	cmd.Flags().StringVarP(&output, "output", "o", "-", "the `file` (markdown: folder) to write; - is standard output")
 	cmd.Flags().StringVar(&around, "around", "", "only the facts around this `entity`")
 	cmd.Flags().IntVar(&depth, "depth", 1, "with --around, how many edges to follow, in either direction")
+	cmd.Flags().BoolVar(&factsOnly, "facts-only", false, "leave out the names that are only mentioned together")
 	complete(cmd, "format", ops.ExportFormats)
 	allFlag(cmd)
 	return a.reads(cmd, func(ctx context.Context, r reader) error {
 		if !slices.Contains(ops.ExportFormats(), format) {
 			return usagef("there is no format %q: choose one of %s", format, list(ops.ExportFormats()))
 		}
-		in, whole := ops.ExportIn{Format: format}, !cmd.Flags().Changed("around")
+		in, whole := ops.ExportIn{Format: format, FactsOnly: factsOnly}, !cmd.Flags().Changed("around")
 		if !whole {
 			in.Around, in.Depth = around, depth
 		}

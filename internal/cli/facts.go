@@ -12,6 +12,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/cayley"
+	"github.com/yore/yore/graph/mention"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/temporal"
 )
@@ -114,7 +115,7 @@ func (a *app) neighbors() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "neighbors ENTITY",
 		Aliases: []string{"neighbours"},
-		Short:   "List the facts around an entity",
+		Short:   "List the facts around an entity, and the names mentioned with it",
 		Example: `  yore neighbors Priya --depth 2`,
 		Args:    between(1, 1),
 	}
@@ -128,8 +129,34 @@ func (a *app) neighbors() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printFacts(ctx, r, facts, a.factRows, fmt.Sprintf("No facts about %q hold.", r.args[0]))
+		companions, err := ops.MentionedWith.Call(ctx, r, r.view, ops.AboutIn{Entity: r.args[0]})
+		switch {
+		case err != nil:
+			return err
+		case a.json:
+			return a.out.json(map[string]any{"facts": ops.OrEmpty(facts), "mentioned_with": ops.OrEmpty(companions)})
+		case len(facts)+len(companions) == 0:
+			return a.explainEmpty(ctx, r, fmt.Sprintf("No facts about %q hold.", r.args[0]))
+		}
+		if a.out.table(a.factRows(facts)); len(facts) > 0 && len(companions) > 0 {
+			a.out.blank()
+		}
+		a.printCompanions(companions)
+		return nil
 	})
+}
+
+// printCompanions prints the names that are mentioned with an entity, under a title that sets them apart from facts.
+func (a *app) printCompanions(companions []mention.Companion) {
+	if len(companions) == 0 {
+		return
+	}
+	a.out.line("", styled(bold, "Mentioned with"))
+	rows := make([][]cell, len(companions))
+	for i, c := range companions {
+		rows[i] = []cell{styled(plain, c.Name), styled(dim, "in "+count(c.Passages, "passage"))}
+	}
+	a.out.table(rows)
 }
 
 func (a *app) path() *cobra.Command {

@@ -11,9 +11,13 @@ import (
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/export"
 	"github.com/yore/yore/graph/export/markdown"
+	"github.com/yore/yore/graph/mention"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/text"
 )
+
+// passagesExported is how many of the latest passages of each scope an export counts names in.
+const passagesExported = 2000
 
 var errTooLargeForHTML = fmt.Errorf(
 	"%w: the format html holds at most %d facts: export one scope or the facts around an entity, or run yore serve",
@@ -25,7 +29,7 @@ func (s *Store) export(ctx context.Context, view ops.View, in ops.ExportIn, w io
 	case !slices.Contains(ops.ExportFormats(), format):
 		return graph.Invalidf("there is no format %.100q: choose one of %s", format, text.List(ops.ExportFormats()))
 	case in.Around != "":
-		return s.exportAround(ctx, view, w, format, ops.NeighborsIn{Entity: in.Around, Depth: in.Depth})
+		return s.exportAround(ctx, view, w, format, in)
 	case in.Depth != 0:
 		return graph.Invalidf("depth needs around, the entity to start from")
 	}
@@ -47,22 +51,36 @@ func (s *Store) export(ctx context.Context, view ops.View, in ops.ExportIn, w io
 			return errTooLargeForHTML
 		}
 	}
-	return export.Write(w, format, s.Graph.Facts(ctx, s.Resolve(view), graph.Filter{}))
+	var links export.Links
+	if !in.FactsOnly && format != export.HTML {
+		census, err := mention.Count(ctx, s.Graph.Graph, s.Resolve(view), passagesExported)
+		if err != nil {
+			return err
+		}
+		links = census.Among
+	}
+	return export.Write(w, format, s.Graph.Facts(ctx, s.Resolve(view), graph.Filter{}), links)
 }
 
 // exportAround writes an entity's neighbours, in any format that is a graph.
-func (s *Store) exportAround(ctx context.Context, view ops.View, w io.Writer, format string, in ops.NeighborsIn) error {
+func (s *Store) exportAround(ctx context.Context, view ops.View, w io.Writer, format string, in ops.ExportIn) error {
 	if format == ops.LogFormat || format == ops.MarkdownFormat {
 		return fmt.Errorf("%w: the format %s cannot be limited to an entity: choose a graph format, such as json",
 			graph.ErrInvalid, format)
 	}
 	view.All = view.All || format == export.HTML
-	facts, err := s.neighbors(ctx, view, in)
+	facts, err := s.neighbors(ctx, view, ops.NeighborsIn{Entity: in.Around, Depth: in.Depth})
 	if err != nil {
 		return err
 	}
 	if format == export.HTML && len(facts) > export.MaxHTMLFacts {
 		return errTooLargeForHTML
+	}
+	var links []mention.Link
+	if !in.FactsOnly {
+		if links, err = mention.LinksOf(ctx, s.Graph.Graph, s.Resolve(view), in.Around); err != nil {
+			return err
+		}
 	}
 	return export.Write(w, format, func(yield func(graph.Fact, error) bool) {
 		for _, f := range facts {
@@ -70,7 +88,7 @@ func (s *Store) exportAround(ctx context.Context, view ops.View, w io.Writer, fo
 				return
 			}
 		}
-	})
+	}, func(func(graph.Key) bool, int, int) ([]mention.Link, bool) { return links, false })
 }
 
 func (s *Store) exportLog(ctx context.Context, view ops.View, w io.Writer) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/export/viewer"
+	"github.com/yore/yore/graph/mention"
 	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/internal/ops"
@@ -57,6 +58,10 @@ func lineage(facts []graph.Fact, predicate string) []graph.Fact {
 
 func (s *Store) neighbors(ctx context.Context, view ops.View, in ops.NeighborsIn) ([]graph.Fact, error) {
 	return query.Neighbors(ctx, s.Graph.Graph, s.Resolve(view), in.Entity, cmp.Or(in.Depth, 1))
+}
+
+func (s *Store) mentionedWith(ctx context.Context, view ops.View, in ops.AboutIn) ([]mention.Companion, error) {
+	return mention.With(ctx, s.Graph.Graph, s.Resolve(view), in.Entity)
 }
 
 func (s *Store) path(ctx context.Context, view ops.View, in ops.PathIn) ([]graph.Fact, error) {

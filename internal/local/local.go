@@ -17,6 +17,7 @@ var handlers = ops.NewTable(
 	ops.OnEach(ops.Facts, (*Store).eachFact),
 	ops.On(ops.History.Op, (*Store).history),
 	ops.On(ops.Neighbors.Op, (*Store).neighbors),
+	ops.On(ops.MentionedWith, (*Store).mentionedWith),
 	ops.On(ops.Path.Op, (*Store).path),
 	ops.On(ops.Diff, (*Store).diff),
 	ops.On(ops.Why, (*Store).why),

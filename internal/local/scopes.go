@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/mention"
 	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/ops"
@@ -51,7 +52,16 @@ func (s *Store) scopeNames(ctx context.Context, _ ops.View, _ ops.Nothing) (ops.
 
 func (s *Store) scopeKnowing(ctx context.Context, view ops.View, in ops.KnowingIn) (ops.Knowing, error) {
 	scope, err := s.Graph.ScopeNaming(ctx, s.ScopesIn(view), in.Name)
-	return ops.Knowing{Scope: scope}, err
+	if err != nil || scope != "" {
+		return ops.Knowing{Scope: scope}, err
+	}
+	for _, scope := range s.ScopesIn(view) { // a name that is in no fact may still have links
+		links, err := mention.LinksOf(ctx, s.Graph.Graph, s.Resolve(ops.View{Scopes: []graph.Scope{scope}}), in.Name)
+		if err != nil || len(links) > 0 {
+			return ops.Knowing{Scope: scope}, err
+		}
+	}
+	return ops.Knowing{}, nil
 }
 
 func (s *Store) moveScope(ctx context.Context, _ ops.View, in ops.MoveIn) (write.Move, error) {

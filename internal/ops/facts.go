@@ -6,6 +6,7 @@ import (
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/export"
 	"github.com/yore/yore/graph/export/viewer"
+	"github.com/yore/yore/graph/mention"
 	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/query"
 )
@@ -21,6 +22,9 @@ var (
 	Why   = get[ID, read.Explanation]("why", "Show where a fact came from, and what ended it")
 	About = get[AboutIn, query.Profile]("about", "Show one page on an entity")
 	Graph = get[GraphIn, Overview]("graph", "Give a bounded neighbourhood to draw, with its communities")
+
+	MentionedWith = get[AboutIn, []mention.Companion]("mentioned-with",
+		"List the names that passages mention with an entity", under("mentioned_with"))
 
 	Rejected = get[RejectedIn, []read.Rejected]("rejected", "List the claims that a check refused", under("rejected"))
 	Export   = Download[ExportIn](get[ExportIn, io.Writer]("export", "Write the graph for other tools", lengthy))
@@ -90,6 +94,8 @@ type ExportIn struct {
 	Format string `json:"format,omitempty" jsonschema:"as for yore export; json by default"`
 	Around string `json:"around,omitempty" jsonschema:"only the facts around this entity"`
 	Depth  int    `json:"depth,omitempty"  jsonschema:"how many edges to follow from it; 1 by default"`
+
+	FactsOnly bool `json:"facts_only,omitempty" jsonschema:"leave out the names that are only mentioned together"`
 }
 
 // The formats that are no graph.

@@ -157,6 +157,7 @@ func (s suite) saveAndRead() {
 	s.in(ops.View{KnownAt: s.date("2020")}).want(ops.Facts.Spec, runsOn, "0=")
 	s.in(inOrg).want(ops.Facts.Spec, runsOn, "0=")
 	s.want(ops.History.Spec, runsOn, "0.status=deprecated", "1.object=Java 21")
+	s.want(ops.MentionedWith.Spec, ops.AboutIn{Entity: "Priya"}, "0.name=Java", "0.passages=1")
 	s.want(ops.Neighbors.Spec, ops.NeighborsIn{Entity: "Priya"}, "0.object=billing")
 	s.want(ops.Neighbors.Spec, ops.NeighborsIn{Entity: "Priya", Depth: 2}, "1.object=Java 21")
 	s.in(ops.View{All: true}).want(ops.Path.Spec, ops.PathIn{From: "Priya", To: "Java 8"}, "1.object=Java 8", "2=")

@@ -176,6 +176,7 @@ func TestEveryRouteKeepsToItsDescription(t *testing.T) {
 	c.expect(nil, runsOn+"&scope=org&scope=agent:x", "", "facts", 0)
 	c.expect("deprecated", "/v1/history?entity=billing&predicate=runs_on", "", "facts", 0, "status")
 	c.expect("Java 21", "/v1/neighbors?entity=Priya&depth=2", "", "facts", 1, "object")
+	c.call(200, "/v1/mentioned-with?entity=Priya", "")
 	c.expect("Java 8", "/v1/path?from=Priya&to=Java+8&all", "", "facts", 1, "object")
 	c.expect("Java 8", "/v1/diff?from=2024&to=2025", "", "retired", 0, "object")
 	c.expect("two", "/v1/why?id="+id, "", "evidence", 0, "episode")
@@ -235,7 +236,7 @@ func TestEveryRouteKeepsToItsDescription(t *testing.T) {
 func TestAnEmptyStoreKeepsToTheDescription(t *testing.T) {
 	c := start(t, openMemory(t, ops.Rules), Options{})
 	for _, target := range strings.Fields(`facts history?entity=a neighbors?entity=a path?from=a&to=b diff?from=2020
-		about?entity=a context graph stats scopes review export`) {
+		about?entity=a mentioned-with?entity=a context graph stats scopes review export`) {
 		c.call(200, "/v1/"+target, "")
 	}
 	c.expect(0.0, "/v1/episodes", "[]", "episodes")

@@ -63,13 +63,14 @@ func unpackKey(field string) graph.Key { return graph.Key(spill.ParseInt(field) 
 // packFact keeps what pages show of f. Of its sources, that is the first with a quote.
 func packFact(f *graph.Fact) string {
 	var first graph.Source
-	if at := slices.IndexFunc(f.Sources, func(s graph.Source) bool { return s.Quote != "" }); at >= 0 {
+	if at := slices.IndexFunc(f.Sources, func(s graph.Source) bool { return s.Quote != "" }); at >= 0 && !f.IsRemark() {
 		first = f.Sources[at]
 	}
 	return spill.Pack(
 		packKey(f.SubjectKey), packKey(f.ObjectKey), f.Subject, f.Predicate, f.Object, f.Role, f.Context, f.Replaced,
 		string(f.Scope), string(f.Status), spill.Int(int64(f.Valid.From)), spill.Int(int64(f.Valid.Until)),
 		spill.Int(int64(math.Float64bits(f.Importance))), spill.Int(int64(first.Said)), inline(clip(first.Quote, maxQuote)),
+		f.Statement, f.Kind, f.ObjectType,
 	)
 }
 
@@ -84,5 +85,6 @@ func unpackFact(packed string) *graph.Fact {
 		Valid:      temporal.Interval{From: instant(v[10]), Until: instant(v[11])},
 		Importance: math.Float64frombits(uint64(spill.ParseInt(v[12]))),
 		Sources:    []graph.Source{{Said: instant(v[13]), Quote: v[14]}},
+		Statement:  v[15], Traits: graph.Traits{Kind: v[16]}, ObjectType: v[17],
 	}
 }

@@ -121,14 +121,18 @@ func (p *page) sentence(f *graph.Fact, self *entity) string {
 		}
 		return inline(name)
 	}
-	words := []string{
-		name(f.SubjectKey, f.Subject), inline(strings.ReplaceAll(f.Predicate, "_", " ")), name(f.ObjectKey, f.Object),
+	words := []string{name(f.SubjectKey, f.Subject)}
+	if !f.IsRemark() {
+		words = append(words, inline(strings.ReplaceAll(f.Predicate, "_", " ")), name(f.ObjectKey, f.Object))
 	}
 	if f.Role != "" {
 		words = append(words, "as", inline(f.Role))
 	}
 	if f.Context != "" {
 		words = append(words, "("+inline(f.Context)+")")
+	}
+	if f.Statement != "" {
+		words = append(words, "· "+inline(cmp.Or(f.Kind, graph.State)+": "+f.Statement))
 	}
 	return strings.Join(words, " ") + p.scopeNote(f.Scope)
 }

@@ -75,7 +75,7 @@ func (s *Site) addFact(f graph.Fact) error {
 	s.scopes[f.Scope] = true
 	packed := packFact(&f)
 	err := s.addToEntity(s.entity(f.SubjectKey, f.Subject, f.SubjectType), &f, packed)
-	if f.ObjectKey != f.SubjectKey {
+	if f.ObjectKey != f.SubjectKey && !f.IsRemark() {
 		err = cmp.Or(err, s.addToEntity(s.entity(f.ObjectKey, f.Object, f.ObjectType), &f, packed))
 	}
 	f.Sources = nil // a day quotes none

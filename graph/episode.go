@@ -59,7 +59,7 @@ func (e *Episode) Caption() string {
 		claim = e.Facts[0].Text()
 	}
 	words := strings.Fields(cmp.Or(e.Title, e.Text, e.Part(1).Text, claim))
-	if len(words) > mostWords {
+	if len(words) > mostWords && e.Title == "" {
 		words = append(words[:mostWords], "…")
 	}
 	return strings.Join(words, " ")

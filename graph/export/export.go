@@ -42,7 +42,6 @@ var formats = []format{
 	{"gexf", beginGEXF, inData},
 	{"mermaid", beginMermaid, inPicture},
 	{"nquads", beginNQuads, inData},
-	{HTML, beginHTML, density{}},
 	{"jsonld", beginJSONLD, inData},
 	{"cypher", beginCypher, inData},
 }

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -95,7 +96,8 @@ type Saying struct {
 
 // Said returns how an episode words a triple, and the fact that it is part of, or that it ends.
 func (s *Snapshot) Said(scope graph.Scope, episode string, t graph.Triple) (Saying, error) {
-	said := Saying{Text: (&graph.Claim{Subject: t.Subject, Predicate: t.Predicate, Object: t.Object, Context: t.Context}).Text()}
+	var statement string
+	said := Saying{Text: (&graph.Names{Subject: t.Subject, Object: t.Object, Context: t.Context}).Sentence(t.Predicate)}
 	entries, err := s.episodeEntries(scope, episode)
 	if err != nil {
 		return said, err
@@ -103,7 +105,7 @@ func (s *Snapshot) Said(scope graph.Scope, episode string, t graph.Triple) (Sayi
 	for _, e := range entries {
 		for _, claim := range e.Claims() {
 			if claim.Statement != "" && derive.TripleKey(claim.Triple()) == derive.TripleKey(t) {
-				said.Text = claim.Statement
+				statement, said.Text = claim.Statement, claim.Statement
 			}
 		}
 	}
@@ -120,8 +122,17 @@ func (s *Snapshot) Said(scope graph.Scope, episode string, t graph.Triple) (Sayi
 	}
 	for _, f := range facts { // the latest first
 		if said.Fact == "" || slices.ContainsFunc(f.Sources, func(s graph.Source) bool { return s.Episode == episode }) {
-			said.Fact = f.ID
+			said = Saying{cmp.Or(statement, f.Text()), f.ID}
 		}
 	}
 	return said, err
+}
+
+// Caption returns the [graph.Episode.Caption] of an episode, even a retracted one, or else its id.
+func (s *Snapshot) Caption(scope graph.Scope, id string) (string, error) {
+	states, err := s.states(scope, []string{id})
+	if err != nil || states[id].Current() == nil {
+		return id, err
+	}
+	return states[id].Current().Episode.Caption(), nil
 }

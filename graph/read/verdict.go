@@ -19,6 +19,32 @@ type Verdict struct {
 	Text       string    `json:"text"`
 	InForce    bool      `json:"in_force"` // it was not retracted, and nor was what gave rise to it
 	RecordedAt time.Time `json:"recorded_at"`
+
+	// These are filled in by [Snapshot.Word].
+	Sides     []Saying `json:"sides,omitempty"`     // the later and the earlier, as a reader knows them
+	Confirmed bool     `json:"confirmed,omitempty"` // the user has checked it
+}
+
+// Word fills in what a reader needs to judge a verdict.
+func (s *Snapshot) Word(v *Verdict) error {
+	confirmed, err := s.Dismissed(v.Scope, []string{v.ID})
+	if err != nil {
+		return err
+	}
+	v.Sides, v.Confirmed = make([]Saying, 2), confirmed[0]
+	for i, p := range []graph.Party{v.Later, v.Earlier} {
+		if v.Finding == graph.SameEntity {
+			v.Sides[i].Text = p.Name
+		} else if p.Triple != (graph.Triple{}) {
+			v.Sides[i], err = s.Said(v.Scope, p.Episode, p.Triple)
+		} else {
+			v.Sides[i].Text, err = s.Caption(v.Scope, p.Episode)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // describe says what a verdict found, and on whose word.
@@ -61,7 +87,9 @@ func (s *Snapshot) verdicts(scope graph.Scope, entries []*derive.Entry) ([]Verdi
 		if v, id := e.Verdict, e.Verdict.ID(); !seen[id] {
 			same := func(other *derive.Entry) bool { return other.Verdict.ID() == id }
 			inForce := slices.ContainsFunc(states[v.Later.Episode].InForce(v.Finding), same)
-			seen[id], verdicts = true, append(verdicts, Verdict{id, scope, *v, describe(v), inForce, e.Known.Time()})
+			seen[id], verdicts = true, append(verdicts, Verdict{
+				ID: id, Scope: scope, Verdict: *v, Text: describe(v), InForce: inForce, RecordedAt: e.Known.Time(),
+			})
 		}
 	}
 	return verdicts, nil

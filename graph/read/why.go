@@ -91,6 +91,11 @@ func (s *Snapshot) Explain(f graph.Fact) (x Explanation, err error) {
 	if x.Verdicts, err = s.verdictsOn(&f); err != nil {
 		return x, err
 	}
+	for i := range x.Verdicts {
+		if err := s.Word(&x.Verdicts[i]); err != nil {
+			return x, err
+		}
+	}
 	for _, source := range f.Sources {
 		evidence, err := s.evidence(source.Claim)
 		if err != nil {

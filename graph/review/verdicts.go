@@ -12,22 +12,11 @@ import (
 	"github.com/yore/yore/graph/write"
 )
 
-// An Unchecked is a model's verdict that is in force, and that the user has not confirmed. It needs no answer, and so
-// is not in the queue.
-type Unchecked struct {
-	ID      string        `json:"id"`
-	Scope   graph.Scope   `json:"scope"`
-	Finding graph.Finding `json:"finding"`
-	Later   read.Saying   `json:"later"`
-	Earlier read.Saying   `json:"earlier"`
-	Quote   string        `json:"quote,omitempty"`
-	By      string        `json:"by"`
-}
-
-// A Checklist is the first of the unchecked verdicts.
+// A Checklist is the first of a model's verdicts that are in force, and that the user has not confirmed. They need no
+// answer, and so are not in the queue.
 type Checklist struct {
-	Verdicts []Unchecked `json:"verdicts"`
-	Total    int         `json:"total"`
+	Verdicts []read.Verdict `json:"verdicts"`
+	Total    int            `json:"total"`
 }
 
 // Verdicts lists up to limit unchecked verdicts. Those that end a fact come first, and among them the latest.
@@ -43,7 +32,7 @@ func Verdicts(ctx context.Context, g *read.Graph, view graph.View, limit int) (C
 	slices.SortStableFunc(all, func(a, b read.Verdict) int {
 		return cmp.Or(slices.Index(order, a.Finding)-slices.Index(order, b.Finding), cmp.Compare(b.Later.Said, a.Later.Said))
 	})
-	list := Checklist{Verdicts: []Unchecked{}}
+	list := Checklist{Verdicts: []read.Verdict{}}
 	err = g.Read(ctx, view.WithAll(), func(s *read.Snapshot) error {
 		for _, v := range all {
 			confirmed, err := s.Dismissed(v.Scope, []string{v.ID})
@@ -53,32 +42,15 @@ func Verdicts(ctx context.Context, g *read.Graph, view graph.View, limit int) (C
 				continue
 			}
 			if list.Total++; len(list.Verdicts) < cmp.Or(limit, DefaultLimit) {
-				later, earlier, err := Sides(s, v.Scope, &v.Verdict)
-				if err != nil {
+				if err := s.Word(&v); err != nil {
 					return err
 				}
-				list.Verdicts = append(list.Verdicts, Unchecked{v.ID, v.Scope, v.Finding, later, earlier, v.Quote, v.By})
+				list.Verdicts = append(list.Verdicts, v)
 			}
 		}
 		return nil
 	})
 	return list, err
-}
-
-// Sides returns the two things that a verdict is about, as a reader knows them.
-func Sides(s *read.Snapshot, scope graph.Scope, v *graph.Verdict) (later, earlier read.Saying, _ error) {
-	side := func(p graph.Party) (read.Saying, error) {
-		switch {
-		case v.Finding == graph.SameEntity:
-			return read.Saying{Text: p.Name}, nil
-		case p.Triple == graph.Triple{}:
-			return read.Saying{Text: p.Episode}, nil
-		}
-		return s.Said(scope, p.Episode, p.Triple)
-	}
-	later, laterErr := side(v.Later)
-	earlier, earlierErr := side(v.Earlier)
-	return later, earlier, cmp.Or(laterErr, earlierErr)
 }
 
 // Confirm records that the user has checked a verdict. It changes no fact.

@@ -62,8 +62,12 @@ func rulingText(e *derive.Entry) string {
 }
 
 func verdictText(s *read.Snapshot, scope graph.Scope, verb string, v *graph.Verdict) (text, fact string, _ error) {
-	later, earlier, err := review.Sides(s, scope, v)
-	return fmt.Sprintf("%s “%s” %s “%s”", verb, later.Text, v.Finding.Verb(), earlier.Text), earlier.Fact, err
+	worded := read.Verdict{Scope: scope, Verdict: *v}
+	if err := s.Word(&worded); err != nil {
+		return "", "", err
+	}
+	later, earlier := worded.Sides[0], worded.Sides[1]
+	return fmt.Sprintf("%s “%s” %s “%s”", verb, later.Text, v.Finding.Verb(), earlier.Text), earlier.Fact, nil
 }
 
 // decisionText describes the episode by which an item of the review queue was accepted.

@@ -91,7 +91,7 @@ func (m mender) item(proposal string) string {
 	return items[at].ID
 }
 
-func (m mender) unchecked() []review.Unchecked {
+func (m mender) unchecked() []read.Verdict {
 	list, err := review.Verdicts(m.Context(), m.Graph.Graph, m.view(), 0)
 	m.must(list, err)
 	return list.Verdicts

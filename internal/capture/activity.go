@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/extract/redact"
+	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/statedir"
 	"github.com/yore/yore/internal/text"
 )
@@ -53,7 +54,7 @@ func withoutQuotes(message string) string {
 // HostActivity returns the activity of each host whose hooks have done anything.
 func (r *Recorder) HostActivity() (map[string]Activity, error) {
 	occurrences, occurrencesErr := readGroup[occurrence](r, activityGroup)
-	injections, injectionsErr := readGroup[Injection](r, injectionGroup)
+	injections, injectionsErr := readGroup[ops.Injection](r, injectionGroup)
 	hosts := map[string]Activity{}
 	for _, o := range occurrences {
 		a := hosts[o.Host]

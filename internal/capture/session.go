@@ -69,19 +69,19 @@ func (r *Recorder) noteSaid(session Session, ids []string) error {
 			state.Said = append(state.Said, id)
 		}
 	}
-	return r.saveSession(session, state)
+	return errors.Join(r.saveSession(session, state), r.notePrompted(session, ids))
 }
 
 // pruneSessions removes the state of sessions that have long been idle.
-func (r *Recorder) pruneSessions() error {
+func (r *Recorder) pruneSessions(group string) error {
 	folder := r.state
-	entries, err := os.ReadDir(folder.Path(sessionGroup))
+	entries, err := os.ReadDir(folder.Path(group))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > sessionLife {
-			_ = os.Remove(folder.Path(path.Join(sessionGroup, entry.Name()))) // another hook may have been quicker
+			_ = os.Remove(folder.Path(path.Join(group, entry.Name()))) // another hook may have been quicker
 		}
 	}
 	return err

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/internal/capture"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/temporal"
 )
@@ -62,7 +61,7 @@ func (a *app) injected() *cobra.Command {
 	}
 }
 
-func (a *app) printInjection(injection capture.Injection) {
+func (a *app) printInjection(injection ops.Injection) {
 	when := injection.At.Local().Format(time.DateTime)
 	a.out.line("", cell{{bold, injection.Host}, {plain, "at " + when}, {dim, "session " + injection.Session}})
 	for _, item := range injection.Items {

@@ -23,6 +23,7 @@ func (a *app) export() *cobra.Command {
 	var format, output, around string
 	var depth int
 	var factsOnly bool
+	var passages bool
 	cmd := &cobra.Command{
 		Use:   "export",
 		Short: "Write the graph for other tools",
@@ -30,6 +31,7 @@ func (a *app) export() *cobra.Command {
   yore export --format graphml --as-of 2024 -o 2024.graphml
   yore export --format mermaid --around billing --depth 2 --all
   yore export --format markdown -o memory/
+  yore export --format html --passages -o memory.html
   yore export --format log -o memory.jsonl`,
 		Args: between(0, 0),
 	}
@@ -38,13 +40,14 @@ func (a *app) export() *cobra.Command {
 	cmd.Flags().StringVar(&around, "around", "", "only the facts around this `entity`")
 	cmd.Flags().IntVar(&depth, "depth", 1, "with --around, how many edges to follow, in either direction")
 	cmd.Flags().BoolVar(&factsOnly, "facts-only", false, "leave out the names that are only mentioned together")
+	cmd.Flags().BoolVar(&passages, "passages", false, "with --format html, put in the text of sessions and notes too")
 	complete(cmd, "format", ops.ExportFormats)
 	allFlag(cmd)
 	return a.reads(cmd, func(ctx context.Context, r reader) error {
 		if !slices.Contains(ops.ExportFormats(), format) {
 			return usagef("there is no format %q: choose one of %s", format, list(ops.ExportFormats()))
 		}
-		in, whole := ops.ExportIn{Format: format, FactsOnly: factsOnly}, !cmd.Flags().Changed("around")
+		in, whole := ops.ExportIn{Format: format, FactsOnly: factsOnly, Passages: passages}, !cmd.Flags().Changed("around")
 		if !whole {
 			in.Around, in.Depth = around, depth
 		}
@@ -58,6 +61,8 @@ func (a *app) export() *cobra.Command {
 			return usagef("--around is empty: name an entity")
 		case whole && cmd.Flags().Changed("depth"):
 			return usagef("--depth counts edges from an entity: name one with --around")
+		case passages && (format != "html" || !whole):
+			return usagef("--passages needs --format html, and does not go with --around")
 		case output != "-" && sameFile(output, r.File()):
 			return usagef("%s is the store itself: export to another file", output)
 		case whole && output != "-" && format == ops.MarkdownFormat:

@@ -11,6 +11,7 @@ import (
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/export"
 	"github.com/yore/yore/graph/export/markdown"
+	"github.com/yore/yore/graph/export/viewer"
 	"github.com/yore/yore/graph/mention"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/text"
@@ -19,15 +20,13 @@ import (
 // passagesExported is how many of the latest passages of each scope an export counts names in.
 const passagesExported = 2000
 
-var errTooLargeForHTML = fmt.Errorf(
-	"%w: the format html holds at most %d facts: export one scope or the facts around an entity, or run yore serve",
-	graph.ErrInvalid, export.MaxHTMLFacts)
-
 func (s *Store) export(ctx context.Context, view ops.View, in ops.ExportIn, w io.Writer) error {
 	format := cmp.Or(in.Format, "json")
 	switch {
 	case !slices.Contains(ops.ExportFormats(), format):
 		return graph.Invalidf("there is no format %.100q: choose one of %s", format, text.List(ops.ExportFormats()))
+	case in.Passages && (format != viewer.Format || in.Around != ""):
+		return graph.Invalidf("passages go only into the format html, and not into the part around an entity")
 	case in.Around != "":
 		return s.exportAround(ctx, view, w, format, in)
 	case in.Depth != 0:
@@ -43,16 +42,11 @@ func (s *Store) export(ctx context.Context, view ops.View, in ops.ExportIn, w io
 		}
 		defer site.Close()
 		return site.WriteDocument(ctx, w)
-	case export.HTML:
-		view.All = true // the page moves through time
-		if tooMany, err := s.Graph.HasMoreFacts(ctx, s.Resolve(view), export.MaxHTMLFacts); err != nil {
-			return err
-		} else if tooMany {
-			return errTooLargeForHTML
-		}
+	case viewer.Format:
+		return viewer.Export(ctx, w, s.Graph.Graph, s.Resolve(view), viewer.Options{Passages: in.Passages, FactsOnly: in.FactsOnly})
 	}
 	var links export.Links
-	if !in.FactsOnly && format != export.HTML {
+	if !in.FactsOnly {
 		census, err := mention.Count(ctx, s.Graph.Graph, s.Resolve(view), passagesExported)
 		if err != nil {
 			return err
@@ -68,13 +62,13 @@ func (s *Store) exportAround(ctx context.Context, view ops.View, w io.Writer, fo
 		return fmt.Errorf("%w: the format %s cannot be limited to an entity: choose a graph format, such as json",
 			graph.ErrInvalid, format)
 	}
-	view.All = view.All || format == export.HTML
+	view.All = view.All || format == viewer.Format
 	facts, err := s.neighbors(ctx, view, ops.NeighborsIn{Entity: in.Around, Depth: in.Depth})
 	if err != nil {
 		return err
 	}
-	if format == export.HTML && len(facts) > export.MaxHTMLFacts {
-		return errTooLargeForHTML
+	if format == viewer.Format {
+		return viewer.Export(ctx, w, s.Graph.Graph, s.Resolve(view), viewer.Options{Only: append([]graph.Fact{}, facts...)})
 	}
 	var links []mention.Link
 	if !in.FactsOnly {

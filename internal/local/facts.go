@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/graph/export/viewer"
 	"github.com/yore/yore/graph/mention"
 	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/graph/vocab"
@@ -92,15 +91,6 @@ func (s *Store) why(ctx context.Context, view ops.View, in ops.ID) (read.Explana
 
 func (s *Store) about(ctx context.Context, view ops.View, in ops.AboutIn) (query.Profile, error) {
 	return query.About(ctx, s.Graph.Graph, s.Resolve(view), in.Entity)
-}
-
-func (s *Store) overview(ctx context.Context, view ops.View, in ops.GraphIn) (ops.Overview, error) {
-	if in.Limit < 0 || in.Limit > ops.MaxOverviewFacts {
-		return ops.Overview{}, graph.Invalidf("limit is %d; give 1 to %d", in.Limit, ops.MaxOverviewFacts)
-	}
-	limit := cmp.Or(in.Limit, ops.DefaultOverviewFacts)
-	facts, partial, err := query.Overview(ctx, s.Graph.Graph, s.Resolve(view).WithAll(), in.Around, limit)
-	return ops.Overview{Facts: facts, Entities: viewer.Entities(facts), Partial: partial}, err
 }
 
 func (s *Store) rejected(ctx context.Context, view ops.View, in ops.RejectedIn) ([]read.Rejected, error) {

@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/browse"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/models"
 	"github.com/yore/yore/internal/ops"
@@ -22,7 +23,6 @@ var handlers = ops.NewTable(
 	ops.On(ops.Diff, (*Store).diff),
 	ops.On(ops.Why, (*Store).why),
 	ops.On(ops.About, (*Store).about),
-	ops.On(ops.Graph, (*Store).overview),
 	ops.On(ops.Rejected, (*Store).rejected),
 	ops.OnCopy(ops.Export, (*Store).export),
 
@@ -36,6 +36,13 @@ var handlers = ops.NewTable(
 	ops.On(ops.Remind, (*Store).remind),
 	ops.On(ops.Pins.Op, (*Store).pins),
 
+	ops.On(ops.Log, onGraph(browse.Log)),
+	ops.On(ops.Session, onGraph(browse.ReadSession)),
+	ops.On(ops.Latest, onGraph(browse.Latest)),
+	ops.On(ops.Names, onGraph(browse.Names)),
+	ops.On(ops.Graph, onGraph(browse.Survey)),
+	ops.On(ops.Date, (*Store).date),
+
 	ops.On(ops.Retract, (*Store).retract),
 	ops.On(ops.Restore, (*Store).restore),
 	ops.On(ops.Correct, (*Store).correct),
@@ -47,6 +54,10 @@ var handlers = ops.NewTable(
 	ops.On(ops.Review, (*Store).review),
 	ops.On(ops.Accept, (*Store).accept),
 	ops.On(ops.Dismiss, (*Store).dismiss),
+	ops.On(ops.Verdicts, (*Store).verdicts),
+	ops.On(ops.ConfirmVerdict, (*Store).confirmVerdict),
+	ops.On(ops.Changes, (*Store).changes),
+	ops.On(ops.Undo, (*Store).undo),
 	ops.On(ops.Purge, (*Store).purge),
 
 	ops.On(ops.Stats, (*Store).stats),

@@ -24,6 +24,7 @@ var steps = ops.NewTable(
 	ops.On(ops.Split, (*Memory).split),
 	ops.On(ops.MoveScope, (*Memory).moveScope),
 	ops.On(ops.Purge, (*Memory).purge),
+	ops.On(ops.Told, (*Memory).Told),
 )
 
 // Call implements [ops.Service].

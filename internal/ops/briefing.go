@@ -69,7 +69,11 @@ type BriefingItem struct {
 	Scope     graph.Scope `json:"scope"`
 	Reason    string      `json:"reason"`
 	Relevance float64     `json:"relevance,omitempty"` // to the prompt, if there was one
-	Text      string      `json:"text,omitempty"`      // filled in only when an injection is looked back on
+
+	// These are filled in only when an injection is looked back on.
+	Text      string `json:"text,omitempty"`
+	Kind      string `json:"kind,omitempty"`      // fact, passage or episode
+	Forgotten bool   `json:"forgotten,omitempty"` // it has since been retracted or purged
 }
 
 // MaxPinBytes is the most that a pinned block holds, since every session pays for it.

@@ -3,6 +3,7 @@ package ops
 import (
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/review"
+	"github.com/yore/yore/graph/undo"
 	"github.com/yore/yore/graph/write"
 )
 
@@ -25,6 +26,12 @@ var (
 	Review  = get[Page, ReviewPage]("review", "List what awaits a decision")
 	Accept  = post[ID, Acceptance]("review/accept", "Do what an item proposes")
 	Dismiss = post[ID, review.Item]("review/dismiss", "Take an item out of the queue, and change no fact", under("item"))
+
+	Verdicts       = get[Limit, review.Checklist]("verdicts", "List a model's verdicts that nobody has confirmed")
+	ConfirmVerdict = post[ID, graph.Correction]("verdicts/confirm", "Say that a verdict is right; to undo one, retract it")
+
+	Changes = get[undo.Request, []undo.Change]("changes", "List the changes made by hand", under("changes"), takes(SomeScopes))
+	Undo    = post[ID, graph.Correction]("undo", "Take a change back")
 
 	Purge = post[PurgeIn, Erasure]("purge", "Erase episodes, an entity or a scope for good", lengthy)
 )

@@ -21,7 +21,6 @@ var (
 	Diff  = get[DiffIn, graph.Difference]("diff", "Show what changed between two times")
 	Why   = get[ID, read.Explanation]("why", "Show where a fact came from, and what ended it")
 	About = get[AboutIn, query.Profile]("about", "Show one page on an entity")
-	Graph = get[GraphIn, Overview]("graph", "Give a bounded neighbourhood to draw, with its communities")
 
 	MentionedWith = get[AboutIn, []mention.Companion]("mentioned-with",
 		"List the names that passages mention with an entity", under("mentioned_with"))
@@ -61,25 +60,6 @@ type AboutIn struct {
 	Entity string `json:"entity"`
 }
 
-// GraphIn asks for the facts around an entity or, given none, around those of which most was said lately.
-type GraphIn struct {
-	Around string `json:"around,omitempty" jsonschema:"the entity in the middle"`
-	Limit  int    `json:"limit,omitempty"  jsonschema:"a bound on its size"`
-}
-
-// The number of facts in an [Overview].
-const (
-	DefaultOverviewFacts = 100
-	MaxOverviewFacts     = 2000
-)
-
-// An Overview is a part of the graph that is small enough to draw.
-type Overview struct {
-	Facts    []graph.Fact    `json:"facts"`
-	Entities []viewer.Entity `json:"entities"`
-	Partial  bool            `json:"partial"` // the neighbourhood goes on past these facts
-}
-
 // RejectedIn asks for what the checks refused, oldest first.
 type RejectedIn struct {
 	Episode string `json:"episode,omitempty" jsonschema:"only the claims of this episode"`
@@ -96,6 +76,7 @@ type ExportIn struct {
 	Depth  int    `json:"depth,omitempty"  jsonschema:"how many edges to follow from it; 1 by default"`
 
 	FactsOnly bool `json:"facts_only,omitempty" jsonschema:"leave out the names that are only mentioned together"`
+	Passages  bool `json:"passages,omitempty" jsonschema:"put the text of sessions and notes into the format html"`
 }
 
 // The formats that are no graph.
@@ -105,4 +86,6 @@ const (
 )
 
 // ExportFormats lists the formats that [Export] writes.
-func ExportFormats() []string { return append(export.Formats(), MarkdownFormat, LogFormat) }
+func ExportFormats() []string {
+	return append(export.Formats(), viewer.Format, MarkdownFormat, LogFormat)
+}

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/browse"
+	"github.com/yore/yore/graph/undo"
 	"github.com/yore/yore/internal/memory"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/testenv"
@@ -39,6 +41,7 @@ func TestConformance(t *testing.T) {
 				}
 				s := suite{t, m, ops.View{}, map[*ops.Spec]bool{}}
 				s.saveAndRead()
+				s.browse()
 				s.brief()
 				s.refuse()
 				s.correct()
@@ -165,7 +168,6 @@ func (s suite) saveAndRead() {
 		"retired.0.object=Java 8", "added.0.object=Java 21")
 	s.want(ops.Why.Spec, ops.ID{ID: id}, "evidence.0.episode=two")
 	s.want(ops.About.Spec, ops.AboutIn{Entity: "billing"}, "changed.0.object=Java 8")
-	s.want(ops.Graph.Spec, ops.GraphIn{Around: "billing", Limit: 1}, "partial=true", "facts.1=")
 	s.want(ops.Rejected.Spec, ops.RejectedIn{Episode: "one"}, "0=")
 	s.want(ops.Export.Spec, ops.ExportIn{Around: "payments"}, "facts.0.object=Kafka", "facts.1=")
 	s.want(ops.Recall.Spec, ops.RecallIn{Query: "what does billing run on?", Kind: "fact"}, "0.fact.object=Java 21")
@@ -173,6 +175,16 @@ func (s suite) saveAndRead() {
 	s.want(ops.Show.Spec, ops.ShowIn{ID: "one", Context: new(0)}, "episode=one")
 	s.want(ops.Episode.Spec, ops.ID{ID: "two"}, "text=Yesterday we upgraded billing to Java 21.")
 	s.want(ops.Stats.Spec, nothing, "episodes=3", "pending=0")
+}
+
+func (s suite) browse() {
+	s.want(ops.Graph.Spec, browse.OverviewRequest{Around: "billing", Limit: 1}, "partial=true", "facts.1=")
+	s.want(ops.Log.Spec, browse.LogRequest{Since: s.date("2025")}, "0.id=two", "1=")
+	s.want(ops.Session.Spec, browse.SessionRequest{ID: "two"}, "passages.0.id=two#1", "facts.0.object=Java 21")
+	s.want(ops.Latest.Spec, browse.LatestRequest{Ended: true}, "facts.0.object=Java 8")
+	s.want(ops.Names.Spec, browse.NamesRequest{Like: "biling"}, "0.name=billing service")
+	s.want(ops.Date.Spec, ops.DateIn{Text: "2024-02"}, "last=2024-02-29T23:59:59.999999Z")
+	s.want(ops.Told.Spec, ops.Limit{}, "0=")
 }
 
 func (s suite) brief() {
@@ -227,6 +239,16 @@ func (s suite) correct() {
 	s.want(ops.Accept.Spec, ops.ID{ID: accepted}, "item.id="+accepted, "added.0.predicate=likes")
 	s.want(ops.Dismiss.Spec, ops.ID{ID: dismissed}, "id="+dismissed)
 	s.want(ops.Review.Spec, ops.Page{}, "total=0")
+	last := s.want(ops.Changes.Spec, undo.Request{Limit: 1}, "0.type=dismiss", "0.mine=true", "1=")
+	s.want(ops.Undo.Spec, ops.ID{ID: valueAt(last, "0.id")}, "scope=user")
+	s.want(ops.Review.Spec, ops.Page{}, "items.0.id="+dismissed)
+
+	kafka := valueAt(s.want(ops.Facts.Spec, graph.Filter{Entity: "Kafka"}), "0.id")
+	s.want(ops.Ingest.Spec, ops.IngestIn{Episodes: []graph.Episode{{Text: "No queue any more.", Replaces: kafka}}})
+	verdict := valueAt(s.want(ops.Why.Spec, ops.ID{ID: kafka}, "verdicts.0.confirmed="), "verdicts.0.id")
+	s.want(ops.Verdicts.Spec, ops.Limit{}, "total=0") // only a model's are listed
+	s.want(ops.ConfirmVerdict.Spec, ops.ID{ID: verdict}, "scope=user")
+	s.want(ops.Why.Spec, ops.ID{ID: kafka}, "verdicts.0.confirmed=true")
 
 	s.want(ops.Purge.Spec, ops.PurgeIn{Episodes: []string{"one"}}, "episodes.0.id=one", "erased=false")
 	s.want(ops.Episode.Spec, ops.ID{ID: "one"}, "id=one")

@@ -98,7 +98,7 @@ func arguments(schema *jsonschema.Schema, probes []string) (all []object) {
 }
 
 // namingArguments are the optional ones that may name a thing of Ana's.
-var namingArguments = []string{"entity", "around", "episodes", "file", "id", "prompt"}
+var namingArguments = []string{"entity", "around", "about", "episodes", "file", "id", "prompt"}
 
 func requestsTo(r route, probes []string) (all []request) {
 	for _, args := range arguments(r.in, probes) {

@@ -1,23 +1,20 @@
-// Package viewer is the page that shows a graph through time. The page is one file that loads nothing else: served, it
-// asks the HTTP API for its facts, and as a [Document] it carries them.
+// Package viewer is the page on which a person reads and mends a memory. It is one file that loads nothing else: served,
+// it asks the HTTP API, and as [Export] writes it, it carries its answers.
 package viewer
 
 import (
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
+	"fmt"
+	"path"
 	"regexp"
 	"strings"
 	"sync"
 )
 
-//go:embed web third_party/cytoscape/cytoscape.min.js
+//go:embed web third_party/*/*.js
 var files embed.FS
-
-// modules lists the page's scripts, each after those that it imports.
-var modules = []string{
-	"dom", "time", "state", "model", "api", "archive", "source", "canvas", "sliders", "actions", "rows", "panels", "main",
-}
 
 // Served returns the page that talks to the HTTP API at its own origin.
 func Served() []byte {
@@ -32,25 +29,50 @@ func page(connectSource string) (before, after string) {
 	fill := strings.NewReplacer(
 		"{{connect}}", connectSource,
 		"{{digest}}", base64.StdEncoding.EncodeToString(digest[:]),
-		"{{style}}", read("web/theme.css")+read("web/layout.css"),
+		"{{style}}", file("web/theme.css")+file("web/layout.css")+file("web/parts.css"),
 		"{{script}}", code,
 	)
-	before, after, _ = strings.Cut(read("web/page.html"), "{{data}}")
+	before, after, _ = strings.Cut(file("web/page.html"), "{{data}}")
 	return fill.Replace(before), fill.Replace(after)
 }
 
-// script joins the modules into one scope, since a page that is one file has nowhere to import from.
+// script joins the libraries and the page's modules, since a page that is one file has nowhere to import from.
 var script = sync.OnceValue(func() string {
-	linkage := regexp.MustCompile(`(?m)^(import .*\n|export )`)
-	var own strings.Builder
-	for _, name := range modules {
-		own.WriteString(linkage.ReplaceAllString(read("web/"+name+".js"), ""))
-	}
-	return read("third_party/cytoscape/cytoscape.min.js") + "\n;{\n" + own.String() + "}\n"
+	b := bundle{added: map[string]bool{}}
+	b.WriteString(file("third_party/d3/d3.min.js") + file("third_party/markdown-it/markdown-it.min.js"))
+	b.WriteString("\n;const modules = {};\n")
+	b.add("web/main.js")
+	return b.String()
 })
 
-// read returns an embedded file with the line ends that a browser sees when it checks the script's digest.
-func read(name string) string {
+type bundle struct {
+	strings.Builder
+	added map[string]bool
+}
+
+// add writes a module as a block of its own, after those that it imports. They may not import each other in a ring.
+func (b *bundle) add(name string) {
+	if b.added[name] {
+		return
+	}
+	b.added[name] = true
+	imports := regexp.MustCompile(`(?m)^import (\{[^}]*\}) from "(.+)";$`)
+	exports := regexp.MustCompile(`(?m)^export ((?:const|class|function|async function) (\w+))`)
+	code := imports.ReplaceAllStringFunc(file(name), func(statement string) string {
+		parts := imports.FindStringSubmatch(statement)
+		needed := path.Join(path.Dir(name), parts[2])
+		b.add(needed)
+		return fmt.Sprintf("const %s = modules[%q];", parts[1], needed)
+	})
+	var exported []string
+	for _, parts := range exports.FindAllStringSubmatch(code, -1) {
+		exported = append(exported, parts[2])
+	}
+	fmt.Fprintf(b, "{\n%smodules[%q] = {%s};\n}\n", exports.ReplaceAllString(code, "$1"), name, strings.Join(exported, ", "))
+}
+
+// file returns an embedded file with the line ends that a browser sees when it checks the script's digest.
+func file(name string) string {
 	content, err := files.ReadFile(name)
 	if err != nil {
 		panic(err) // the names are constants

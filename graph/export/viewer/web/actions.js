@@ -1,40 +1,42 @@
-// Offers the corrections that a served page can make.
-import { button, el, notify, prompt } from "./dom.js";
+// Makes the changes that a served page can make, and offers to undo each.
+import { badge, button, el, list, meta, notify, section } from "./dom.js";
 import { source } from "./source.js";
-import { announce, go } from "./state.js";
+import { announce, link } from "./state.js";
+import { minuteOf } from "./time.js";
 
-/** Makes a change and says so. It returns whether the change was made. */
-async function change(path, body, done, undo) {
+let saving = false;
+
+/** Makes one change at a time, goes on if there is somewhere to go, and says what was done. */
+export async function change(path, body, done, onward) {
+  if (saving) return;
+  saving = true;
   try {
     await source.write(path, body);
+    source.refresh();
+    const [made] = path === "undo" ? [] : await source.changes("", 1).catch(() => []);
+    onward?.();
+    notify(done, made && undoButton(made));
+    announce("change");
   } catch (error) {
-    notify(error.message);
-    return false;
+    notify(error.unexplained ? `${error.message} The change may not have been saved.` : `Not saved: ${error.message}`);
+  } finally {
+    saving = false;
   }
-  notify(done, undo ? button("Undo", () => change(undo.path, undo.body, "Undone.")) : "");
-  announce("change");
-  return true;
 }
 
-export function factActions({ id, subject }) {
-  const correct = async (value) => (await change("correct", { id, value }, "Corrected.")) && go({ entity: subject });
-  const retract = async () =>
-    (await change("retract", { id }, "Retracted.", { path: "restore", body: { id } })) && go({ entity: subject });
-  return source.writable && [
-    el("h3", {}, "Wrong?"),
-    prompt("The right value", "Correct", correct),
-    el("button.danger", { id: "retract", onclick: retract }, "Retract: it was never true"),
-  ];
+const undoButton = ({ id, scope }) => button("Undo", () => change("undo", { id, scopes: [scope] }, "Undone."));
+
+function changeRow(made) {
+  const subject = made.fact ? { fact: made.fact } : made.name && { entity: made.name };
+  return el("li.split.change", {},
+    el(made.stands ? "div" : "div.spent", {},
+      subject ? link("a.plain", subject, made.text) : made.text,
+      meta(!made.stands && badge("no longer in force", "deprecated"), minuteOf(made.at), !made.mine && made.author)),
+    made.stands && undoButton(made));
 }
 
-export function entityActions(alias) {
-  const merge = async (into) =>
-    (await change("merge", { alias, into }, "Merged.", { path: "split", body: { alias } })) && go({ entity: into });
-  return source.writable && [el("h3", {}, "Same as another?"), prompt("The name to keep", "Merge", merge)];
-}
+export const changeList = (changes) => list(changes.map(changeRow));
 
-export function reviewActions({ id }) {
-  const accept = button("Accept", () => change("review/accept", { id }, "Accepted."));
-  const dismiss = button("Dismiss", () => change("review/dismiss", { id }, "Dismissed."));
-  return el("div.row", {}, accept, dismiss);
-}
+/** Lists the changes made to a fact, a session or a name. */
+export const changesTo = (about) => (source.writable ? source.changes(about) : []);
+export const changesSection = (changes) => section("Changed by hand", changeList(changes));

@@ -1,71 +1,134 @@
-// Answers the page's questions from the facts inside an exported file.
-import { Model, sentence } from "./model.js";
-import { state, validTime } from "./state.js";
-import { holds, parseInstant, recordedAt } from "./time.js";
+// Answers the page's questions from what is inside an exported file, in the forms in which the server answers them.
+import { joinsNames, triple } from "./labels.js";
+import { knownTime, validTime } from "./state.js";
+import { endOf, holds, latestFirst, startOf } from "./time.js";
+import { finder } from "./words.js";
 
-const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-const knownBy = () => parseInstant(state.known) ?? Infinity;
+const SURROUNDINGS = 2;
+
+const keysOf = (fact) => [fact.subject_key, fact.object_key];
+const valueOf = (fact) => [fact.scope, ...keysOf(fact), fact.predicate, fact.context].join();
+const isKnown = (fact) => knownTime() === Infinity || Date.parse(fact.recorded_at) <= knownTime();
+const wasSaid = ({ at }) => Date.parse(at) <= validTime();
+
+function indexBy(items, keys) {
+  const pairs = items.flatMap((item) => [...new Set(keys(item))].map((key) => ({ key, item })));
+  const index = Map.groupBy(pairs, ({ key }) => key);
+  return (key) => index.get(key)?.map(({ item }) => item) ?? [];
+}
 
 export class Archive {
   writable = false;
-  #all;
+  #data;
+  #facts;
+  #receipts;
+  #entities;
+  #named;
+  #factsOf;
+  #mentionsOf;
 
   constructor(data) {
-    this.#all = new Model().add(data);
+    this.#data = data;
+    this.#facts = data.receipts.map(({ fact }) => fact);
+    this.#receipts = new Map(data.receipts.map((receipt) => [receipt.fact.id, receipt]));
+    this.#entities = new Map(data.entities.map((entity) => [entity.key, entity]));
+    this.#named = indexBy(data.entities, ({ key, names }) => [...names, ...(data.aliases[key] ?? [])].map((name) => name.toLowerCase()));
+    this.#factsOf = indexBy(this.#facts, keysOf);
+    this.#mentionsOf = indexBy(data.mentions, ({ between }) => between);
+    this.hasPassages = data.has_passages;
   }
 
-  #known(facts = this.#all.facts) {
-    const limit = knownBy();
-    return [...facts.values()].filter((fact) => limit === Infinity || recordedAt(fact) <= limit);
+  refresh() {}
+
+  date(text) {
+    throw new Error(`“${text}” is not a date that this file can read: write it as 2025, 2025-03 or 2025-03-09.`);
   }
 
-  /** Walks outwards, taking a share of each entity's facts so that no hub fills the picture. */
+  scopes = () => this.#data.scopes;
+  log = (limit) => this.#data.log.filter(wasSaid).slice(0, limit);
+  wholeLog = (limit) => this.#data.log.slice(0, limit);
+  history = (name) => this.#factsOf(this.#keyOf(name)).filter(isKnown);
+  #keyOf = (name) => this.#named(name.toLowerCase())[0]?.key;
+
+  latest({ kind, ended }, limit) {
+    const instant = validTime();
+    const chosen = (fact) => (ended ? startOf(fact) < endOf(fact) && endOf(fact) <= instant : holds(fact, instant));
+    const facts = this.#facts.filter((fact) => isKnown(fact) && chosen(fact) && (!kind || fact.kind === kind));
+    const byId = (a, b) => (a.id < b.id ? -1 : 1);
+    return { facts: facts.sort(byId).sort(latestFirst(ended ? endOf : startOf)).slice(0, limit), total: facts.length };
+  }
+
+  /** Takes the lines in the order in which the server would, or walks outwards from a name. */
   overview(around, limit) {
-    const facts = new Set();
-    const reached = new Set();
-    const centre = around && this.#all.entity(around);
-    for (const origin of around ? [centre].filter(Boolean) : this.#all.hubs()) {
-      const queue = new Set([origin]);
-      for (const entity of queue) {
-        if (facts.size >= limit || reached.has(entity)) continue;
-        reached.add(entity);
-        for (const fact of this.#known(entity.facts).slice(0, entity === centre ? limit : limit / 5)) {
-          if (facts.size < limit) facts.add(fact);
-          for (const end of this.#all.ends(fact)) queue.add(end);
-        }
+    const centre = around && this.#keyOf(around);
+    const { opening } = this.#data;
+    const first = opening.facts.map((id) => this.#receipts.get(id)?.fact).filter(Boolean);
+    const every = around ? this.#walk(centre, limit) : [...new Set([...first, ...this.#facts])];
+    const lines = every.filter((fact) => joinsNames(fact) && isKnown(fact));
+    const facts = lines.slice(0, limit <= opening.limit && !around ? Math.min(limit, first.length) : limit);
+    const together = around ? this.#mentionsOf(centre) : limit > opening.limit ? this.#data.mentions : opening.mentions;
+    const mentions = around ? together : together.slice(0, limit > opening.limit ? limit : 2 * limit);
+    const keys = new Set([centre, ...facts.flatMap(keysOf), ...mentions.flatMap(({ between }) => between)]);
+    const entities = [...keys].map((key) => this.#entities.get(key)).filter(Boolean);
+    const alias = this.#data.aliases[centre]?.some((name) => name.toLowerCase() === around.toLowerCase());
+    const partial = facts.length < lines.length || (!around && mentions.length < this.#data.mentions.length);
+    return { facts, mentions, entities, centre, alias, partial };
+  }
+
+  #walk(centre, limit) {
+    const [reached, facts] = [new Set([centre]), new Set()];
+    for (const key of reached) {
+      if (facts.size > limit) break;
+      for (const fact of this.#factsOf(key).filter(joinsNames)) {
+        facts.add(fact);
+        for (const end of keysOf(fact)) reached.add(end);
       }
     }
-    const entities = [...new Set([...facts].flatMap((fact) => this.#all.ends(fact)))];
-    return { facts: [...facts], entities, partial: facts.size < this.#known().length };
+    return [...facts];
   }
 
   why(id) {
-    const fact = this.#all.facts.get(id);
-    if (!fact) throw new Error(`This file holds no fact with the id ${id}.`);
-    return { fact, evidence: fact.sources };
-  }
-
-  passages() {
-    return [];
+    if (!this.#receipts.has(id)) throw new Error("This file does not hold that fact.");
+    return this.#receipts.get(id);
   }
 
   diff(from, to) {
-    const gained = (before, after) => this.#known().filter((fact) => !holds(fact, before) && holds(fact, after));
-    return { added: gained(from, to), retired: gained(to, from) };
+    const gained = (before, after) => this.#facts.filter((fact) => isKnown(fact) && !holds(fact, before) && holds(fact, after));
+    const unlike = (facts, others) => {
+      const values = new Set(others.map(valueOf));
+      return facts.filter((fact) => !values.has(valueOf(fact)));
+    };
+    const [come, gone] = [gained(from, to), gained(to, from)];
+    return { added: unlike(come, gone), retired: unlike(gone, come) };
   }
 
-  /** Ranks facts by the words that they share with the query, and then by whether they hold. */
-  search(query) {
-    const wanted = wordsOf(query);
-    const instant = validTime();
-    const scored = this.#known().map((fact) => {
-      const words = wordsOf(sentence(fact));
-      const matches = (want) => words.some((word) => (want.length > 2 ? word.startsWith(want) : word === want));
-      return { fact, score: wanted.filter(matches).length };
-    });
-    return scored
-      .filter(({ score }) => score > 0)
-      .sort((a, b) => b.score - a.score || holds(b.fact, instant) - holds(a.fact, instant))
-      .slice(0, 12);
+  session(id, whole) {
+    const named = (passage) => passage.id === id || passage.episode === id;
+    const session = this.#data.sessions.find(({ passages }) => passages.some(named));
+    if (!session) throw new Error("This file does not hold that session.");
+    const all = session.passages.map((passage) => ({ ...passage, focus: named(passage) }));
+    const [first, last] = [all.findIndex(named), all.findLastIndex(named)];
+    const passages = whole ? all : all.slice(Math.max(0, first - SURROUNDINGS), last + 1 + SURROUNDINGS);
+    const gave = ({ episode, quote }) => passages.some((passage) => passage.episode === episode && passage.text.includes(quote ?? ""));
+    const facts = session.facts.map((fact) => this.#receipts.get(fact)?.fact).filter((fact) => fact && isKnown(fact) && (whole || fact.sources.some(gave)));
+    return { ...session, episode: all[first].episode, kind: all[first].id === id ? "passage" : "episode", passages, facts };
+  }
+
+  episode(id) {
+    return { passages: this.session(id, true).passages.filter(({ episode }) => episode === id) };
+  }
+
+  /** Ranks what is there at the time chosen by the words that it shares with the query. The rarer ones count more. */
+  search(query, limit, kind) {
+    const find = finder(query);
+    const facts = kind === "passage" ? [] : this.#facts.filter((fact) => isKnown(fact) && holds(fact, validTime()));
+    const passages = this.#data.sessions.flatMap((session) => session.passages).filter(wasSaid);
+    const found = [
+      ...facts.map((fact) => ({ fact, text: fact.statement ?? triple(fact) })),
+      ...passages.map((passage) => ({ ...passage, sources: [passage] })),
+    ].map((result) => ({ result, terms: new Set(find(result.text).map(({ term }) => term)) })).filter(({ terms }) => terms.size > 0);
+    const having = Map.groupBy(found.flatMap(({ terms }) => [...terms]), (term) => term);
+    const score = ({ terms }) => [...terms].reduce((sum, term) => sum + Math.log(1 + found.length / having.get(term).length), 0);
+    return found.sort(latestFirst(score)).slice(0, limit).map(({ result }) => result);
   }
 }

@@ -11,14 +11,32 @@ export function el(selector, properties, ...children) {
   return element;
 }
 
-export const button = (text, onclick) => el("button", { type: "button", onclick }, text);
 export const muted = (...text) => el("p.muted", {}, text);
-export const section = (title, items) => items.length > 0 && [el("h3", {}, title), items];
-export const counted = (n, one, many = `${one}s`) => `${n.toLocaleString()} ${n === 1 ? one : many}`;
+export const callout = (...text) => el("div.callout", {}, text);
+export const badge = (text, status = text) => el(`span.badge.${status}`, {}, text);
+export const row = (...controls) => el("div.row", {}, controls);
+export const counted = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
+
+/** Makes a line of small notes. */
+export const meta = (...notes) => el("p.meta", {}, notes.flat().filter(Boolean).map((note) => el("span", {}, note)));
+
+export const list = (items) => items.length > 0 && el("ul.list", {}, items);
+export const chips = (items) => items.length > 0 && el("div.chips", {}, items);
+
+/** Makes a titled section, or nothing if it has no content. */
+export function section(title, content, aside) {
+  const filled = [content].flat(Infinity).some(Boolean);
+  return filled && el("section", {}, el("h2", {}, title, aside), content);
+}
+
+/** Makes a button. It ignores the second click of a double click, which may fall on another row's button. */
+export function button(text, act, style = "") {
+  return el(`button${style}`, { type: "button", onclick: (event) => event.detail < 2 && act() }, text);
+}
 
 /** Makes a form of one field and one button. */
-export function prompt(label, verb, submit, type = "text") {
-  const input = el("input", { type, required: true, placeholder: label, ariaLabel: label });
+export function prompt(label, verb, submit, properties) {
+  const input = el("input", { type: "text", required: true, placeholder: label, ariaLabel: label, ...properties });
   const onsubmit = (event) => {
     event.preventDefault();
     submit(input.value.trim());
@@ -26,10 +44,10 @@ export function prompt(label, verb, submit, type = "text") {
   return el("form.row", { onsubmit }, input, el("button", {}, verb));
 }
 
-let noticeTimer;
+export const hush = () => byId("notice").replaceChildren();
 
-export function notify(...content) {
-  byId("notice").replaceChildren(...content.filter(Boolean));
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => byId("notice").replaceChildren(), 12_000);
+/** Says something until it is closed, or the reader moves on. */
+export function notify(text, ...controls) {
+  const close = Object.assign(button("×", hush), { ariaLabel: "Close" });
+  byId("notice").replaceChildren(el("span", {}, text), ...controls.filter(Boolean), close);
 }

@@ -1,130 +1,203 @@
 // Keeps the page in step with its state.
-import { keepToken } from "./api.js";
-import { draw, fit, light, paint, showTime } from "./canvas.js";
-import { byId, counted, el, muted, prompt } from "./dom.js";
-import { Model } from "./model.js";
-import { buildPanel } from "./panels.js";
-import { calibrate, showSliders, togglePlay } from "./sliders.js";
+import { hasToken, keepToken } from "./api.js";
+import { byId, el, hush, muted, prompt, row } from "./dom.js";
+import { draw, fit, repaint, showMoment, zoomBy } from "./graph/canvas.js";
+import { showProjects, showTabs, showTheme } from "./header.js";
 import { source } from "./source.js";
-import { adjust, announce, go, on, state, validTime } from "./state.js";
-import { holds } from "./time.js";
+import { announce, fragment, go, keepAddress, link, on, readAddress, state, subjectKey } from "./state.js";
+import { calibrate, pause, readTimes, showTimes, togglePlay } from "./timebar.js";
+import { changesView } from "./views/changes.js";
+import { decisionsView } from "./views/decisions.js";
+import { entityView } from "./views/entity.js";
+import { factView } from "./views/fact.js";
+import { graphView, opening } from "./views/graph.js";
+import { mineView } from "./views/mine.js";
+import { projectView } from "./views/project.js";
+import { reviewView } from "./views/review.js";
+import { searchView } from "./views/search.js";
+import { sessionView } from "./views/session.js";
+import { sessionsView } from "./views/sessions.js";
+import { toldView } from "./views/told.js";
 
-const OPENING_FACTS = 100;
-const MOST_FACTS = 400; // past this, the graph starts again from what was last asked for
+const SCALE_SESSIONS = 1000;
+const SCALE_FACTS = 200;
 
-const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-let scene = { model: new Model() };
-let latestRender = 0;
+// A view returns its title and content. It may be wide, have a graph beside it, or be the same at any time.
+const PAGES = [
+  { panel: "", name: "Project", view: projectView },
+  { panel: "sessions", name: "Sessions", view: sessionsView },
+  { panel: "decisions", name: "Decisions", view: decisionsView },
+  { panel: "graph", name: "Graph", view: graphView },
+  { panel: "changes", name: "Changes", view: changesView },
+  { panel: "review", name: "Review", view: reviewView, served: true },
+  { panel: "told", name: "Agent", view: toldView, served: true },
+  { panel: "mine", name: "My changes", view: mineView, served: true },
+].filter(({ served }) => source.writable || !served);
 
-async function loadScene() {
-  const key = JSON.stringify([state.known, state.scope, state.around]);
-  if (key === scene.key) return scene;
-  const overview = await source.overview(state.around, OPENING_FACTS);
-  return { key, model: new Model().add(overview), partial: overview.partial };
+function choosePage() {
+  if (state.fact) return { panel: "graph", view: factView };
+  if (state.entity) return { panel: "graph", view: entityView };
+  if (state.passage || state.session) return { panel: "sessions", view: sessionView };
+  if (state.q && state.panel !== "graph") return { view: searchView };
+  return PAGES.find(({ panel }) => panel === state.panel) ?? PAGES[0];
 }
 
-async function render() {
-  const turn = ++latestRender;
-  showTheme();
-  byId("panel").ariaBusy = "true";
-  let next = scene;
-  let panel;
+let changes = 0; // each starts the drawing afresh
+let shownSubject;
+let framed; // the scopes for which the header and the sliders were set
+
+async function build() {
   try {
-    next = await loadScene();
-    panel = await buildPanel(next.model);
+    await readTimes();
+    const [page, overview] = [choosePage(), {}];
+    if (page.panel === "graph") {
+      const key = JSON.stringify([state.known, state.scope, state.around, state.size, changes]);
+      Object.assign(overview, await opening(), { key });
+    }
+    return { ...(await page.view()), overview };
   } catch (error) {
-    panel = failurePanel(error);
+    return error.status === 401 ? tokenView() : failureView(error);
   }
-  if (turn !== latestRender) return;
-  showScene(next, panel);
-  showPanel(panel.content);
 }
 
-function showScene(next, { facts = [], walked = [], entities }) {
-  const wanted = [...facts, ...walked];
-  const grows = wanted.some((fact) => !next.model.facts.has(fact.id));
-  if (grows && next.model.facts.size > MOST_FACTS) Object.assign(next, { model: new Model(), partial: true });
-  if (grows) next.model.add({ facts: wanted, entities });
-  if (grows || next !== scene) {
-    draw(next.model);
-    calibrate([...next.model.facts.values()]);
-  }
-  scene = next;
-  light(facts, walked);
-  showMoment();
-}
-
-function showPanel(content) {
-  const panel = byId("panel");
-  const hadFocus = panel.contains(document.activeElement);
-  const title = panel.querySelector("h2")?.textContent;
-  panel.replaceChildren(el("div", {}, content));
-  panel.ariaBusy = "false";
-  if (title !== panel.querySelector("h2").textContent) panel.scrollTop = 0;
-  if (hadFocus) panel.focus();
-  if (document.activeElement !== byId("query")) byId("query").value = state.q;
-}
-
-function failurePanel(error) {
+function tokenView() {
   const signIn = (token) => {
     keepToken(token);
+    source.refresh();
     announce("change");
   };
-  const content = error.status === 401
-    ? [el("h2", {}, "This server needs a token"), prompt("Token", "Open", signIn, "password")]
-    : [el("h2", {}, "That did not work"), muted(error.message)];
-  return { content };
+  const content = [
+    el("h1", {}, "This server needs a token"),
+    hasToken()
+      ? el("p.callout", { role: "alert" }, "That token was not accepted. Check it, and try again.")
+      : muted("Open the address that yore serve printed, or give the token here."),
+    prompt("Token", "Open", signIn, { type: "password" }),
+  ];
+  return { title: "Token", content, timeless: true, failed: true };
 }
 
-function showMoment() {
-  const instant = validTime();
-  const facts = [...scene.model.facts.values()];
-  const holding = facts.filter((fact) => holds(fact, instant)).length;
-  const more = scene.partial ? " · choose an entity to see more" : "";
-  byId("count").textContent = `${counted(facts.length, "fact")} drawn, ${holding} true at this time${more}`;
-  showTime(instant);
-  showSliders();
+function failureView(error) {
+  source.refresh();
+  const back = link("a.button", { at: "", known: "" }, "Back to the project, now");
+  const content = [el("h1", {}, "That did not work"), el("p", { role: "alert" }, error.message), row(back)];
+  return { title: "That did not work", content, failed: true };
 }
 
-function showTheme() {
-  const theme = (state.theme ? state.theme === "dark" : systemIsDark.matches) ? "dark" : "light";
-  if (document.documentElement.dataset.theme === theme) return;
-  document.documentElement.dataset.theme = theme;
-  paint();
+async function setFrame() {
+  const [scopes, entries, { facts }] = await Promise.all([
+    source.scopes(), source.wholeLog(SCALE_SESSIONS), source.overview("", SCALE_FACTS),
+  ]);
+  showProjects(scopes);
+  calibrate(facts, entries);
+  showTimes();
 }
 
-const shortcuts = new Map([
+function show({ title, content, wide, graph, overview, timeless, failed }) {
+  const view = byId("view");
+  const moved = shownSubject !== subjectKey();
+  const focused = [...view.querySelectorAll("a, button")].indexOf(document.activeElement);
+  document.title = `${title} · yore`;
+  byId("figure").hidden = !graph;
+  byId("time").hidden = Boolean(timeless);
+  view.className = wide ? "wide" : "";
+  if (graph) {
+    draw(overview, graph);
+    calibrate(graph.facts ?? []);
+  }
+  view.replaceChildren(el("div", {}, typeof content === "function" ? content() : content));
+  showTabs(PAGES, choosePage().panel);
+  if (moved && shownSubject) view.focus({ preventScroll: true });
+  else if (focused >= 0) (view.querySelectorAll("a, button")[focused] ?? view).focus({ preventScroll: true });
+  if (moved) arrive(view);
+  if (!failed) showTimes();
+  if (!failed && framed !== state.scope) {
+    framed = state.scope;
+    setFrame().catch(() => void (framed = undefined)); // the view reports what is wrong
+  }
+  shownSubject = subjectKey();
+}
+
+/** Scrolls to where the reader left this page, or else to what they came for. */
+function arrive(view) {
+  byId("query").value = state.q;
+  scrollTo(0, history.state?.scroll ?? 0);
+  if (!history.state) view.querySelector(".focus")?.scrollIntoView({ block: "nearest" });
+}
+
+let rendering = false;
+let outdated = false;
+
+/** Builds one view at a time. While time runs on, each is shown; one that the reader has left is not. */
+async function render() {
+  outdated = true;
+  if (rendering) return;
+  showTheme();
+  [rendering, byId("view").ariaBusy] = [true, "true"];
+  try {
+    while (outdated) {
+      outdated = false;
+      const subject = subjectKey();
+      const view = await build();
+      if (subject === subjectKey()) show(view);
+    }
+  } finally {
+    [rendering, byId("view").ariaBusy] = [false, "false"];
+  }
+}
+
+function follow() {
+  const token = fragment().get("token");
+  pause();
+  hush();
+  readAddress();
+  if (token) {
+    keepToken(token);
+    keepAddress(); // without the token
+  }
+  source.refresh();
+  render();
+}
+
+const SHORTCUTS = new Map([
   ["/", () => byId("query").select()],
+  ["d", () => byId("at-text").select()],
   ["p", togglePlay],
   ["f", fit],
-  ["c", () => byId("changes").click()],
+  ["+", () => zoomBy(1.5)],
+  ["-", () => zoomBy(1 / 1.5)],
+  ["g", () => go({ panel: "graph" })],
+  ["c", () => go({ panel: "changes" })],
   ["t", () => byId("theme").click()],
   ["Escape", () => go({})],
 ]);
 
 addEventListener("keydown", (event) => {
-  const typing = event.target.matches("input:not([type=range])");
+  const typing = event.target.matches("input:not([type=range]), select");
   if (typing && event.key === "Escape") event.target.blur();
-  if (typing || event.ctrlKey || event.metaKey || event.altKey || !shortcuts.has(event.key)) return;
+  if (typing || event.ctrlKey || event.metaKey || event.altKey || !SHORTCUTS.has(event.key)) return;
   event.preventDefault();
-  shortcuts.get(event.key)();
+  SHORTCUTS.get(event.key)();
 });
 
 byId("search").onsubmit = (event) => {
   event.preventDefault();
   go({ q: byId("query").value.trim() });
+  byId("view").focus({ preventScroll: true });
 };
-byId("home").onclick = () => go({ around: "" });
-byId("changes").onclick = () => go({ panel: "changes" });
-byId("review").onclick = () => go({ panel: "review" });
-byId("review").hidden = !source.writable;
-byId("theme").onclick = () => adjust({ theme: document.documentElement.dataset.theme === "dark" ? "light" : "dark" });
-systemIsDark.onchange = showTheme;
+byId("skip").onclick = () => byId("view").focus();
 
-on("adjust", showMoment);
+history.scrollRestoration = "manual"; // the browser's comes before the view is there
+addEventListener("click", ({ target }) => target.closest("a") && history.replaceState({ scroll: scrollY }, ""));
+addEventListener("popstate", follow);
+on("go", follow);
 on("navigate", render);
+on("theme", repaint);
+on("time", () => {
+  showMoment();
+  showTimes();
+});
 on("change", () => {
-  scene.key = undefined;
+  changes++;
   render();
 });
-render();
+follow();

@@ -1,0 +1,74 @@
+// The opening page: where work stopped, the sessions, the decisions in force, and what changed lately.
+import { chips, counted, el, meta, muted, section } from "../dom.js";
+import { projectsIn } from "../header.js";
+import { scopeName } from "../labels.js";
+import { inline } from "../prose.js";
+import { factList, sessionDays, sessionLink, summaryOf, titleOf } from "../rows.js";
+import { source } from "../source.js";
+import { link, state } from "../state.js";
+import { dayOf } from "../time.js";
+
+const SESSIONS = 10;
+const DECISIONS = 6;
+const CHANGES = 5;
+
+export async function projectView() {
+  const [scopes, entries, decisions, ended, begun] = await Promise.all([
+    source.scopes(),
+    source.log(SESSIONS),
+    source.latest({ kind: "decision" }, DECISIONS),
+    source.latest({ ended: true }, CHANGES),
+    source.latest({}, DECISIONS + CHANGES),
+  ]);
+  const title = nameOf(scopes);
+  if (entries.length + ended.total + begun.total === 0) return { title, content: nothing(scopes) };
+  const fresh = begun.facts.filter(({ id }) => !decisions.facts.some((decision) => decision.id === id));
+  const all = (panel, text) => link("a", { panel }, text);
+  const columns = [
+    [section("Sessions", sessionDays(entries), all("sessions", "All sessions"))],
+    [
+      section("Decisions in force", factList(decisions.facts), all("decisions", `All ${decisions.total}`)),
+      section("Changed lately", factList([...ended.facts, ...fresh].slice(0, CHANGES + 1)), all("changes", "All changes")),
+    ],
+  ].filter((column) => column.some(Boolean));
+  const content = [
+    el("h1", {}, title),
+    meta(begun.total > 0 && `${counted(begun.total, "fact")} in force`, pending(scopes)),
+    entries.length > 0 && section("Where work stopped", handoff(entries[0])),
+    el(columns.length > 1 ? "div.columns" : "div", {}, columns.map((column) => el("div", {}, column))),
+  ];
+  return { title, content, wide: columns.length > 1 };
+}
+
+function nameOf(scopes) {
+  const projects = projectsIn(scopes).filter(({ read }) => read).map(({ name }) => name);
+  const other = scopes.findLast(({ read, episodes }) => read && episodes > 0);
+  return projects.join(", ") || (other ? scopeName(other.scope) : "Memory");
+}
+
+function pending(scopes) {
+  const waiting = scopes.reduce((sum, scope) => sum + (scope.read ? (scope.pending ?? 0) : 0), 0);
+  return waiting > 0 && `${counted(waiting, "text")} waiting to be read`;
+}
+
+function handoff(entry) {
+  return el("div.card.lead", {},
+    el("h3", {}, sessionLink("a.plain", { session: entry.id }, titleOf(entry))),
+    meta(dayOf(entry.at)),
+    summaryOf(entry) || el("p", {}, inline(entry.summary ?? "")));
+}
+
+function nothing(scopes) {
+  if (state.at || state.known) {
+    return [el("h1", {}, "Nothing known here"), muted("Nothing had been said by then. Choose a later date.")];
+  }
+  const others = projectsIn(scopes).filter(({ read }) => !read);
+  if (others.length > 0) {
+    return [el("h1", {}, "Choose a project"), chips(others.map(({ name, scope }) => link("a.chip", { scope }, name)))];
+  }
+  return [
+    el("h1", {}, "Nothing remembered yet"),
+    muted("Tell yore something, then ", source.writable ? "reload this page:" : "export again:"),
+    el("pre", {}, 'yore remember "Billing runs on Java 21."\nyore ingest docs/'),
+  ];
+}

@@ -1,0 +1,39 @@
+// What hooks put into an agent's context, prompt by prompt.
+import { change } from "../actions.js";
+import { badge, button, el, list, meta, muted } from "../dom.js";
+import { inline } from "../prose.js";
+import { limitOr, showMore } from "../rows.js";
+import { source } from "../source.js";
+import { link } from "../state.js";
+import { minuteOf } from "../time.js";
+
+export async function toldView() {
+  const limit = limitOr(20);
+  const injections = await source.told(limit + 1);
+  const content = [
+    el("h1", {}, "What the agent was told"),
+    muted(injections.length > 0
+      ? "What yore added to your agents’ context on this machine, the latest first."
+      : ["Nothing yet. To give an agent this memory, run ", el("code", {}, "yore setup"), "."]),
+    injections.slice(0, limit).map(card),
+    showMore(injections.length > limit, limit),
+  ];
+  return { title: "What the agent was told", content, timeless: true };
+}
+
+function card({ host, at, start, prompt, items }) {
+  return el("div.card", {},
+    el("h3.clamp", {}, start ? "At the start of a session" : prompt ? `“${prompt}”` : "With a prompt that was not saved"),
+    meta(minuteOf(at), host),
+    list(items.map(line)));
+}
+
+function line({ id, scope, kind, text, reason, forgotten }) {
+  if (!text) return el("li.spent", {}, meta(badge("forgotten", "withdrawn"), reason));
+  const forget = () => change("retract", { id, scopes: [scope] }, kind === "fact" ? "Forgotten." : "Forgotten, with the rest of its note.");
+  return el("li.split", {},
+    el(forgotten ? "div.spent" : "div", {},
+      link("a.plain", kind === "fact" ? { fact: id } : { passage: id }, inline(text)),
+      meta(forgotten && badge("forgotten", "withdrawn"), reason)),
+    !forgotten && button("Forget", forget, ".danger"));
+}

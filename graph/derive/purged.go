@@ -25,7 +25,7 @@ const distinctive = 16
 
 // FileOf returns the id of the file that an episode is part of, else its own. Text moves between the parts of a file.
 func FileOf(id string) string {
-	if at := strings.LastIndexByte(id, '#'); at > 0 {
+	if at := strings.IndexByte(id, '#'); at > 0 {
 		return id[:at]
 	}
 	return id

@@ -31,7 +31,7 @@ func (c *Config) TokenFor(store string) (string, error) {
 	}
 	var token string
 	if address, err := url.Parse(store); err == nil && IsLoopback(address.Host) {
-		path, _ := DataPath(ownTokenFile)
+		path, _ := OwnTokenFile()
 		token, _ = readToken(path) // if there is none, the server says what it needs
 	}
 	return token, nil
@@ -42,12 +42,12 @@ func readToken(path string) (string, error) {
 	return strings.TrimSpace(string(token)), err
 }
 
-// ownTokenFile is in the data folder. The Python and TypeScript clients look for it too.
-const ownTokenFile = "server-token"
+// OwnTokenFile returns where [OwnToken] is kept. The Python and TypeScript clients look there too.
+func OwnTokenFile() (string, error) { return DataPath("server-token") }
 
 // OwnToken returns the secret that guards this user's servers unless they set another, and the file that keeps it.
 func OwnToken() (token, path string, err error) {
-	if path, err = DataPath(ownTokenFile); err == nil {
+	if path, err = OwnTokenFile(); err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o700)
 	}
 	if err == nil {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/yore/yore/extract"
 )
 
 // requestTexts is how many texts go in one request: few enough for the vectors of the widest models to fit a reply.
@@ -21,13 +19,18 @@ type Server interface {
 }
 
 // Served is the [Embedder] of a server.
-type Served struct{ Server }
+type Served struct {
+	Server
+	Unavailable error // what the server's errors wrap when it would take no text at all
+}
+
+var errNoVectors = errors.New("did not give one vector for each")
 
 // Passages implements [Embedder]. A text that the server refuses does not hold up the others.
 func (s Served) Passages(ctx context.Context, texts []string) (all [][]float32, err error) {
 	for some := range slices.Chunk(texts, requestTexts) {
 		vectors, err := s.request(ctx, some...)
-		if isAboutText(ctx, err) {
+		if s.isAboutText(ctx, err) {
 			vectors, err = s.oneByOne(ctx, some)
 		}
 		if err != nil {
@@ -41,14 +44,14 @@ func (s Served) Passages(ctx context.Context, texts []string) (all [][]float32, 
 func (s Served) request(ctx context.Context, texts ...string) ([][]float32, error) {
 	vectors, err := s.Embed(ctx, texts)
 	if err == nil && (len(vectors) != len(texts) || slices.ContainsFunc(vectors, func(v []float32) bool { return len(v) == 0 })) {
-		return nil, fmt.Errorf("%s did not give one vector for each of %d texts", s.Name(), len(texts))
+		return nil, fmt.Errorf("%s %w of %d texts", s.Name(), errNoVectors, len(texts))
 	}
 	return vectors, err
 }
 
 // isAboutText reports whether a request failed in a way that other text might not.
-func isAboutText(ctx context.Context, err error) bool {
-	return err != nil && ctx.Err() == nil && !errors.Is(err, extract.ErrUnavailable) &&
+func (s Served) isAboutText(ctx context.Context, err error) bool {
+	return err != nil && ctx.Err() == nil && !errors.Is(err, s.Unavailable) && !errors.Is(err, errNoVectors) &&
 		!errors.Is(err, context.DeadlineExceeded)
 }
 
@@ -66,7 +69,7 @@ func (s Served) asMuchAsFits(ctx context.Context, text []rune) ([]float32, error
 	const shortest = 32
 	for ; ; text = text[:len(text)/2] {
 		vector, refusal := first(s.request(ctx, string(text)))
-		if !isAboutText(ctx, refusal) {
+		if !s.isAboutText(ctx, refusal) {
 			return vector, refusal
 		}
 		harmless, err := first(s.request(ctx, "memory"))

@@ -27,12 +27,12 @@ func (refuses fussyServer) Embed(_ context.Context, texts []string) (vectors [][
 
 func TestARefusedTextHoldsUpNoOther(t *testing.T) {
 	texts := []string{"a", strings.Repeat("é", 200), "forbidden", "bb"}
-	fussy := Served{fussyServer(func(text string) bool { return len(text) > 100 || text == "forbidden" })}
+	fussy := Served{Server: fussyServer(func(text string) bool { return len(text) > 100 || text == "forbidden" })}
 	got, err := fussy.Passages(t.Context(), texts)
 	if want := [][]float32{{1}, {100}, {0}, {2}}; err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v and %v, want %v", got, err, want)
 	}
-	broken := Served{fussyServer(func(string) bool { return true })}
+	broken := Served{Server: fussyServer(func(string) bool { return true })}
 	if got, err := broken.Passages(t.Context(), texts); err == nil {
 		t.Errorf("a server that takes nothing gives %v", got)
 	}

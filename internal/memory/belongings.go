@@ -43,6 +43,8 @@ func (m *Memory) Belongings(ctx context.Context) []Belonging {
 	}
 	calls, _ := config.CallsDir() // with no data folder there is none
 	all = append(all, Belonging{What: "the count of calls to agents", Path: calls})
+	token, _ := config.OwnTokenFile()
+	all = append(all, Belonging{"the token of yore serve", token, []string{token + ".html"}})
 	return slices.DeleteFunc(all, func(b Belonging) bool {
 		_, err := os.Lstat(b.Path)
 		return err != nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yore/yore/extract"
 	"github.com/yore/yore/extract/ollama"
 	"github.com/yore/yore/extract/openai"
 	"github.com/yore/yore/graph"
@@ -65,7 +66,7 @@ func served(server embed.Server, err error) (Embedder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return embed.Served{Server: server}, nil
+	return embed.Served{Server: server, Unavailable: extract.ErrUnavailable}, nil
 }
 
 // NewReranker returns the reranker that the options choose, or nil if they choose none.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/yore/yore/internal/spill"
 	"github.com/yore/yore/temporal"
@@ -132,10 +133,10 @@ func (g *gexfEncoder) writeNodes() error {
 // gexfDays returns the attributes for the first and the last day of span: GEXF includes both ends.
 func gexfDays(span temporal.Interval) (attributes string) {
 	if !isOpen(span.From) {
-		attributes += fmt.Sprintf(" start=%q", day(span.From))
+		attributes += fmt.Sprintf(" start=%q", span.From.Time().Format(time.DateOnly))
 	}
 	if !isOpen(span.Until) {
-		attributes += fmt.Sprintf(" end=%q", day(span.Until-1))
+		attributes += fmt.Sprintf(" end=%q", (span.Until - 1).Time().Format(time.DateOnly))
 	}
 	return attributes
 }

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/yore/yore/graph"
@@ -145,14 +144,12 @@ func period(v temporal.Interval) string {
 	case isOpen(v.From) && isOpen(v.Until):
 		return ""
 	case isOpen(v.From):
-		return "until " + day(v.Until)
+		return "until " + v.Until.Day()
 	case isOpen(v.Until):
-		return "from " + day(v.From)
+		return "from " + v.From.Day()
 	}
-	return day(v.From) + " to " + day(v.Until)
+	return v.From.Day() + " to " + v.Until.Day()
 }
-
-func day(i temporal.Instant) string { return i.Time().Format(time.DateOnly) }
 
 // visible replaces the characters that XML and Graphviz cannot hold: a control character with its picture (␛), and
 // the rest with U+FFFD. Tabs and newlines stay.

@@ -25,6 +25,7 @@ func TestScripts(t *testing.T) {
 			}
 			env.Setenv("YORE_DB", filepath.Join(env.WorkDir, "yore.db"))
 			env.Setenv("YORE_EXTRACTOR", "rules")
+			env.Setenv("TZ", "UTC")
 			env.Setenv("OLLAMA_HOST", "http://"+noServer)
 			return nil
 		},

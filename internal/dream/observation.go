@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/yore/yore/graph"
 )
@@ -36,7 +35,7 @@ func observations(facts []graph.Fact) (found []graph.Episode) {
 		found = append(found, graph.Episode{
 			ID: derivedID("observation", p.ID), Cites: append([]string{p.ID}, latest(p.episodes)...),
 			Text: fmt.Sprintf("Seen in %d episodes, last on %s: %s.",
-				len(p.episodes), p.Said.Time().Format(time.DateOnly), p.Text()),
+				len(p.episodes), p.Said.Day(), p.Text()),
 		})
 	}
 	return found

@@ -132,4 +132,4 @@ func (s *Site) addToDay(t time.Time, in section, packed string, place string) er
 	return s.byDay.Add(spill.Key(day, string(in), place), item{date(t), in, packed}.pack())
 }
 
-func date(t time.Time) string { return t.UTC().Format(time.DateOnly) }
+func date(t time.Time) string { return temporal.At(t).Day() }

@@ -168,6 +168,10 @@ func TestARunningNoteCostsWhatWasAdded(t *testing.T) {
 	for name, add := range map[string]func(body, line string) string{
 		"at the end": func(body, line string) string { return body + line },
 		"at the top": func(body, line string) string { return line + body },
+		"below a line that changes": func(body, line string) string {
+			_, rest, _ := strings.Cut(body, "\n")
+			return fmt.Sprintln("Length:", len(body)) + rest + line
+		},
 	} {
 		d, body, sizes := newDesk(t), "", map[int]int{}
 		for n := 1; n <= 30; n++ {
@@ -177,8 +181,8 @@ func TestARunningNoteCostsWhatWasAdded(t *testing.T) {
 				sizes[n] = len(d.exported(ops.View{}, ops.LogFormat))
 			}
 		}
-		if added, logged := 10*len(filler(0)), sizes[30]-sizes[20]; logged > 3*added {
-			t.Errorf("%s: %d bytes more of the note made %d more of the log", name, added, logged)
+		if early, late := sizes[20]-sizes[10], sizes[30]-sizes[20]; late > early*11/10 {
+			t.Errorf("%s: ten additions cost %d bytes of the log, and the next ten %d", name, early, late)
 		}
 	}
 }

@@ -16,45 +16,13 @@ const (
 	// what was added and each addition has its own date.
 	longBytes = 4 << 10
 	// maxAdditions is how many places an edit may add to before it counts as a rewrite.
-	maxAdditions    = 8
-	maxHeadingBytes = 200
-	digits          = "0123456789"
-	additionMark    = "more"
+	maxAdditions = 8
+	digits       = "0123456789"
+	additionMark = "more"
 )
 
 func isAddition(id string) bool {
 	return strings.HasSuffix(strings.TrimRight(id, digits), additionMark)
-}
-
-// A line is a line of a part that is not blank.
-type line struct {
-	text    string // with the blank lines after it
-	words   string // without the space around them
-	heading string // that it stands under
-}
-
-func linesOf(text string) (lines []line) {
-	heading := ""
-	for s := range strings.Lines(text + "\n") {
-		words := strings.TrimSpace(s)
-		if isHeading(words) && len(words) <= maxHeadingBytes {
-			heading = strings.TrimLeft(words, "# ")
-		}
-		if words != "" {
-			lines = append(lines, line{s, words, heading})
-		} else if len(lines) > 0 && !strings.HasSuffix(lines[len(lines)-1].text, "\n\n\n") {
-			lines[len(lines)-1].text += s
-		}
-	}
-	return lines
-}
-
-func join(lines []line) string {
-	var b strings.Builder
-	for _, l := range lines {
-		b.WriteString(l.text)
-	}
-	return strings.TrimSpace(b.String())
 }
 
 // pieces returns a part as the episodes that hold it: itself, and the additions that were made to it since it grew long.
@@ -67,7 +35,7 @@ func (ed *edit) pieces(item source.Item) []source.Item {
 	lines, before := linesOf(item.Episode.Text), linesOf(stored.Text)
 	added, rest := standing(item, earlier, lines)
 	runs, grew := insertions(before, rest)
-	if (!grew || len(runs) > 0) && holdsOnly(lines, before, earlier) {
+	if grew = grew && len(before) > 0; (!grew || len(runs) > 0) && holdsOnly(lines, before, earlier) {
 		added, runs, grew = nil, nil, true // a repeated line was looked for in the wrong place
 		for _, e := range earlier {
 			kept := item
@@ -78,13 +46,19 @@ func (ed *edit) pieces(item source.Item) []source.Item {
 	for _, kept := range added {
 		ed.taken[kept.Episode.ID] = true
 	}
-	main := item
-	if !grew || len(runs) > maxAdditions {
-		main.Episode.Text = join(rest)
-		return append([]source.Item{ed.dated(main)}, added...)
+	main, left := item, rest
+	if !grew {
+		runs, left = amongChanges(before, rest)
 	}
-	if main.Episode.Text = stored.Text; main.Episode.At.After(stored.At) {
-		main.Episode.At = stored.At // a date that has moved on is that of the additions
+	switch e := &main.Episode; {
+	case len(runs) > maxAdditions:
+		e.Text, runs = join(rest), nil
+	case !grew:
+		e.Text = join(left)
+	case e.At.After(stored.At): // a date that has moved on is that of the additions
+		e.Text, e.At = stored.Text, stored.At
+	default:
+		e.Text = stored.Text
 	}
 	for _, run := range runs {
 		fresh := ed.dated(addition(item, id, run))
@@ -126,7 +100,7 @@ func holdsOnly(lines, part []line, additions []graph.Episode) bool {
 		}
 	}
 	maps.DeleteFunc(count, func(_ string, n int) bool { return n == 0 })
-	return ok && len(count) == 0
+	return ok && len(part) > 0 && len(count) == 0
 }
 
 // additionID returns the id of the earlier addition that a fresh one is a revision of, or else a new one.
@@ -165,30 +139,4 @@ func titleAt(l line, title string) string {
 		return title
 	}
 	return strings.TrimSuffix(fmt.Sprintf("%s (%s)", l.heading, title), " ()")
-}
-
-// lastIndex returns where run last occurs at a line that fits, or -1.
-func lastIndex(lines, run []line, fits func(line) bool) int {
-	for at := len(lines) - len(run); at >= 0 && len(run) > 0; at-- {
-		if slices.EqualFunc(lines[at:at+len(run)], run, func(a, b line) bool { return a.words == b.words }) &&
-			fits(lines[at]) {
-			return at
-		}
-	}
-	return -1
-}
-
-// insertions returns the runs of lines that after has more than before, and whether that is all that differs.
-func insertions(before, after []line) (runs [][]line, ok bool) {
-	if len(before) == 0 {
-		return nil, false
-	}
-	start := 0
-	for i, l := range after {
-		if len(before) > 0 && l.words == before[0].words {
-			runs, before, start = append(runs, after[start:i]), before[1:], i+1
-		}
-	}
-	runs = append(runs, after[start:])
-	return slices.DeleteFunc(runs, func(run []line) bool { return len(run) == 0 }), len(before) == 0
 }

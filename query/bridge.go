@@ -2,8 +2,11 @@ package query
 
 import (
 	"math"
+	"slices"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/mention"
+	"github.com/yore/yore/graph/names"
 )
 
 const (
@@ -11,6 +14,7 @@ const (
 	bridgeEntities = 48   // entities tried for each
 	bridgeEdges    = 24   // an entity with this many edges is a hub, and bridges nothing
 	bridgeCeiling  = 0.98 // of the score of the passage that it starts from
+	halfAnswer     = 0.66 // a passage with more of the question is the whole answer, and its names lead nowhere
 	bridgeWeight   = 1.0
 	bridgeFloor    = 0.5 // what a passage earns for the shared entity alone, with no new word of the question
 )
@@ -27,18 +31,48 @@ func (s *search) bridge() error {
 		if err != nil {
 			return err
 		}
-		for ref, strength := range links {
-			if c := s.passages[ref]; c != nil && episodeOf(c.passage) != episodeOf(head.passage) {
-				news := s.question.coverage(c.terms&^head.terms) / max(1-s.question.coverage(head.terms), 0.25)
-				gain := bridgeWeight * head.score * head.score * strength * (bridgeFloor + news)
-				gains[ref] = max(gains[ref], min(gain, bridgeCeiling*head.score-c.score))
-			}
+		s.weighLinks(gains, head, links, bridgeFloor)
+		if links, err = s.mentionedWith(head); err != nil {
+			return err
 		}
+		s.weighLinks(gains, head, links, 0) // a shared name alone is no reason
 	}
 	for ref, gain := range gains {
 		s.passages[ref].add(Bridge, gain)
 	}
 	return nil
+}
+
+// weighLinks raises the gains of the passages that are linked to head.
+func (s *search) weighLinks(gains map[graph.Ref]float64, head *candidate, links map[graph.Ref]float64, floor float64) {
+	for ref, strength := range links {
+		if c := s.passages[ref]; c != nil && episodeOf(c.passage) != episodeOf(head.passage) {
+			news := s.question.coverage(c.terms&^head.terms) / max(1-s.question.coverage(head.terms), 0.25)
+			gain := bridgeWeight * head.score * head.score * strength * (floor + news)
+			gains[ref] = max(gains[ref], min(gain, bridgeCeiling*head.score-c.score))
+		}
+	}
+}
+
+// mentionedWith returns the passages that share with head a rare name that it marks and the question lacks, and how
+// tight each link is.
+func (s *search) mentionedWith(head *candidate) (map[graph.Ref]float64, error) {
+	if s.question.coverage(head.terms) >= halfAnswer {
+		return nil, nil
+	}
+	quoted := []graph.Passage{*head.passage}
+	if err := s.snapshot.Quote(quoted); err != nil {
+		return nil, err
+	}
+	marked := slices.DeleteFunc(names.Marked(quoted[0].Text), func(name string) bool { return s.question.in(name) != 0 })
+	sharing, err := mention.Rare(s.snapshot, marked[:min(len(marked), bridgeEntities)], bridgeEdges)
+	links := map[graph.Ref]float64{}
+	for _, passages := range sharing {
+		for _, ref := range passages {
+			links[ref] = max(links[ref], 1/math.Sqrt(float64(len(passages))))
+		}
+	}
+	return links, err
 }
 
 // linkedTo loads the passages that have a fact about an entity of the given one, and returns how tight each link is.

@@ -187,3 +187,18 @@ func TestABriefSaysTheDateOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestAMarkedNameLeadsToTheOtherHalfOfAnAnswer(t *testing.T) {
+	g := notes(t,
+		"The nightly backup archive is written by `coldcopy`.",
+		"Since spring, `coldcopy` has had a maintainer in the harbour office, who is called Zofia.",
+		"A maintainer was found.", "The maintainer of the garden left.", "Tea is at four.",
+	)
+	second := func(without ...query.Channel) string {
+		req := query.Request{Query: "which maintainer is responsible for the nightly backup?", Without: without}
+		return texts(recall(t, g, 2021, req))[1]
+	}
+	if with, without := second(), second(query.Bridge); !strings.Contains(with, "Zofia") || with == without {
+		t.Errorf("second comes %q with the bridge, and %q without", with, without)
+	}
+}

@@ -48,7 +48,7 @@ func Around(s *read.Snapshot, name string) (Sample, error) {
 	spellings = slices.Compact(slices.Sorted(slices.Values(spellings)))
 	var refs []graph.Ref
 	for _, spelling := range spellings {
-		found, err := Matching(s, spelling, passagesOnAName)
+		found, err := matching(s, spelling, passagesOnAName)
 		if err != nil {
 			return Sample{}, err
 		}
@@ -63,8 +63,8 @@ func Around(s *read.Snapshot, name string) (Sample, error) {
 	return sample, err
 }
 
-// Matching returns up to limit passages of each scope that have every word of a name.
-func Matching(s *read.Snapshot, name string, limit int) ([]graph.Ref, error) {
+// matching returns up to limit passages of each scope that have every word of a name.
+func matching(s *read.Snapshot, name string, limit int) ([]graph.Ref, error) {
 	var terms []graph.Term
 	for _, word := range text.KeywordsOf(name) {
 		terms = append(terms, graph.Term{Text: word, Weight: 1})

@@ -1,7 +1,11 @@
 package yore
 
 import (
+	"context"
+
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/config"
+	"github.com/yore/yore/internal/memory"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/temporal"
 )
@@ -27,4 +31,13 @@ func ParseDate(text string) (Date, error) { return ops.ParseDate(text) }
 
 // ScopeOf returns the scope of work done in dir: its project's inside a git repository, else User. Clones, worktrees
 // and subfolders of one repository have the same scope.
-func ScopeOf(dir string) (Scope, error) { return ops.ScopeOf(dir) }
+//
+// A cloned .yore.toml that names another project counts once yore scopes allow has been run for the default store.
+func ScopeOf(dir string) (Scope, error) {
+	store, _ := config.DefaultStore() // with none, nothing was allowed
+	m, err := memory.Open(store, Options{}).In(context.Background(), dir)
+	if err != nil {
+		return "", err
+	}
+	return m.Scope, m.Close()
+}

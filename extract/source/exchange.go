@@ -37,6 +37,7 @@ type conversation struct {
 
 type exchange struct {
 	at        time.Time
+	until     time.Time
 	line      int
 	anonymous bool // nothing but its words tells it from an exchange of another conversation
 	turns     []graph.Turn
@@ -138,6 +139,9 @@ func (c *conversation) current(s stamp) *exchange {
 	if c.open == nil {
 		c.prompt(s, "", "")
 	}
+	if s.at.After(c.open.at) {
+		c.open.until = s.at
+	}
 	return c.open
 }
 
@@ -200,7 +204,10 @@ func (c *conversation) finish() {
 	if x.anonymous {
 		first = c.exchangeID(c.ID, c.After, x.firstReply())
 	}
-	place := Place{Dir: cmp.Or(c.Here, c.Dir), Start: c.Dir, Visited: x.visited, Branch: c.Branch, Remote: c.Remote}
+	place := Place{
+		Dir: cmp.Or(c.Here, c.Dir), Start: c.Dir, Visited: x.visited, Branch: c.Branch, Remote: c.Remote,
+		Until: x.until, ByAgent: slices.Contains(agentOrigins, c.Host),
+	}
 	for id, turns, part := first, x.turns, 2; len(turns) > 0; part++ {
 		n := turnsThatFit(turns)
 		e := graph.Episode{ID: id, At: x.at, Turns: turns[:n:n], Origin: c.Host, After: c.After}

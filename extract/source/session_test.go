@@ -203,6 +203,9 @@ func TestEachExchangeHasItsOwnPlace(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "f")
 		items, cursor := followText(t, path, content, Cursor{}, "")
 		again, _ := followText(t, path, content, cursor, "")
+		for i := range want {
+			want[i].ByAgent = true
+		}
 		if got := []Place{items[0].Place, items[1].Place, again[0].Place}; !reflect.DeepEqual(got, append(want, want[1])) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}

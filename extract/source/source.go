@@ -37,13 +37,16 @@ type Item struct {
 	exchange int // its number in its conversation
 }
 
-// A Place is where an exchange was said.
+// A Place is where an exchange was said, and until when.
 type Place struct {
 	Dir     string   // the working directory at its prompt
 	Start   string   // the one that its session began in
 	Visited []string // others that the agent went to meanwhile
 	Branch  string   // of the repository at Dir
 	Remote  string   // the address of the repository at Start
+
+	Until   time.Time // of its last message, if that is known
+	ByAgent bool      // a coding agent kept it
 }
 
 // Position names the item's file and line.

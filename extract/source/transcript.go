@@ -34,6 +34,9 @@ var hosts = []host{
 	{chatOrigin, isChatRecord, (*conversation).chatRecord, false},
 }
 
+// agentOrigins are those of coding agents' sessions, as against chats.
+var agentOrigins = []string{"claude-code", "codex", "gemini", "copilot", "cursor", openCodeOrigin, "openclaw"}
+
 // isTranscript leaves a note that quotes a transcript a note.
 func isTranscript(in *input) bool {
 	return (kindOf(in.name) != noteFile || startsLikeJSON(in.head)) && hostOf(in.head) != nil

@@ -153,7 +153,7 @@ func TestALostHeaderIsReportedAndLosesNoWrite(t *testing.T) {
 
 func TestBackupIsGuardedLikeTheStore(t *testing.T) {
 	s, backup := storeOf(t, sampleFile(t)), New(filepath.Join(t.TempDir(), "backup.db"))
-	ok(t, s.Backup(t.Context(), backup.path))
+	ok(t, s.Backup(t.Context(), backup.path, nil))
 	if h, sound := latestHeader(must(os.ReadFile(backup.path))); sound < headerPages || h.seal == (seal{}) {
 		t.Errorf("it has %d sound headers, and the latest is %+v", sound, h)
 	}
@@ -168,7 +168,7 @@ func TestDamageIsNotBackedUp(t *testing.T) {
 	record := storedRecords(t, storeOf(t, file))[0]
 	file = bytes.ReplaceAll(file, record, make([]byte, len(record)))
 	path := filepath.Join(t.TempDir(), "backup.db")
-	err := storeOf(t, file).Backup(t.Context(), path)
+	err := storeOf(t, file).Backup(t.Context(), path, nil)
 	if _, missing := os.Stat(path); !errors.Is(err, graph.ErrCorrupt) || missing == nil {
 		t.Errorf("the backup gives %v", err)
 	}

@@ -78,6 +78,10 @@ func (s *Store) Update(ctx context.Context, write func(graph.Writer) error) erro
 		return err
 	}
 	defer lock.Release()
+	return s.update(func(t *tx) error { return write(t) })
+}
+
+func (s *Store) update(write func(*tx) error) error {
 	return s.open(false, func(db *bbolt.DB, _ *os.File) error {
 		btx, err := db.Begin(true)
 		if err != nil {

@@ -55,13 +55,14 @@ func (t *tx) verify(id int, start []byte) (next []byte) {
 }
 
 // Backup writes a consistent copy of the store to a new file, while others go on reading it. It refuses a damaged
-// store, whose copy would pass for a backup until it was needed.
-func (s *Store) Backup(ctx context.Context, path string) error {
+// store, whose copy would pass for a backup until it was needed. An enclosure is what else the copy needs to stand in
+// for the store; it lasts until the copy is rewritten.
+func (s *Store) Backup(ctx context.Context, path string, enclosure []byte) error {
 	return writeNew(path, "backup", func(draft string) error {
 		if err := s.Verify(ctx); err != nil {
 			return err
 		}
-		return s.View(ctx, func(r graph.Reader) error {
+		err := s.View(ctx, func(r graph.Reader) error {
 			t := r.(*tx)
 			if t.btx == nil {
 				return fmt.Errorf("there is no store at %s to back up: %w", s.path, graph.ErrNotFound)
@@ -71,7 +72,22 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 			}
 			return nil
 		})
+		if err != nil || len(enclosure) == 0 {
+			return err
+		}
+		return New(draft).update(func(t *tx) error { return t.table(metaTable).put(row{enclosureKey, enclosure}) })
 	})
+}
+
+var enclosureKey = []byte("enclosure")
+
+// Enclosure returns what was enclosed when the store was made as a backup, or nil.
+func (s *Store) Enclosure(ctx context.Context) (enclosure []byte, err error) {
+	err = s.View(ctx, func(r graph.Reader) error {
+		enclosure = bytes.Clone(r.(*tx).table(metaTable).get(enclosureKey))
+		return nil
+	})
+	return enclosure, err
 }
 
 // writeNew has write fill an empty file, which then becomes path.

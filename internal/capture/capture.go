@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -17,16 +18,18 @@ import (
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/ingest"
 	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/project"
 	"github.com/yore/yore/internal/statedir"
 )
 
 // A Stop says where the conversation of an agent's session is: in Transcript, or else in Messages.
 type Stop struct {
 	Host, Session string
-	Dir           string          // the session's working directory, which decides the scope
-	Transcript    string          // the path of a Claude Code or Codex transcript
+	Dir           string          // the session's working directory, for exchanges that name none
+	Transcript    string          // the path of its transcript
 	LastReply     string          // the assistant's latest message, which the transcript may still lack
 	Messages      json.RawMessage // a list of the host's own messages
+	Late          bool            `json:",omitempty"` // the turn may have ended long ago
 }
 
 // bookmarks is the group of names under which each session's bookmark is kept.
@@ -54,6 +57,7 @@ func (r *Recorder) Capture(ctx context.Context, c Stop) (_ ops.Receipt, ids []st
 	if r.state == statedir.Nowhere {
 		return ops.Receipt{}, nil, errNoState
 	}
+	c.Dir, _ = absolute(c.Dir) // which fails only where no path works
 	name := c.bookmarkName()
 	lock, err := r.state.Lock(ctx, name)
 	if err != nil {
@@ -89,20 +93,27 @@ func (w *pass) queueSession(ctx context.Context, c Stop, name string) (ids []str
 	if err != nil || len(items) == 0 {
 		return nil, err
 	}
-	place, err := w.placeOf(c.Dir)
-	if err != nil {
-		return nil, err
-	}
-	pauses, err := w.pausesAt(place)
-	if err != nil {
-		return nil, err
-	}
-	mark.withholdUnheard(items, pauses)
+	placer, now := w.NewPlacer(), time.Now()
 	var episodes []graph.Episode
-	for _, item := range items {
+	for i := range items {
+		item, isLast := &items[i], i == len(items)-1
+		c.locate(item, isLast)
+		quiet, err := placer.pausesOn(ctx, item)
+		if err != nil {
+			return nil, err
+		}
+		if mark.isUnheard(item, isLast && !c.Late, quiet, now) {
+			mark.withhold(item.Episode.ID)
+		}
+		if slices.Contains(mark.Withheld, item.Episode.ID) {
+			continue
+		}
+		item.Episode.Scope = w.settings.CaptureScope(w.settings.Scope)
+		if err := placer.place(ctx, item); err != nil {
+			return nil, err
+		}
 		switch episode := item.Episode; {
-		case slices.Contains(mark.Withheld, episode.ID):
-		case item.Err != nil || w.Admit(&episode, w.settings.CaptureScope(place.Scope)) != nil:
+		case item.Err != nil || w.Admit(&episode, "") != nil:
 			w.Receipt.Skipped++
 		case !ingest.IsEmpty(episode):
 			if episode.At.IsZero() && w.settings.AtServer { // it may wait for days
@@ -111,17 +122,27 @@ func (w *pass) queueSession(ctx context.Context, c Stop, name string) (ids []str
 			episodes, ids = append(episodes, episode), append(ids, episode.ID)
 		}
 	}
-	if err := w.enqueue(episodes); err != nil {
+	mark.Read = now
+	if err := cmp.Or(placer.Finish(ctx, func(string) {}), w.enqueue(episodes)); err != nil {
 		return nil, err
 	}
 	return ids, w.state.Write(name, mark)
+}
+
+// locate completes the place of an exchange with what the hook knows.
+func (c Stop) locate(item *source.Item, isLast bool) {
+	if _, err := os.Stat(item.Start); err != nil && c.Dir != "" && !project.IsWithin(c.Dir, item.Start) {
+		item.Start, item.Dir = c.Dir, c.Dir // the host names no folder, or sees another file system
+	}
+	if isLast && !c.Late && c.Host != "claude-code" { // the only host that notes each change of branch
+		item.Branch = project.CheckedOut(item.Dir)
+	}
 }
 
 // advance returns the exchanges from b on, and moves b to the last of them.
 func (b *bookmark) advance(ctx context.Context, c Stop) (items []source.Item, err error) {
 	if c.Transcript != "" {
 		items, b.Cursor, err = source.Follow(ctx, c.Transcript, b.Cursor, c.LastReply)
-		b.Cursor.Dir = "" // c.Dir decides the scope, and a purge would not reach this copy
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, nil // a host may keep no transcript, or not have begun it
 		}
@@ -167,22 +188,29 @@ func (c Stop) exchanges(ctx context.Context) ([]source.Item, error) {
 // longestTurn is how long an assistant is taken to work on one prompt, at most.
 const longestTurn = 12 * time.Hour
 
-// withholdUnheard notes the exchanges that fall in a pause: all of them while it lasts, and afterwards those that
-// began in it, and the one that has just ended if it ran into it. One with no date was said since the last look.
-func (b *bookmark) withholdUnheard(items []source.Item, quiet pauses) {
-	now := time.Now()
-	for i, item := range items {
-		id, from, until := item.Episode.ID, item.Episode.At, item.Episode.At
-		if undated := from.IsZero() || item.Episode.Dating != graph.DateStated; undated {
-			from, until = cmp.Or(b.Read, now), now
-		} else if i == len(items)-1 {
-			until = from.Add(longestTurn)
-		}
-		if id != "" && (quiet.at(now) || quiet.overlap(from, until)) {
-			b.withhold(id)
+// isUnheard reports whether an exchange falls in a pause: all do while it lasts, and afterwards those that ran into it.
+// One that has just ended may have run until now, and one with no date was said since the last look.
+func (b *bookmark) isUnheard(item *source.Item, justEnded bool, quiet pauses, now time.Time) bool {
+	from := item.Episode.At
+	until := cmp.Or(item.Until, from)
+	if undated := from.IsZero() || item.Episode.Dating != graph.DateStated; undated {
+		from, until = cmp.Or(b.Read, now), now
+	} else if justEnded {
+		until = from.Add(longestTurn)
+	}
+	return item.Episode.ID != "" && (quiet.at(now) || quiet.overlap(from, until))
+}
+
+// allWithheld returns the exchanges that hooks have kept out.
+func (r *Recorder) allWithheld() (map[string]bool, error) {
+	marks, err := readGroup[bookmark](r, bookmarks)
+	ids := map[string]bool{}
+	for _, mark := range marks {
+		for _, id := range mark.Withheld {
+			ids[id] = true
 		}
 	}
-	b.Read = now
+	return ids, err
 }
 
 func (b *bookmark) withhold(id string) {
@@ -191,17 +219,28 @@ func (b *bookmark) withhold(id string) {
 	}
 }
 
-// withholdPurged keeps the last exchange of a session from coming back, grown, once it is purged.
+// withholdPurged keeps the last exchange of a session from coming back, grown, once it is purged, and forgets where
+// that session was.
 func (r *Recorder) withholdPurged(ctx context.Context, purge write.Purge) error {
 	purged := map[string]bool{}
 	for _, episode := range purge.Episodes {
 		purged[episode.ID] = true
 	}
+	sessions, _ := readGroup[liveSession](r, liveGroup) // one that cannot be read is soon pruned
 	names, err := r.state.List(bookmarks)
 	for _, name := range names {
 		var mark bookmark
-		if r.state.Read(name, &mark) == nil && purged[mark.Last] {
-			err = errors.Join(err, statedir.Update(ctx, r.state, name, func(b *bookmark) { b.withhold(mark.Last) }))
+		if r.state.Read(name, &mark) != nil || !purged[mark.Last] {
+			continue
+		}
+		err = errors.Join(err, statedir.Update(ctx, r.state, name, func(b *bookmark) {
+			b.withhold(mark.Last)
+			b.Cursor.Dir, b.Cursor.Here, b.Cursor.Branch, b.Cursor.Remote = "", "", "", ""
+		}))
+		for _, s := range sessions {
+			if s.bookmarkName() == name {
+				err = errors.Join(err, r.state.Remove(s.liveName()))
+			}
 		}
 	}
 	return err

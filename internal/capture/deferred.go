@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 )
 
@@ -24,29 +23,23 @@ type deferredCapture struct {
 
 // outlastsHook reports whether c's transcript has gained too much for a hook. What is amiss is for the capture to report.
 func (r *Recorder) outlastsHook(c Stop) bool {
-	info, err := os.Stat(c.Transcript)
-	if err != nil || info.Size() <= maxStopBytes {
+	size := c.size()
+	if size <= maxStopBytes {
 		return false
 	}
 	var mark bookmark
 	if r.state.Read(c.bookmarkName(), &mark) != nil {
 		return false
 	}
-	unread := info.Size() - mark.Cursor.Offset
+	unread := size - mark.Cursor.Offset
 	return unread > maxStopBytes || unread < 0 // one that shrank is read from its start
 }
 
-// deferCapture leaves c to the worker, which runs in another directory. The last reply stays behind, as it is not redacted.
+// deferCapture leaves c to the worker.
 func (r *Recorder) deferCapture(c Stop) (err error) {
-	if c.Dir != "" {
-		if c.Dir, err = filepath.Abs(c.Dir); err != nil {
-			return err
-		}
-	}
-	if c.Transcript, err = filepath.Abs(c.Transcript); err != nil {
+	if c, err = c.portable(); err != nil {
 		return err
 	}
-	c.LastReply, c.Messages = "", nil
 	name := fmt.Sprintf("%s/%020d-%d", deferredGroup, time.Now().UnixNano(), os.Getpid())
 	if err := r.state.Write(name, deferredCapture{c, r.sender}); err != nil {
 		return err

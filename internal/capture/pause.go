@@ -1,11 +1,10 @@
 package capture
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -27,31 +26,14 @@ type Pause struct {
 	Scope graph.Scope `json:"scope,omitempty"`
 }
 
-// A place is where a session runs. Its folder outlasts a change of scope, and its scope a change of folder.
-type place struct {
-	Dir   string // the top of the repository, if it is in one
-	Scope graph.Scope
+// names reports whether s was made for p itself, or for another checkout of it under any of its names.
+func (s Pause) names(p project.Project) bool {
+	scopes := ops.ProjectScopes(append([]string{p.Name, p.Claim}, p.Former...))
+	return s.Dir == p.Top || s.Scope != "" && slices.Contains(scopes, s.Scope)
 }
 
-// placeOf gives the memory's own scope to a dir that is empty or not on this machine.
-func (r *Recorder) placeOf(dir string) (place, error) {
-	if dir == "" {
-		return place{Scope: r.settings.Scope}, nil
-	}
-	top, err := project.Top(dir)
-	if err != nil {
-		return place{}, err
-	}
-	scope, err := ops.ScopeOfPast(top)
-	return place{top, cmp.Or(scope, r.settings.Scope)}, err
-}
-
-// names reports whether s was made for p itself, or for another checkout of its project.
-func (s Pause) names(p place) bool { return s.Dir == p.Dir || s.Scope != "" && s.Scope == p.Scope }
-
-func (s Pause) covers(p place) bool {
-	below, err := filepath.Rel(s.Dir, p.Dir)
-	return s.Dir == "" || s.names(p) || err == nil && filepath.IsLocal(below)
+func (s Pause) covers(p project.Project) bool {
+	return s.Dir == "" || s.names(p) || project.IsWithin(p.Top, s.Dir)
 }
 
 func (s Pause) overlaps(from, until time.Time) bool {
@@ -73,11 +55,51 @@ func (r *Recorder) allPauses() (all pauses, err error) {
 		file, _ := config.DefaultStore()
 		err = statedir.Dir(file).Read(pausesName, &all)
 	}
-	return all, err
+	if err != nil || r.Enclosed == nil {
+		return all, err
+	}
+	return r.withEnclosed(all), nil
 }
 
-func (r *Recorder) pausesAt(p place) (pauses, error) {
+// enclosureWait is short, as a store that is busy has been looked at before.
+const enclosureWait = 20 * time.Millisecond
+
+// withEnclosed adds the pauses that a restored backup has brought, and keeps them.
+func (r *Recorder) withEnclosed(all pauses) pauses {
+	ctx, cancel := context.WithTimeout(context.Background(), enclosureWait)
+	defer cancel()
+	var enclosed pauses
+	data, _ := r.Enclosed(ctx) // whatever uses the store reports its fault
+	if json.Unmarshal(data, &enclosed) != nil || len(all.with(enclosed)) == len(all) {
+		return all
+	}
+	_ = statedir.Update(ctx, r.state, pausesName, func(kept *pauses) { *kept = kept.with(enclosed) }) // or the next time
+	return all.with(enclosed)
+}
+
+// with adds those of more that all lacks. One that it has may have been ended since.
+func (all pauses) with(more pauses) pauses {
+	return slices.Concat(all, slices.DeleteFunc(slices.Clone(more), func(s Pause) bool {
+		return slices.ContainsFunc(all, func(known Pause) bool { return known.Dir == s.Dir && known.From.Equal(s.From) })
+	}))
+}
+
+// EncodePauses returns all pauses as [Recorder.Enclosed] gives them, or nil if there are none.
+func (r *Recorder) EncodePauses() ([]byte, error) {
 	all, err := r.allPauses()
+	if len(all) == 0 {
+		return nil, err
+	}
+	return json.Marshal(all)
+}
+
+// pausesAt returns the pauses that bear on a session's folder, which is empty if it has none.
+func (r *Recorder) pausesAt(ctx context.Context, dir string) (pauses, error) {
+	all, err := r.allPauses()
+	var p project.Project
+	if dir != "" && slices.ContainsFunc(all, func(s Pause) bool { return s.Dir != "" }) {
+		p, err = r.Book.FindPast(ctx, dir, "")
+	}
 	return slices.DeleteFunc(all, func(s Pause) bool { return !s.covers(p) }), err
 }
 
@@ -89,15 +111,12 @@ func (r *Recorder) Pauses() ([]Pause, error) {
 }
 
 // Listening reports whether a session in dir is captured: yore is not paused, and dir is not ignored.
-func (r *Recorder) Listening(dir string) (bool, error) {
-	if inForce, err := r.Pauses(); len(inForce) == 0 || err != nil {
-		return err == nil, err
-	}
-	p, err := r.placeOf(dir)
+func (r *Recorder) Listening(ctx context.Context, dir string) (bool, error) {
+	dir, err := absolute(dir)
 	if err != nil {
 		return false, err
 	}
-	quiet, err := r.pausesAt(p)
+	quiet, err := r.pausesAt(ctx, dir)
 	return err == nil && !quiet.at(time.Now()), err
 }
 
@@ -110,36 +129,36 @@ func (r *Recorder) Pause(ctx context.Context, length time.Duration) error {
 	if length > 0 {
 		pause.Until = pause.From.Add(length)
 	}
-	return r.replacePause(ctx, place{}, pause.From, pause)
+	return r.replacePause(ctx, project.Project{}, pause.From, pause)
 }
 
 // Resume ends a pause, if there is one.
-func (r *Recorder) Resume(ctx context.Context) error { return r.replacePause(ctx, place{}, time.Now()) }
+func (r *Recorder) Resume(ctx context.Context) error {
+	return r.replacePause(ctx, project.Project{}, time.Now())
+}
 
 // Ignore stops capture in the repository that dir is in, with its clones and worktrees, or else in dir and below.
 func (r *Recorder) Ignore(ctx context.Context, dir string) error {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%w: %q is not a folder: give the one to ignore", graph.ErrInvalid, dir)
 	}
-	p, err := r.placeOf(dir)
+	p, err := r.Book.Find(ctx, dir)
 	if err != nil {
 		return err
 	}
-	ignored := Pause{From: time.Now(), Dir: p.Dir}
-	if p.Scope != graph.User {
-		ignored.Scope = p.Scope
+	ignored := Pause{From: time.Now(), Dir: p.Top}
+	if p.InGit() {
+		if ignored.Scope, err = ops.ProjectScope(p.Name); err != nil {
+			return err
+		}
 	}
 	return r.replacePause(ctx, p, ignored.From, ignored)
 }
 
 // Unignore undoes Ignore.
 func (r *Recorder) Unignore(ctx context.Context, dir string) error {
-	top, err := project.Top(dir)
+	p, err := r.Book.Find(ctx, dir)
 	if err != nil {
-		return err
-	}
-	p := place{Dir: top}
-	if p.Scope, err = ops.ScopeOfPast(top); err != nil {
 		return err
 	}
 	if err := r.replacePause(ctx, p, time.Now()); err != nil {
@@ -147,21 +166,19 @@ func (r *Recorder) Unignore(ctx context.Context, dir string) error {
 	}
 	inForce, err := r.Pauses()
 	if i := slices.IndexFunc(inForce, func(s Pause) bool { return s.Dir != "" && s.covers(p) }); i >= 0 {
-		return fmt.Errorf("%w: %s lies in %s, which is ignored: undo that one", graph.ErrInvalid, top, inForce[i].Dir)
+		return fmt.Errorf("%w: %s lies in %s, which is ignored: undo that one", graph.ErrInvalid, p.Top, inForce[i].Dir)
 	}
 	return err
 }
 
-// replacePause ends the pauses that name p, and adds others. The zero place stands for everywhere.
-func (r *Recorder) replacePause(ctx context.Context, p place, now time.Time, next ...Pause) error {
+// replacePause ends the pauses that name p, and adds others. The zero project is that of a pause.
+func (r *Recorder) replacePause(ctx context.Context, p project.Project, now time.Time, next ...Pause) error {
 	inherited, err := r.allPauses()
 	if err != nil {
 		return err
 	}
 	return statedir.Update(ctx, r.state, pausesName, func(all *pauses) {
-		if *all == nil {
-			*all = inherited
-		}
+		*all = all.with(inherited)
 		for i, s := range *all {
 			if s.names(p) && s.overlaps(now, now) {
 				(*all)[i].Until = now

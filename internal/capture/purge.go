@@ -24,7 +24,10 @@ func (r *Recorder) PurgeWithInbox(ctx context.Context, view ops.View, in ops.Pur
 	if err != nil || !in.Yes {
 		return erasure, err
 	}
-	return erasure, r.withholdPurged(ctx, erasure.Purge)
+	if in.All {
+		err = r.Book.Forget(ctx, func(name string) bool { return slices.Contains(view.Scopes, graph.Scope("project:"+name)) })
+	}
+	return erasure, errors.Join(err, r.withholdPurged(ctx, erasure.Purge))
 }
 
 // purgeRemotely purges at the server, and in what the server has not taken. The inbox stays locked meanwhile, or a

@@ -3,15 +3,21 @@
 package capture
 
 import (
+	"context"
 	"errors"
 
 	"github.com/yore/yore/internal/ingest"
 	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/project"
 	"github.com/yore/yore/internal/statedir"
 )
 
 // A Recorder is one machine's link between its agents and a memory. It is safe for concurrent use.
 type Recorder struct {
+	Book project.Book
+	// Enclosed, if set, returns the pauses that came with a store that was restored from a backup.
+	Enclosed func(context.Context) ([]byte, error)
+
 	settings ops.Settings
 	service  ops.Service
 	newWrite func(ops.Observer) *ingest.Write
@@ -23,7 +29,7 @@ type Recorder struct {
 func New(
 	settings ops.Settings, service ops.Service, newWrite func(ops.Observer) *ingest.Write, state statedir.Folder,
 ) *Recorder {
-	r := &Recorder{settings: settings, service: service, newWrite: newWrite, state: state}
+	r := &Recorder{Book: project.Book{State: state}, settings: settings, service: service, newWrite: newWrite, state: state}
 	if settings.AtServer {
 		r.sender = statedir.Key(settings.Token)
 	}

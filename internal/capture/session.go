@@ -55,7 +55,12 @@ func (r *Recorder) Stop(ctx context.Context, c Stop) (needsWorker bool, _ error)
 }
 
 func (r *Recorder) captureTurn(ctx context.Context, c Stop) (gained bool, _ error) {
+	size := c.size()
 	receipt, ids, err := r.Capture(ctx, c)
+	if ctx.Err() == nil { // after a fault too, which only a longer transcript could mend
+		_, noteErr := r.noteLive(c, size)
+		err = errors.Join(err, noteErr)
+	}
 	if receipt.Episodes+receipt.Queued == 0 {
 		return false, err
 	}
@@ -85,4 +90,18 @@ func (r *Recorder) pruneSessions(group string) error {
 		}
 	}
 	return err
+}
+
+// NoteEnd tells the worker that a session is over, so that a model need not wait for more of it. It reports whether
+// that makes work which no worker will see to.
+func (r *Recorder) NoteEnd() (needsWorker bool, _ error) {
+	var ended time.Time
+	_ = r.state.Read(ops.SessionEnded, &ended)                // if it is damaged, it is written anew
+	occurrences, _ := readGroup[occurrence](r, activityGroup) // doctor reports a fault
+	isNews := func(o occurrence) bool { return o.Kind == captured && o.At.After(ended) }
+	if r.settings.AtServer || !slices.ContainsFunc(occurrences, isNews) {
+		return false, nil
+	}
+	err := errors.Join(r.state.WriteUnsynced(ops.SessionEnded, time.Now()), r.WakeWorker())
+	return !r.Working(), err
 }

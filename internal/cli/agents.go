@@ -21,7 +21,6 @@ import (
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/capture"
 	"github.com/yore/yore/internal/config"
-	"github.com/yore/yore/internal/doctor"
 	"github.com/yore/yore/internal/hook"
 	"github.com/yore/yore/internal/mcp"
 	"github.com/yore/yore/internal/memory"
@@ -146,7 +145,15 @@ func (a *app) scopesCommand() *cobra.Command {
 		RunE:              a.onView(a.moveScope),
 	}
 	move.Flags().Bool("dry-run", false, "report the effect, and change nothing")
-	cmd.AddCommand(move)
+	cmd.AddCommand(move, &cobra.Command{
+		Use:   "allow",
+		Short: "Let this repository's .yore.toml name a project that has memory",
+		Long: "A cloned repository may name any project in its .yore.toml, and its sessions would read that project's " +
+			"memory. So the name counts only once you allow it.",
+		Example: `  yore scopes allow`,
+		Args:    between(0, 0),
+		RunE:    a.onView(a.allowScope),
+	})
 	return cmd
 }
 
@@ -155,12 +162,8 @@ func (a *app) listScopes(ctx context.Context, r reader) error {
 	if err != nil {
 		return err
 	}
-	former, err := r.Doctor().FormerScopes(ctx, ".")
-	if err != nil {
-		return err
-	}
 	if a.json {
-		return a.out.json(map[string]any{"scopes": summaries, "former": ops.OrEmpty(former)})
+		return a.out.json(map[string]any{"scopes": summaries, "former": ops.ProjectScopes(r.Here.Former)})
 	}
 	var rows [][]cell
 	for _, s := range summaries {
@@ -175,9 +178,21 @@ func (a *app) listScopes(ctx context.Context, r reader) error {
 		rows = append(rows, row)
 	}
 	a.out.table(rows)
-	if len(former) > 0 && len(r.view.Scopes) == 0 {
-		a.log.note(doctor.MoveAdvice(former[0], summaries[0].Scope))
+	if r.Here.Claim == "" && len(r.Here.Former) > 0 {
+		a.hint(r.Doctor().ScopeAdvice())
 	}
+	return nil
+}
+
+func (a *app) allowScope(ctx context.Context, r reader) error {
+	if err := r.Allow(ctx); err != nil {
+		return err
+	}
+	scope := r.Again(ctx).Scope
+	if a.json {
+		return a.out.json(map[string]any{"scope": scope})
+	}
+	a.out.line("", styled(plain, fmt.Sprintf("This repository and its clones now read and write %s.", scope)))
 	return nil
 }
 
@@ -233,12 +248,12 @@ func (a *app) hook() *cobra.Command {
 	return cmd
 }
 
-func (a *app) openForHook(dir string) (*memory.Memory, ops.View, error) {
+func (a *app) openForHook() (*memory.Memory, ops.View, error) {
 	view, err := a.view()
 	if err != nil {
 		return nil, view, err
 	}
-	memory, err := a.openIn(dir)
+	memory, err := a.openOutside()
 	return memory, view, err
 }
 

@@ -47,6 +47,18 @@ func (a *app) open() (*memory.Memory, error) { return a.openIn(".") }
 
 // openIn is open for work that is done in dir.
 func (a *app) openIn(dir string) (*memory.Memory, error) {
+	m, err := a.openOutside()
+	if err != nil || len(a.scopes) > 0 {
+		return m, err
+	}
+	if m, err = m.In(a.command.Context(), dir); err == nil && m.Here.Claim != "" && a.command.Name() != "allow" {
+		a.log.note(m.Doctor().ScopeAdvice())
+	}
+	return m, err
+}
+
+// openOutside is open for work that has no folder yet.
+func (a *app) openOutside() (*memory.Memory, error) {
 	settings, store, err := a.settings()
 	if err != nil {
 		return nil, err
@@ -61,11 +73,6 @@ func (a *app) openIn(dir string) (*memory.Memory, error) {
 	opts.Warn = a.warnOnce()
 	if a.flag("no-rerank") == "true" {
 		opts.Reranker = ops.NoModel
-	}
-	if len(a.scopes) == 0 {
-		if opts.Scope, err = ops.ScopeOf(dir); err != nil {
-			return nil, err
-		}
 	}
 	return memory.Open(store, opts), nil
 }

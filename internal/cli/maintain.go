@@ -14,6 +14,7 @@ import (
 
 	"github.com/yore/yore/graph/bolt"
 	"github.com/yore/yore/internal/local"
+	"github.com/yore/yore/internal/memory"
 	"github.com/yore/yore/internal/models"
 	"github.com/yore/yore/internal/ops"
 )
@@ -121,7 +122,7 @@ func (a *app) check() *cobra.Command {
 		Example: `  yore check --db backup.db`,
 		Args:    between(0, 0),
 	}
-	return a.maintains(cmd, func(ctx context.Context, m *local.Store, _ []string) (any, string, error) {
+	return a.maintains(cmd, func(ctx context.Context, m wholeStore, _ []string) (any, string, error) {
 		c, err := m.Graph.Check(ctx)
 		return c, fmt.Sprintf("The store is sound: %s, %s, %s and %s.", count(c.Records, "record"),
 			count(c.Episodes, "episode"), count(c.Passages, "passage"), count(c.Facts, "fact")), err
@@ -136,7 +137,7 @@ func (a *app) rebuild() *cobra.Command {
 		Example: `  yore rebuild`,
 		Args:    between(0, 0),
 	}
-	return a.maintains(cmd, func(ctx context.Context, m *local.Store, _ []string) (any, string, error) {
+	return a.maintains(cmd, func(ctx context.Context, m wholeStore, _ []string) (any, string, error) {
 		return map[string]string{"store": m.Location()}, "Rebuilt " + m.Location() + " from its log.", m.Graph.Rebuild(ctx)
 	})
 }
@@ -150,13 +151,19 @@ func (a *app) backup() *cobra.Command {
 		Args:              between(1, 1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 	}
-	return a.maintains(cmd, func(ctx context.Context, m *local.Store, args []string) (any, string, error) {
-		return map[string]string{"backup": args[0]}, "Copied the store to " + args[0] + ".", m.Backup(ctx, args[0])
+	return a.maintains(cmd, func(ctx context.Context, m wholeStore, args []string) (any, string, error) {
+		return map[string]string{"backup": args[0]}, "Copied the store to " + args[0] + ".", m.memory.Backup(ctx, args[0])
 	})
 }
 
 // A task works on the whole store, and returns its result for programs and for people.
-type task func(context.Context, *local.Store, []string) (result any, message string, err error)
+type task func(context.Context, wholeStore, []string) (result any, message string, err error)
+
+// A wholeStore is a store, and the memory that it is of.
+type wholeStore struct {
+	*local.Store
+	memory *memory.Memory
+}
 
 // maintains makes cmd a command that runs do.
 func (a *app) maintains(cmd *cobra.Command, do task) *cobra.Command {
@@ -164,14 +171,18 @@ func (a *app) maintains(cmd *cobra.Command, do task) *cobra.Command {
 		if len(a.scopes) > 0 {
 			return usagef("%s works on the whole store: leave out --scope", cmd.Name())
 		}
-		store, err := a.openStore(cmd.Name())
+		m, err := a.openOutside()
+		if err != nil {
+			return err
+		}
+		store, err := m.Store(cmd.Name())
 		if err != nil {
 			return err
 		}
 		var result any
 		var message string
 		if err := a.track(cmd.Context(), func(ctx context.Context) (err error) {
-			result, message, err = do(ctx, store, args)
+			result, message, err = do(ctx, wholeStore{store, m}, args)
 			return err
 		}); err != nil {
 			return err
@@ -200,7 +211,7 @@ func (a *app) salvage() *cobra.Command {
 		Args:              between(1, 1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 	}
-	return a.maintains(cmd, func(ctx context.Context, m *local.Store, args []string) (any, string, error) {
+	return a.maintains(cmd, func(ctx context.Context, m wholeStore, args []string) (any, string, error) {
 		s, err := m.Salvage(ctx, args[0])
 		return s, describeSalvage(s, m.File()), err
 	})

@@ -26,9 +26,10 @@ func TestMCPBesideOtherUsers(t *testing.T) {
 	home, repository := t.TempDir(), t.TempDir()
 	must(os.Mkdir(filepath.Join(repository, ".git"), 0o700))
 	must(os.WriteFile(filepath.Join(repository, ".git", "HEAD"), []byte("ref: refs/heads/main\n"), 0o600))
-	scope, err := ops.ScopeOf(repository)
-	must(err)
 	memory := memory.Open(filepath.Join(home, "yore.db"), ops.Options{})
+	inside, err := memory.In(t.Context(), repository)
+	must(err)
+	scope := inside.Scope
 
 	server := exec.Command("yore", "mcp", "--db", memory.File())
 	server.Env = []string{"CLAUDE_PROJECT_DIR=" + repository, "OLLAMA_HOST=http://" + closedPort(t)}

@@ -20,7 +20,6 @@ import (
 	"github.com/yore/yore/internal/config"
 	"github.com/yore/yore/internal/mcp"
 	"github.com/yore/yore/internal/memory"
-	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/server"
 )
 
@@ -133,10 +132,12 @@ func (a *app) openToServe(opts *server.Options) (_ *memory.Memory, logging bool,
 		opts.Options = mcp.Options{Version: version(), Scopes: view.Scopes}
 		return memory.Open(store, chosen), logging, nil
 	}
-	if len(view.Scopes) == 0 {
-		chosen.Scope, err = ops.ScopeOf(".")
-	}
 	memory := memory.Open(store, chosen)
+	if len(view.Scopes) == 0 {
+		if memory, err = memory.In(a.command.Context(), "."); err != nil {
+			return nil, false, err
+		}
+	}
 	opts.Options = a.toolOptions(memory, view, ".")
 	return memory, logging, err
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/capture"
 	"github.com/yore/yore/internal/config"
 	"github.com/yore/yore/internal/ingest"
 	"github.com/yore/yore/internal/memory"
@@ -19,9 +19,6 @@ import (
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/setup"
 )
-
-// unplaced takes what was imported from directories that are gone, where no project's session will see it.
-const unplaced graph.Scope = "project:unplaced"
 
 // A setupRequest is the flags of setup.
 type setupRequest struct {
@@ -269,10 +266,10 @@ func (a *app) importHistory(ctx context.Context, host setup.Host, r *hostRun, as
 	}
 	inputs := make([]ingest.Input, len(sources))
 	for i, source := range sources {
-		inputs[i] = m.FromHost(source.Path, source.Dir)
+		inputs[i] = capture.FromHost(source.Path, source.Dir)
 	}
 	receipt, err := a.watch(func(observer ops.Observer) (ops.Receipt, error) {
-		return m.Ingest(ctx, ops.WriteOptions{Scope: scope, Unplaced: unplaced, Observer: observer}, inputs...)
+		return m.Ingest(ctx, ops.WriteOptions{Scope: scope, Observer: observer}, inputs...)
 	})
 	if r.Imported = &receipt; later && receipt.Pending > 0 {
 		err = errors.Join(err, m.WakeWorker(), a.startWorker())

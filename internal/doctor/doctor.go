@@ -17,6 +17,7 @@ import (
 	"github.com/yore/yore/internal/local"
 	"github.com/yore/yore/internal/models"
 	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/project"
 	"github.com/yore/yore/temporal"
 )
 
@@ -27,6 +28,7 @@ type Patient struct {
 	Service  ops.Service
 	Store    *local.Store // nil at a server
 	Recorder *capture.Recorder
+	Here     project.Project
 }
 
 // A Finding is what was learnt about one part of the set-up.
@@ -54,7 +56,7 @@ func (p Patient) Examine(ctx context.Context, view ops.View) []Finding {
 	}
 	stats, err := p.totals(ctx, temporal.Date{})
 	parts := []Finding{
-		p.examineEmbedder(ctx), p.examineReranker(ctx), p.examineStore(ctx, stats, err), p.examineScope(ctx, view),
+		p.examineEmbedder(ctx), p.examineReranker(ctx), p.examineStore(ctx, stats, err), p.examineScope(view),
 	}
 	if err != nil {
 		return slices.Concat(p.examineExtractor(ctx), parts, p.examineHosts())

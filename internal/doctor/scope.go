@@ -1,57 +1,30 @@
 package doctor
 
 import (
-	"context"
 	"fmt"
-	"slices"
 
-	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/ops"
-	"github.com/yore/yore/internal/project"
 	"github.com/yore/yore/internal/text"
 )
 
-// FormerScopes returns the scopes in the store that dir's repository had before its first commit, its first remote
-// or its .yore.toml, unless they are read by default.
-func (p Patient) FormerScopes(ctx context.Context, dir string) ([]graph.Scope, error) {
-	names, err := project.FormerNames(dir)
-	if len(names) == 0 {
-		return nil, err
+// ScopeAdvice says what the user has yet to settle about the project, or is empty.
+func (p Patient) ScopeAdvice() string {
+	switch {
+	case p.Here.Claim != "":
+		return fmt.Sprintf("This repository's .yore.toml asks to read and write the memory of %q. "+
+			"If it is part of that project, run yore scopes allow", "project:"+p.Here.Claim)
+	case len(p.Here.Former) > 0:
+		return fmt.Sprintf("This repository also reads its memory under an earlier name. To make that one history "+
+			"with what is said now, run yore scopes move %q %q", "project:"+p.Here.Former[0], p.Scope)
 	}
-	stored, err := ops.ScopeNames.Call(ctx, p.Service, ops.View{}, ops.Nothing{})
-	if err != nil {
-		return nil, err
-	}
-	var former []graph.Scope
-	for _, scope := range stored.Scopes {
-		if slices.Contains(p.ScopesIn(ops.View{}), scope) ||
-			!slices.ContainsFunc(names, func(name string) bool { return scope == graph.Scope("project:"+name) }) {
-			continue
-		}
-		stats, err := ops.Stats.Call(ctx, p.Service, ops.View{Scopes: []graph.Scope{scope}}, ops.Nothing{})
-		if err != nil {
-			return former, err
-		}
-		if stats.Episodes > 0 { // else only the trace of a move or a purge is left
-			former = append(former, scope)
-		}
-	}
-	return former, nil
+	return ""
 }
 
-// MoveAdvice says how to bring a former scope's memory along.
-func MoveAdvice(former, current graph.Scope) string {
-	return fmt.Sprintf("This repository has memory under an earlier name. Run yore scopes move %q %q", former, current)
-}
-
-// examineScope looks for former scopes of the working directory, if its scope is the one that writes go to.
-func (p Patient) examineScope(ctx context.Context, view ops.View) Finding {
+func (p Patient) examineScope(view ops.View) Finding {
 	scopes := p.ScopesIn(view)
 	detail := fmt.Sprintf("writes go to %s; reads see %s", scopes[0], text.List(scopes))
-	if here, _ := ops.ScopeOf("."); here == scopes[0] {
-		if former, _ := p.FormerScopes(ctx, "."); len(former) > 0 { // the store's finding reports an error
-			return Finding{Part: "scope", Health: Limited, Detail: detail, Advice: MoveAdvice(former[0], here)}
-		}
+	if advice := p.ScopeAdvice(); advice != "" {
+		return Finding{Part: "scope", Health: Limited, Detail: detail, Advice: advice}
 	}
 	return Finding{Part: "scope", Health: Healthy, Detail: detail}
 }

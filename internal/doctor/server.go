@@ -25,7 +25,7 @@ func (p Patient) examineServer(ctx context.Context, view ops.View) []Finding {
 	case err != nil:
 		return []Finding{{"server", Broken, err.Error(), ""}, p.examineInbox("")}
 	}
-	scope := p.examineScope(ctx, view)
+	scope := p.examineScope(view)
 	scope.Detail += fmt.Sprintf("; captures go to %s", p.CaptureScope(p.Scope))
 	return []Finding{server, p.examineToken(caller, view), scope, p.examineInbox(capture.Holder(caller))}
 }

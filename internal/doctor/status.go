@@ -16,7 +16,7 @@ import (
 // Status says what was captured lately, what waits, and which model reads. It verifies nothing, and so is quick.
 func (p Patient) Status(ctx context.Context, view ops.View) []Finding {
 	if p.AtServer {
-		return append([]Finding{p.examineCapture()}, p.examineServer(ctx, view)...)
+		return append([]Finding{p.examineCapture(ctx)}, p.examineServer(ctx, view)...)
 	}
 	stats, err := p.totals(ctx, temporal.Date{})
 	if err != nil {
@@ -26,11 +26,11 @@ func (p Patient) Status(ctx context.Context, view ops.View) []Finding {
 }
 
 func (p Patient) status(ctx context.Context, stats read.Stats) []Finding {
-	findings := []Finding{p.examineCapture(), p.examineGrowth(ctx, stats), p.examineBacklog(stats)}
+	findings := []Finding{p.examineCapture(ctx), p.examineGrowth(ctx, stats), p.examineBacklog(stats)}
 	return append(findings, p.examineExtractor(ctx)...)
 }
 
-func (p Patient) examineCapture() Finding {
+func (p Patient) examineCapture(ctx context.Context) Finding {
 	finding := Finding{Part: "capture", Health: Healthy, Detail: "no agent's session has been captured yet"}
 	activity, _ := p.Recorder.HostActivity() // what cannot be read has its finding among the hosts
 	var last time.Time
@@ -39,7 +39,7 @@ func (p Patient) examineCapture() Finding {
 			last, finding.Detail = a.LastCapture, fmt.Sprintf("last from %s, at %s", host, lastTime(a.LastCapture))
 		}
 	}
-	if listening, err := p.Recorder.Listening("."); err != nil {
+	if listening, err := p.Recorder.Listening(ctx, "."); err != nil {
 		finding.Health, finding.Advice = Limited, err.Error()
 	} else if !listening {
 		finding.Health, finding.Advice = Limited, "Capture is paused, or this folder is ignored. yore resume ends a pause."

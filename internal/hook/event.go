@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +19,7 @@ const (
 	sessionStart = "SessionStart"
 	promptSubmit = "UserPromptSubmit"
 	stop         = "Stop"
+	sessionEnd   = "SessionEnd"
 )
 
 // An event is what a host sends, in Claude Code's form.
@@ -56,9 +58,17 @@ func readEvent(r io.Reader, d dialect) (event, error) {
 	return event{}, fmt.Errorf("standard input is not a hook event in JSON: %w", err)
 }
 
-func (e event) handled() bool {
-	return e.Name == sessionStart || e.Name == promptSubmit || e.Name == stop
+func (e event) handled() bool { return e.Name == sessionStart || e.Name == promptSubmit || e.saves() }
+
+// saves reports whether the event calls for a capture. A turn that is interrupted or fails has no stop.
+func (e event) saves() bool {
+	return slices.Contains([]string{stop, "StopFailure", "PreCompact", sessionEnd}, e.Name)
 }
+
+func (e event) compacted() bool { return e.Source == "compact" }
+
+// forked reports whether a starting session has the context of another, with its briefing.
+func (e event) forked() bool { return e.Source == "fork" }
 
 // resumed reports whether a starting session still has the context that it had.
 func (e event) resumed() bool { return e.Source == "resume" }

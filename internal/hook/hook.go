@@ -1,5 +1,5 @@
 // Package hook answers the events of agent hosts. It briefs a session, reminds it on a prompt, and captures it at a
-// stop. Whatever goes wrong, it returns in time, and prints either a whole answer or nothing.
+// stop or an end. Whatever goes wrong, it returns in time, and prints either a whole answer or nothing.
 package hook
 
 import (
@@ -29,7 +29,7 @@ type Hook struct {
 	Host     string
 	Deadline time.Duration
 
-	Open        func(dir string) (*memory.Memory, ops.View, error) // for work done in dir
+	Open        func() (*memory.Memory, ops.View, error)
 	StartWorker func() error
 	Fault       func(error) // hears why the hook failed
 }
@@ -97,35 +97,21 @@ func (h Hook) answer(ctx context.Context, stdin io.Reader) (string, error) {
 	return out, err
 }
 
-func (h Hook) handle(ctx context.Context, e event) (_ ops.Briefing, err error) {
-	e.Dir = cmp.Or(e.Dir, ".")
-	memory, view, err := h.Open(e.Dir)
+func (h Hook) handle(ctx context.Context, e event) (ops.Briefing, error) {
+	m, view, err := h.Open()
 	if err != nil {
 		return ops.Briefing{}, err
 	}
-	if e.Name == stop {
-		return ops.Briefing{}, h.capture(ctx, memory, e) // even in a pause, which it must know of to leave out later
+	t := turn{Memory: m, view: view, event: e}
+	t.stop = capture.Stop{Host: h.Host, Session: e.Session, Dir: cmp.Or(e.Dir, "."), Transcript: e.Transcript}
+	var briefing ops.Briefing
+	if e.saves() { // even in a pause, which it must know of to leave out later
+		t.save(ctx)
+	} else if t.attend(ctx) {
+		briefing = t.inform(ctx)
 	}
-	if listening, err := memory.Listening(e.Dir); !listening {
-		return ops.Briefing{}, err
+	if t.needsWorker {
+		t.note(false, h.StartWorker())
 	}
-	if memory.AwaitsWorker() {
-		defer func() { err = errors.Join(err, h.StartWorker()) }()
-	}
-	session := capture.Session{Host: h.Host, ID: e.Session}
-	if e.Name == sessionStart {
-		return memory.Brief(ctx, view, session, e.resumed())
-	}
-	return memory.Remind(ctx, view, session, e.Prompt)
-}
-
-func (h Hook) capture(ctx context.Context, memory *memory.Memory, e event) error {
-	needsWorker, err := memory.Stop(ctx, capture.Stop{
-		Host: h.Host, Session: e.Session, Dir: e.Dir,
-		Transcript: e.Transcript, LastReply: e.LastReply, Messages: e.Messages,
-	})
-	if needsWorker {
-		err = errors.Join(err, h.StartWorker())
-	}
-	return err
+	return briefing, t.faults
 }

@@ -29,7 +29,7 @@ func newRig(t *testing.T) *rig {
 	r.memory = memory.Open(filepath.Join(t.TempDir(), "yore.db"), ops.Options{Extractor: ops.Rules})
 	r.Hook = Hook{
 		Host: "opencode", Deadline: time.Minute,
-		Open:        func(string) (*memory.Memory, ops.View, error) { return r.memory, ops.View{}, nil },
+		Open:        func() (*memory.Memory, ops.View, error) { return r.memory, ops.View{}, nil },
 		StartWorker: func() error { r.workers++; return nil },
 		Fault:       func(err error) { r.faults <- err },
 	}
@@ -105,7 +105,7 @@ func TestFaultsAreHeardAndPrintNothing(t *testing.T) {
 	} {
 		r := newRig(t)
 		r.Deadline = 0
-		r.Open = func(string) (*memory.Memory, ops.View, error) { return nil, ops.View{}, tt.open() }
+		r.Open = func() (*memory.Memory, ops.View, error) { return nil, ops.View{}, tt.open() }
 		var out strings.Builder
 		r.Run(t.Context(), tt.stdin, &out)
 		if fault := <-r.faults; out.Len() > 0 || !strings.Contains(fault.Error(), tt.want) {

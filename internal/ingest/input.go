@@ -45,17 +45,25 @@ func FromReader(r io.Reader, name string) Input {
 // FromItems is what items yields.
 func FromItems(items func(context.Context) iter.Seq[source.Item]) Input { return Input{items: items} }
 
-// Captured marks an input as what a coding agent kept, and leaves out the items that keep refuses.
-func Captured(input Input, keep func(*source.Item) bool) Input {
-	return Input{size: input.size, captured: true, items: func(ctx context.Context) iter.Seq[source.Item] {
+// Captured marks an input as what a coding agent kept.
+func Captured(input Input) Input {
+	input.captured = true
+	return input
+}
+
+// Filter leaves out the items that keep refuses. It may alter the others.
+func Filter(input Input, keep func(context.Context, *source.Item) bool) Input {
+	items := input.items
+	input.items = func(ctx context.Context) iter.Seq[source.Item] {
 		return func(yield func(source.Item) bool) {
-			for item := range input.items(ctx) {
-				if keep(&item) && !yield(item) {
+			for item := range items(ctx) {
+				if keep(ctx, &item) && !yield(item) {
 					return
 				}
 			}
 		}
-	}}
+	}
+	return input
 }
 
 // SaveInputs saves the episodes of inputs in batches. A bad line or file is not an error: the observer is warned, it
@@ -66,12 +74,11 @@ func (w *Write) SaveInputs(ctx context.Context, opts ops.WriteOptions, inputs []
 		total += input.size
 	}
 	log := logImport{write: w, purge: opts.ApplyPurges}
-	routes := &router{fallback: cmp.Or(opts.Unplaced, w.settings.Scope), keep: w.settings.CaptureScope, scopes: map[string]graph.Scope{}}
 	batches := batch.Batcher[arrival]{Weigh: arrival.weight, Linger: batch.LingerTime}
 	if w.settings.AtServer {
 		batches.Least = batch.MinRequestWeight
 	}
-	err := batches.Run(ctx, w.admitted(ctx, inputs, opts.Scope, routes, reviser), func(items []arrival) error {
+	err := batches.Run(ctx, w.admitted(ctx, inputs, opts.Scope, reviser), func(items []arrival) error {
 		if err := log.add(ctx, items); err != nil {
 			return err
 		}
@@ -87,7 +94,6 @@ func (w *Write) SaveInputs(ctx context.Context, opts ops.WriteOptions, inputs []
 	if err != nil {
 		return err
 	}
-	routes.explain(w.Observer.Notice)
 	return log.commit(ctx, len(log.held))
 }
 
@@ -99,7 +105,7 @@ type arrival struct {
 
 // admitted yields the items of all inputs, each admitted or else with an error, and with offsets that run on.
 func (w *Write) admitted(
-	ctx context.Context, inputs []Input, only graph.Scope, routes *router, reviser *notes.Reviser,
+	ctx context.Context, inputs []Input, only graph.Scope, reviser *notes.Reviser,
 ) iter.Seq[arrival] {
 	return func(yield func(arrival) bool) {
 		var base int64
@@ -111,7 +117,7 @@ func (w *Write) admitted(
 				if item.Record != nil {
 					item.Err = Locate(within(item.Record.Scope, only), item)
 				} else if item.Err == nil && !IsEmpty(item.Episode) {
-					item.Err = Locate(w.admitItem(&next, only, routes), item)
+					item.Err = Locate(w.admitItem(&next, only), item)
 				}
 				if !yield(next) {
 					return
@@ -122,13 +128,13 @@ func (w *Write) admitted(
 	}
 }
 
-// scopeOf returns where an item goes, unless its directory places it.
+// scopeOf returns where an item goes. One that has a directory is placed already.
 func (w *Write) scopeOf(input Input, item source.Item, only graph.Scope) graph.Scope {
 	scope := cmp.Or(item.Episode.Scope, only, w.settings.Scope)
 	switch {
 	case only != "":
 		return scope
-	case item.Personal:
+	case item.Personal && item.Dir == "":
 		return graph.User
 	case input.captured:
 		return w.settings.CaptureScope(scope)
@@ -136,12 +142,7 @@ func (w *Write) scopeOf(input Input, item source.Item, only graph.Scope) graph.S
 	return scope
 }
 
-func (w *Write) admitItem(item *arrival, only graph.Scope, routes *router) (err error) {
-	if only == "" && item.Dir != "" {
-		if item.Episode.Scope, err = routes.scope(item.Dir); err != nil {
-			return err
-		}
-	}
+func (w *Write) admitItem(item *arrival, only graph.Scope) (err error) {
 	if err := w.Admit(&item.Episode, only); err != nil || IsEmpty(item.Episode) {
 		return err
 	}

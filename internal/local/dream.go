@@ -37,8 +37,10 @@ func (s *Store) Dream(ctx context.Context, opts DreamOptions) (dream.Report, err
 func (w work) dream(ctx context.Context, opts DreamOptions) (_ dream.Report, err error) {
 	run := dream.Options{DryRun: opts.DryRun, Scopes: opts.Scopes, Warn: w.observer.Warn}
 	if opts.Dir != "" {
-		if run.Here, err = ops.ScopeOf(opts.Dir); err == nil && run.Here != graph.User {
-			run.Root, err = project.Top(opts.Dir)
+		here, err := project.Book{State: w.state}.Find(ctx, opts.Dir)
+		if run.Here = graph.User; err == nil && here.InGit() {
+			run.Root = here.Top
+			run.Here, err = ops.ProjectScope(here.Name)
 		}
 		if err != nil {
 			return dream.Report{}, err

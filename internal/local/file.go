@@ -27,12 +27,20 @@ func (s *Store) inFile(action string) (*bolt.Store, error) {
 }
 
 // Backup writes a consistent copy of the store to a new file, which can be opened as it is.
-func (s *Store) Backup(ctx context.Context, path string) error {
+func (s *Store) Backup(ctx context.Context, path string, enclosure []byte) error {
 	file, err := s.inFile("backup")
 	if err != nil {
 		return err
 	}
-	return file.Backup(ctx, path)
+	return file.Backup(ctx, path, enclosure)
+}
+
+// Enclosure is [bolt.Store.Enclosure], and nil for a database.
+func (s *Store) Enclosure(ctx context.Context) ([]byte, error) {
+	if file, ok := s.backEnd.(*bolt.Store); ok {
+		return file.Enclosure(ctx)
+	}
+	return nil, nil
 }
 
 // Salvage recovers every intact record of a damaged store into a new file at path, with the times at which they were

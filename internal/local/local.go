@@ -87,6 +87,11 @@ func New(backEnd graph.Store, name string, state statedir.Folder, settings ops.S
 	return s
 }
 
+// With returns the same store under other options. Closing either closes both.
+func (s *Store) With(opts ops.Options) *Store {
+	return New(s.backEnd, s.name, s.state, ops.NewSettings(opts, false))
+}
+
 // Call implements [ops.Service].
 func (s *Store) Call(ctx context.Context, op *ops.Spec, view ops.View, in, out any) error {
 	return handlers.Call(ctx, s, op, view, in, out)

@@ -58,7 +58,7 @@ type server struct {
 // NewServer returns a server of memory's tools, for any transport. It keeps no state between calls.
 func NewServer(memory *memory.Memory, opts Options) *sdk.Server {
 	return NewSharedServer(opts, func(ctx context.Context) Call {
-		return Call{ctx, memory, func(err error) error { return err }}
+		return Call{ctx, memory.Again(ctx), func(err error) error { return err }}
 	})
 }
 

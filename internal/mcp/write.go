@@ -44,7 +44,7 @@ func (s server) remember(ctx context.Context, args rememberArgs) (string, error)
 	if err != nil {
 		return "", err
 	}
-	scope, err := s.writeScope(args.Personal)
+	scope, err := s.writeScope(ctx, args.Personal)
 	if err != nil {
 		return "", err
 	}
@@ -97,9 +97,9 @@ func (args rememberArgs) episode() (graph.Episode, error) {
 }
 
 // writeScope returns where a memory goes, or why the user's settings let it go nowhere.
-func (s server) writeScope(personal bool) (graph.Scope, error) {
+func (s server) writeScope(ctx context.Context, personal bool) (graph.Scope, error) {
 	if s.Dir != "" {
-		if listening, err := s.memory.Listening(s.Dir); err != nil {
+		if listening, err := s.memory.Listening(ctx, s.Dir); err != nil {
 			return "", err
 		} else if !listening {
 			return "", mistakef("nothing was saved, as the user has paused yore or has it ignore this repository: " +

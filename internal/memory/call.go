@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/yore/yore/extract/source"
@@ -94,7 +95,11 @@ func (m *Memory) split(ctx context.Context, view ops.View, in ops.SplitIn) (grap
 
 func (m *Memory) moveScope(ctx context.Context, view ops.View, in ops.MoveIn) (write.Move, error) {
 	m.TakeInbox(ctx, ops.ObserverIn(ctx))
-	return ops.MoveScope.Call(ctx, m.service, view, in)
+	move, err := ops.MoveScope.Call(ctx, m.service, view, in)
+	if name, isProject := strings.CutPrefix(string(in.From), "project:"); isProject && err == nil && !in.DryRun {
+		err = m.Book.Moved(ctx, name)
+	}
+	return move, err
 }
 
 // purge looks for episodes and an entity in the default scopes. To erase whole scopes, the caller must name them.

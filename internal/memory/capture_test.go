@@ -30,7 +30,10 @@ type talk struct {
 
 func newTalk(t *testing.T) *talk {
 	dir := t.TempDir()
-	return &talk{trial: newTrial(t), capture: capture.Stop{
+	m := newTrial(t)
+	inside, err := m.InSession(t.Context(), dir)
+	m.ok(err)
+	return &talk{trial: trial{inside, t}, capture: capture.Stop{
 		Host: "claude-code", Session: "s", Dir: dir, Transcript: filepath.Join(dir, "s.jsonl"),
 	}}
 }
@@ -164,7 +167,7 @@ func TestPurgeReachesTheInboxAndLasts(t *testing.T) {
 	s.say("user", "Zanzibar is the code name.")
 	s.stopWhileBusy()
 	s.ok(os.WriteFile(s.state().Path("inbox/.draft-1"), []byte("Zanzibar"), 0o600))
-	s.ok(purge(t.Context(), s, write.Selection{Scopes: []graph.Scope{graph.User}, All: true}))
+	s.ok(purge(t.Context(), s, write.Selection{Scopes: []graph.Scope{s.Scope}, All: true}))
 	s.say("assistant", "Noted.")
 	if s.stop(); s.onDisk("Zanzibar") {
 		t.Error("the purged text is on disk")
@@ -189,7 +192,7 @@ func TestWhatIsSaidInASilenceIsNeverCaptured(t *testing.T) {
 		s.say("user", "Before.")
 		s.stop()
 		s.ok(c.begin(s))
-		if on, err := s.Listening(s.capture.Dir); on || err != nil {
+		if on, err := s.Listening(t.Context(), s.capture.Dir); on || err != nil {
 			t.Errorf("%s: listening %v, %v", name, on, err)
 		}
 		if s.say("user", "Aside."); c.stops {
@@ -223,7 +226,7 @@ func TestPurgeLeavesNoWorkingDirectory(t *testing.T) {
 	if receipt := s.stop(); receipt.Episodes != 1 {
 		t.Fatalf("captured %+v", receipt)
 	}
-	s.ok(purge(t.Context(), s, write.Selection{Scopes: []graph.Scope{graph.User}, All: true}))
+	s.ok(purge(t.Context(), s, write.Selection{Scopes: []graph.Scope{s.Scope}, All: true}))
 	if s.onDisk("zanzibar") {
 		t.Error("the session's folder is on disk")
 	}

@@ -136,8 +136,9 @@ func TestAFactAboutAMissingFileLeavesTheBriefing(t *testing.T) {
 	}
 	m, ctx := newTrial(t), t.Context()
 	m.ok(os.WriteFile(filepath.Join(dir, "kept.go"), []byte("package kept\n"), 0o600))
-	scope, err := ops.ScopeOf(dir)
+	inside, err := m.In(ctx, dir)
 	m.ok(err)
+	scope := inside.Scope
 	m.ok(m.Remember(ctx, graph.Episode{Facts: []graph.Claim{
 		{Subject: "billing", Predicate: "configured_in", Object: "gone.go"},
 		{Subject: "ledger", Predicate: "configured_in", Object: "kept.go"},

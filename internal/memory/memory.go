@@ -21,6 +21,7 @@ import (
 	"github.com/yore/yore/internal/models"
 	"github.com/yore/yore/internal/notes"
 	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/project"
 	"github.com/yore/yore/internal/remote"
 	"github.com/yore/yore/internal/statedir"
 )
@@ -29,6 +30,7 @@ import (
 type Memory struct {
 	ops.Settings
 	*capture.Recorder
+	Here project.Project // of the folder that it was entered for, if any
 
 	service interface {
 		ops.Service
@@ -36,8 +38,10 @@ type Memory struct {
 	}
 	store     *local.Store // the same as service, or nil at a server
 	newSink   func() ingest.Sink
-	name      string // with no secret in it
-	statePath string // what this machine's own files about the store begin with; empty if it keeps none
+	with      func(ops.Options) *Memory // the same store or server under other options
+	outside   *Memory                   // what it was entered from
+	name      string                    // with no secret in it
+	statePath string                    // what this machine's own files about the store begin with; empty if it keeps none
 }
 
 // Open returns the memory at a location: the path of a file, a postgres:// URL, or a server's https:// URL. It touches
@@ -56,6 +60,7 @@ func Open(at string, opts ops.Options) *Memory {
 		return inStore(store, name, statePath)
 	}
 	m := &Memory{Settings: ops.NewSettings(opts, true), name: name, statePath: statePath}
+	m.with = func(opts ops.Options) *Memory { return Open(at, opts) }
 	m.service = remote.New(at, m.Settings)
 	m.newSink = func() ingest.Sink { return ingest.Server{Service: m.service, URL: name} }
 	m.Recorder = capture.New(m.Settings, m.service, m.newWrite, statedir.Dir(statePath))
@@ -67,6 +72,8 @@ func inStore(store *local.Store, name, statePath string) *Memory {
 		Settings: store.Settings, service: store, store: store, newSink: store.NewSink, name: name, statePath: statePath,
 	}
 	m.Recorder = capture.New(m.Settings, store, m.newWrite, statedir.Dir(statePath))
+	m.Book.InUse, m.Enclosed = m.projectNames, store.Enclosure
+	m.with = func(opts ops.Options) *Memory { return inStore(store.With(opts), name, statePath) }
 	store.Graph.Erased = func(ctx context.Context, erased []graph.Purged) error {
 		return errors.Join(store.ForgetUses(ctx, erased), m.watched().DropLedgers(),
 			notes.Forget(ctx, statedir.Dir(statePath), store.Graph.EpisodeIDs))
@@ -138,5 +145,5 @@ func (m *Memory) Models() models.Choice { return models.Choice(m.Options) }
 
 // Doctor returns m as package doctor examines it.
 func (m *Memory) Doctor() doctor.Patient {
-	return doctor.Patient{Settings: m.Settings, Location: m.name, Service: m, Store: m.store, Recorder: m.Recorder}
+	return doctor.Patient{Settings: m.Settings, Location: m.name, Service: m, Store: m.store, Recorder: m.Recorder, Here: m.Here}
 }

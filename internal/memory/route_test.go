@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -27,9 +26,9 @@ func TestIngestRoutesATranscriptByItsDirectory(t *testing.T) {
 		{repo, "", "project:kiosk", 0},
 		{filepath.Join(repo, "deleted"), "", "project:kiosk", 0},
 		{repo, "org", "org", 0},
-		{plain, "", graph.User, 0},
-		{filepath.Join(plain, "deleted"), "", "project:here", 1},
-		{"relative", "", "project:here", 1},
+		{plain, "", "project:folder-", 0},
+		{filepath.Join(plain, "deleted"), "", "project:folder-", 1},
+		{"relative", "", "project:relative", 0},
 	} {
 		m := Open(filepath.Join(t.TempDir(), "yore.db"), ops.Options{Scope: "project:here", Extractor: "rules"})
 		chat := fmt.Sprintf(`{"cwd":%q,"messages":[{"role":"user","content":"Hello."}]}`, c.dir)
@@ -39,7 +38,7 @@ func TestIngestRoutesATranscriptByItsDirectory(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := m.Scopes(t.Context())
-		if err != nil || !slices.Equal(got.Scopes, []graph.Scope{c.want}) || notices != c.notices {
+		if err != nil || len(got.Scopes) != 1 || !strings.HasPrefix(string(got.Scopes[0]), string(c.want)) || notices != c.notices {
 			t.Errorf("%+v: got %v, %d notices, %v", c, got, notices, err)
 		}
 	}

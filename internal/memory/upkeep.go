@@ -13,7 +13,7 @@ import (
 
 // Work does the background work until nothing new has been captured, unless another worker is at it.
 func (m *Memory) Work(ctx context.Context, observer ops.Observer) error {
-	return m.AsWorker(ctx, observer, m.store)
+	return m.AsWorker(ctx, observer, upkeep{m})
 }
 
 // Extract is [local.Store.Extract], once the captures that wait are in.
@@ -23,6 +23,9 @@ func (m *Memory) Extract(ctx context.Context, opts local.ExtractOptions) (ops.Re
 		return ops.Receipt{}, err
 	}
 	m.TakeInbox(ctx, opts.Observer)
+	if err := m.followMerges(ctx); err != nil {
+		return ops.Receipt{}, err
+	}
 	return store.Extract(ctx, opts)
 }
 
@@ -52,6 +55,19 @@ func (m *Memory) Sync(ctx context.Context, dir string, opts exchange.Options) (e
 		return result, err
 	}
 	return result, store.Embed(ctx, result.Scopes, opts.Observer)
+}
+
+// Backup is [local.Store.Backup], with the pauses and ignored folders enclosed, so that they hold on the copy too.
+func (m *Memory) Backup(ctx context.Context, path string) error {
+	store, err := m.Store("backup")
+	if err != nil {
+		return err
+	}
+	pauses, err := m.EncodePauses()
+	if err != nil {
+		return err
+	}
+	return store.Backup(ctx, path, pauses)
 }
 
 // Watch is [watch.Memory.Watch].

@@ -31,6 +31,7 @@ func TestWorkerLeavesADeadModelAlone(t *testing.T) {
 	s := newTalk(t)
 	s.say("user", "The kiosk uses Redis.")
 	s.stop()
+	s.ok(s.state().Write(ops.SessionEnded, time.Now()))
 	dead := ops.Options{Extractor: ops.Command, ModelCommand: []string{filepath.Join(t.TempDir(), "missing")}}
 	failures := 0
 	for range 3 {

@@ -46,7 +46,9 @@ func (m *Memory) save(
 			return ops.Receipt{}, err
 		}
 	}
-	m.TakeInbox(ctx, opts.Observer)
+	if err := m.prepare(ctx, opts, wait); err != nil {
+		return ops.Receipt{}, err
+	}
 	ids, err := w.Save(ctx, episodes)
 	if err != nil || len(ids) == 0 {
 		return ops.Receipt{}, err
@@ -58,6 +60,16 @@ func (m *Memory) save(
 	return w.Receipt, err
 }
 
+// prepare brings the store up to date for a write, as far as its caller will wait.
+func (m *Memory) prepare(ctx context.Context, opts ops.WriteOptions, wait ingest.Wait) error {
+	m.TakeInbox(ctx, opts.Observer)
+	if err := m.noteProject(ctx, opts); err != nil || wait == ingest.NoWait {
+		return err
+	}
+	m.followProjects(ctx, opts.Observer)
+	return nil
+}
+
 // Ingest saves the episodes of inputs, and then reads facts out of their text.
 func (m *Memory) Ingest(ctx context.Context, opts ops.WriteOptions, inputs ...ingest.Input) (ops.Receipt, error) {
 	if opts.ApplyPurges {
@@ -65,9 +77,18 @@ func (m *Memory) Ingest(ctx context.Context, opts ops.WriteOptions, inputs ...in
 			return ops.Receipt{}, err
 		}
 	}
-	m.TakeInbox(ctx, opts.Observer)
-	w := m.newWrite(opts.Observer)
+	if err := m.prepare(ctx, opts, ingest.LongWait); err != nil {
+		return ops.Receipt{}, err
+	}
+	w, placer := m.newWrite(opts.Observer), m.NewPlacer()
+	inputs = slices.Clone(inputs)
+	for i := range inputs {
+		inputs[i] = placer.Sift(inputs[i], opts.Scope != "")
+	}
 	err := w.SaveInputs(ctx, opts, inputs, &notes.Reviser{Memory: m, Redaction: m.Redaction(), State: statedir.Dir(m.statePath)})
+	if err == nil {
+		err = placer.Finish(ctx, w.Observer.Notice)
+	}
 	if err == nil {
 		err = w.Finish(ctx, ingest.LongWait)
 	}

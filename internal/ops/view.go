@@ -2,13 +2,9 @@ package ops
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/internal/project"
 	"github.com/yore/yore/temporal"
 )
 
@@ -57,28 +53,14 @@ func ParseDate(text string) (temporal.Date, error) {
 	return temporal.ParseRelative(text, time.Now())
 }
 
-// ScopeOf returns the scope of work done in dir: its project's inside a git repository, else User. Clones, worktrees
-// and subfolders of one repository have the same scope.
-func ScopeOf(dir string) (graph.Scope, error) {
-	name, err := project.Name(dir)
-	if err != nil {
-		return "", err
-	}
-	if name == "" {
-		return graph.User, nil
-	}
-	return graph.ParseScope("project:" + name)
-}
+// ProjectScope returns the scope of the project with that name.
+func ProjectScope(name string) (graph.Scope, error) { return graph.ParseScope("project:" + name) }
 
-// ScopeOfPast is [ScopeOf] for a directory that may be gone, or another machine's. It returns "" for such a one,
-// unless a repository around it remains.
-func ScopeOfPast(dir string) (graph.Scope, error) {
-	if onNetwork := strings.HasPrefix(filepath.FromSlash(dir), `\\`); onNetwork || !filepath.IsAbs(dir) {
-		return "", nil
+// ProjectScopes is [ProjectScope] for names that are known to be good.
+func ProjectScopes(names []string) []graph.Scope {
+	scopes := make([]graph.Scope, len(names))
+	for i, name := range names {
+		scopes[i] = graph.Scope("project:" + name)
 	}
-	scope, err := ScopeOf(dir)
-	if _, gone := os.Stat(dir); gone != nil && scope == graph.User {
-		return "", nil
-	}
-	return scope, err
+	return scopes
 }

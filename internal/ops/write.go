@@ -16,9 +16,6 @@ type WriteOptions struct {
 	// ApplyPurges lets the tombstones of an ingested log erase what they name. Otherwise such ones are skipped.
 	ApplyPurges bool
 	Observer
-
-	// Unplaced is where Ingest puts what comes from a working directory that is gone. The default is the current scope.
-	Unplaced graph.Scope
 }
 
 // An Assertion is a claim given outright, as an episode of its own.

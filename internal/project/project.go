@@ -1,143 +1,127 @@
 // Package project names the project that a folder belongs to, so that clones, worktrees and subfolders of one
 // repository share a memory, and two repositories with one folder name do not.
 //
-// It reads git's files itself, and starts git only for a repository that has neither an override nor a remote.
+// A name is the first there is of: the one in .yore.toml, the normalised remote, the root commit, and the folder. So it
+// changes as a project grows up, and a [Book] knows what it was before. Where git's own files tell, git is not started.
 package project
 
 import (
+	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
-	"math"
 	"os"
-	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
-
-	"github.com/BurntSushi/toml"
 )
-
-// overrideFile, at the top of a repository, names its project: project = "shop".
-const overrideFile = ".yore.toml"
 
 // idLength is how many hexadecimal digits of a hash go into a name.
 const idLength = 12
 
-// Name returns the name of the project that dir is in, or "" outside a git repository. It is the first there is of:
-// the name in .yore.toml, the normalised remote, the root commit, and a hash of the repository's path.
-func Name(dir string) (string, error) {
-	names, err := firstNames(dir, 1)
-	if len(names) == 0 {
-		return "", err
-	}
-	return names[0], nil
+// What the names begin with that only stand in for a remote.
+const (
+	folderPrefix = "folder-"
+	commitPrefix = "commit-"
+)
+
+// A Project is what a folder belongs to.
+type Project struct {
+	Name string
+	Top  string // of the working tree, or else the folder itself: absolute, and without links
+	Gone bool   // the folder is not on this machine
+
+	Former []string // its earlier names, under which it still has memory
+	Around []string // outside git, the projects among its folder and those above it
+	Claim  string   // a name that its .yore.toml asks for, and that the user has yet to allow
+
+	repo    *repository
+	own     string // its name but for an override
+	checked bool   // Former is complete
 }
 
-// FormerNames returns the names that the project of dir had, or would have had, before it gained its present one.
-func FormerNames(dir string) ([]string, error) {
-	names, err := firstNames(dir, math.MaxInt)
-	if len(names) == 0 {
-		return nil, err
-	}
-	return names[1:], nil
-}
+// InGit reports whether p is a repository.
+func (p Project) InGit() bool { return p.repo != nil }
 
-// firstNames returns the names of dir's project by precedence, and looks no further once it has most.
-func firstNames(dir string, most int) (names []string, err error) {
-	repo, err := findRepository(dir)
-	if repo == nil {
-		return nil, err
-	}
-	override, err := repo.override()
-	if err != nil {
-		return nil, err
-	}
-	for _, find := range []func() string{func() string { return override }, repo.remote, repo.rootCommit, repo.folder} {
-		if name := find(); name != "" {
-			if names = append(names, name); len(names) == most {
-				break
-			}
-		}
-	}
-	return names, nil
-}
+// IsOverridden reports whether p has its name from a .yore.toml.
+func (p Project) IsOverridden() bool { return p.Name != p.own }
 
-// Top returns the top of the working tree that dir is in, or else dir itself: absolute, and without links.
-func Top(dir string) (string, error) {
-	if repo, _ := findRepository(dir); repo != nil {
-		return repo.top, nil
-	}
-	return resolve(dir)
-}
-
-func resolve(dir string) (string, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return "", fmt.Errorf("find the project: %w", err)
-	}
-	if target, err := filepath.EvalSymlinks(dir); err == nil {
-		return target, nil
-	}
-	return dir, nil
-}
-
-type repository struct {
-	top    string // of the working tree
-	common string // the git folder that all worktrees share
-}
-
-// findRepository returns the nearest repository at or above dir, or nil.
-func findRepository(dir string) (*repository, error) {
-	dir, err := resolve(dir)
-	if err != nil {
-		return nil, err
-	}
-	for {
-		// In a worktree or a submodule, .git is a file that points at the git folder.
-		git := follow(filepath.Join(dir, ".git"), "gitdir:", filepath.Join(dir, ".git"))
-		if _, err := os.Stat(filepath.Join(git, "HEAD")); err == nil {
-			return &repository{top: dir, common: follow(filepath.Join(git, "commondir"), "", git)}, nil
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return nil, nil
-		}
-		dir = parent
-	}
-}
-
-// follow returns the path that file holds after prefix, or fallback if it cannot be read.
-func follow(file, prefix, fallback string) string {
-	content, err := os.ReadFile(file)
-	if err != nil {
-		return fallback
-	}
-	path := strings.TrimSpace(strings.TrimPrefix(string(content), prefix))
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(filepath.Dir(file), path)
-}
-
-func (r *repository) override() (string, error) {
-	var settings struct{ Project string }
-	file := filepath.Join(r.top, overrideFile)
-	if _, err := toml.DecodeFile(file, &settings); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf(`%s: %w (it should hold a line such as project = "shop")`, file, err)
-	}
-	return strings.TrimPrefix(strings.TrimSpace(settings.Project), "project:"), nil
-}
-
-// rootCommit names the project by its first commit's hash. It returns "" if there is no commit or no git.
-func (r *repository) rootCommit() string {
-	out, err := exec.Command("git", "-C", r.top, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--").Output()
-	if err != nil || len(out) < idLength {
+// CheckedOut returns the branch of dir's working tree, or "".
+func CheckedOut(dir string) string {
+	p, _ := locate(dir)
+	if !p.InGit() {
 		return ""
 	}
-	return "commit-" + string(out[:idLength])
+	head, _ := os.ReadFile(filepath.Join(p.repo.own, "HEAD"))
+	_, branch, _ := strings.Cut(string(head), "ref: refs/heads/")
+	return strings.TrimSpace(branch)
 }
 
-func (r *repository) folder() string {
-	return fmt.Sprintf("folder-%.*x", idLength/2, sha256.Sum256([]byte(r.common)))
+// locate finds the folder and the repository of dir's project.
+func locate(dir string) (Project, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return Project{}, fmt.Errorf("find the project: %w", err)
+	}
+	target, missing := filepath.EvalSymlinks(dir)
+	p := Project{Top: cmp.Or(target, dir), Gone: missing != nil}
+	// A repository of dotfiles is around every folder that is gone.
+	if repo := findRepository(p.Top); repo != nil && (!p.Gone || !isCommon(repo.top)) {
+		return Project{Top: repo.top, repo: repo}, nil
+	}
+	return p, nil
 }
+
+// Workplace returns the folder that decides the project of what is said in dir, in a session that began in start. An
+// agent's shell wanders, so dir counts only if it is in another repository altogether.
+func Workplace(start, dir string) string {
+	if start == "" || dir == start || dir != "" && !isLocal(start) {
+		return cmp.Or(start, dir)
+	}
+	if !isLocal(dir) {
+		return start
+	}
+	from, _ := locate(start) // only a relative path can fail
+	to, _ := locate(dir)
+	if !to.InGit() || isCommon(to.Top) || from.InGit() && !isCommon(from.Top) && IsWithin(to.Top, from.Top) &&
+		to.repo.common != from.repo.common {
+		return start
+	}
+	return dir
+}
+
+// IsWithin reports whether dir is top or lies below it.
+func IsWithin(dir, top string) bool {
+	below, err := filepath.Rel(top, dir)
+	return err == nil && filepath.IsLocal(below)
+}
+
+// isLocal reports whether dir is a path that can be looked up here without asking another machine.
+func isLocal(dir string) bool {
+	return filepath.IsAbs(dir) && !strings.HasPrefix(filepath.FromSlash(dir), `\\`)
+}
+
+// isCommon reports whether all kinds of work lie below dir, as they do below the home folder.
+func isCommon(dir string) bool {
+	home, _ := os.UserHomeDir()
+	for _, common := range []string{home, os.TempDir()} {
+		if target, _ := filepath.EvalSymlinks(common); IsWithin(cmp.Or(target, common), dir) {
+			return true
+		}
+	}
+	return filepath.Dir(dir) == dir
+}
+
+// folderName names a folder of any machine, as in folder-0a1b2c3d4e5f/shop.
+func folderName(dir string) string {
+	const maxBase = 64
+	base := path.Base(strings.ReplaceAll(dir, `\`, "/"))
+	base = strings.Join(strings.FieldsFunc(base, func(r rune) bool { return r <= ' ' || r >= 0x7f && r <= 0xa0 }), "-")
+	return path.Join(hashedName(dir), fmt.Sprintf("%.*s", maxBase, strings.Trim(strings.ToValidUTF8(base, ""), ".")))
+}
+
+func hashedName(dir string) string {
+	return fmt.Sprintf("%s%.*x", folderPrefix, idLength/2, sha256.Sum256([]byte(dir)))
+}
+
+// IsMachineBound reports whether a name means nothing on another machine.
+func IsMachineBound(name string) bool { return strings.HasPrefix(name, folderPrefix) }

@@ -190,15 +190,16 @@ func TestABriefSaysTheDateOnce(t *testing.T) {
 
 func TestAMarkedNameLeadsToTheOtherHalfOfAnAnswer(t *testing.T) {
 	g := notes(t,
-		"The nightly backup archive is written by `coldcopy`.",
-		"Since spring, `coldcopy` has had a maintainer in the harbour office, who is called Zofia.",
-		"A maintainer was found.", "The maintainer of the garden left.", "Tea is at four.",
+		"The nightly backup is written by `coldcopy`.",
+		"The maintainer of `coldcopy` is Zofia.", "The maintainer of `hotswap` is Odile.",
+		"A deputy was named at the harbour.", "Tea is at four.",
 	)
-	second := func(without ...query.Channel) string {
-		req := query.Request{Query: "which maintainer is responsible for the nightly backup?", Without: without}
-		return texts(recall(t, g, 2021, req))[1]
+	leads := func(without ...query.Channel) bool {
+		req := query.Request{Query: "which deputy or maintainer has the nightly backup?", Without: without}
+		got := strings.Join(texts(recall(t, g, 2021, req)), " ") + " Odile Zofia"
+		return strings.Index(got, "Zofia") < strings.Index(got, "Odile")
 	}
-	if with, without := second(), second(query.Bridge); !strings.Contains(with, "Zofia") || with == without {
-		t.Errorf("second comes %q with the bridge, and %q without", with, without)
+	if with, without := leads(), leads(query.Bridge); !with || without {
+		t.Errorf("the other half comes before its rival: %v with the bridge, %v without", with, without)
 	}
 }

@@ -253,7 +253,7 @@ func TestANoteWithPurgedWordsSettles(t *testing.T) {
 
 func TestAChatExportIsTheUsersOwn(t *testing.T) {
 	d := newDesk(t)
-	d.Settings.Scope = "project:shop"
+	d.Scope = "project:shop"
 	d.save("conversations.json", `[{"uuid":"c","chat_messages":[{"uuid":"m","sender":"human","text":"Hello"}]}]`)
 	if !strings.Contains(d.exported(ops.View{Scopes: []graph.Scope{graph.User}}, ops.LogFormat), "Hello") {
 		t.Error("the conversation is not in the user's scope")

@@ -79,5 +79,5 @@ func (m *Memory) Watch(ctx context.Context, dir string, opts watch.Options) erro
 }
 
 func (m *Memory) watched() watch.Memory {
-	return watch.Memory{Scope: m.Settings.Scope, StatePath: m.statePath, Ingest: m.Ingest}
+	return watch.Memory{Scope: m.Scope, StatePath: m.statePath, Ingest: m.Ingest}
 }

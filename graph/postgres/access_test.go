@@ -210,3 +210,18 @@ func TestTokensTakeNamesThatAreNoText(t *testing.T) {
 		t.Errorf("revoking nobody gives %v", err)
 	}
 }
+
+func TestAnImportSharesNoTranscriptUnasked(t *testing.T) {
+	g, ctx := write.New(storeAt(t, testenv.Postgres(t))), t.Context()
+	log := func(scope graph.Scope) []graph.Record {
+		return []graph.Record{{
+			Version: 1, Type: graph.TypeEpisode, Scope: scope, Stamp: graph.Stamp{Clock: 1, Store: string(scope)},
+			Body: []byte(`{"id":"a","at":"2025-01-01T00:00:00Z","origin":"codex","turns":[{"text":"Hello."}]}`),
+		}}
+	}
+	if _, err := g.Import(ctx, log(shop), false); !errors.Is(err, graph.ErrInvalid) {
+		t.Errorf("a transcript in a shared scope gives %v", err)
+	}
+	succeed(t, errorOf(g.Import(ctx, log("user:ada/shop"), false)), errorOf(g.Import(ctx, log(shop), true)),
+		errorOf(g.Import(ctx, log(shop), false)))
+}

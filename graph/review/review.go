@@ -163,7 +163,7 @@ func stillOpen(s *read.Snapshot, items []Item) ([]Item, error) {
 
 // Accept does what an item that is now in the queue proposes.
 func Accept(ctx context.Context, g *write.Graph, scopes []graph.Scope, id string) (Item, graph.Correction, error) {
-	item, err := findItem(ctx, g.Graph, scopes, id)
+	item, err := Find(ctx, g.Graph, scopes, id)
 	if err != nil {
 		return Item{}, graph.Correction{}, err
 	}
@@ -176,7 +176,7 @@ func Accept(ctx context.Context, g *write.Graph, scopes []graph.Scope, id string
 
 // Dismiss takes an item and its alternatives out of the queue. It changes no fact.
 func Dismiss(ctx context.Context, g *write.Graph, scopes []graph.Scope, id string) (Item, error) {
-	item, err := findItem(ctx, g.Graph, scopes, id)
+	item, err := Find(ctx, g.Graph, scopes, id)
 	if err != nil {
 		return Item{}, err
 	}
@@ -186,7 +186,8 @@ func Dismiss(ctx context.Context, g *write.Graph, scopes []graph.Scope, id strin
 	return item, err
 }
 
-func findItem(ctx context.Context, g *read.Graph, scopes []graph.Scope, id string) (Item, error) {
+// Find returns an item that is now in the queue.
+func Find(ctx context.Context, g *read.Graph, scopes []graph.Scope, id string) (Item, error) {
 	items, err := gather(ctx, g, read.Everything(scopes, temporal.At(g.Clock())), false)
 	if err != nil {
 		return Item{}, err

@@ -13,6 +13,7 @@ import (
 type Selection struct {
 	Scopes   []graph.Scope
 	Episodes []string // ids of episodes, passages, facts, verdicts or batches, each in the narrowest scope that has it
+	Session  bool     // with Episodes, the whole conversations that they are part of
 	Entity   string   // every episode and ruling that mentions it, by any of its names
 	All      bool
 }
@@ -30,6 +31,8 @@ func (s Selection) Validate() error {
 type Purge struct {
 	Episodes []graph.Purged `json:"episodes"`
 	Rulings  int            `json:"rulings"` // merges, splits and the like
+
+	SessionLeft int `json:"session_left,omitempty"` // the other exchanges of their conversations, which stay
 
 	// For an entity:
 	Names     []string            `json:"names,omitempty"`     // all of its own, folded

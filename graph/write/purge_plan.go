@@ -100,7 +100,39 @@ func (g *Graph) chooseIDs(ctx context.Context, p *purgePlan) error {
 	p.chosen = func(e *derive.Entry) bool {
 		return e.Episode != nil && (episodes[e.Name()] || others[e.Episode.Batch]) || e.Verdict != nil && others[e.Verdict.ID()]
 	}
-	return nil
+	rest, err := g.restOfConversations(ctx, p.Scopes, episodes)
+	if p.Session {
+		maps.Copy(episodes, rest)
+	} else {
+		p.result.SessionLeft = len(rest)
+	}
+	return err
+}
+
+// restOfConversations returns the exchanges that lead to the given episodes, or follow from them.
+func (g *Graph) restOfConversations(
+	ctx context.Context, scopes []graph.Scope, episodes map[derive.EpisodeName]bool,
+) (map[derive.EpisodeName]bool, error) {
+	beside, stored := map[derive.EpisodeName][]derive.EpisodeName{}, map[derive.EpisodeName]bool{}
+	err := g.EachEntry(ctx, scopes, func(e *derive.Entry) error {
+		if e.Episode == nil || !e.Episode.IsExchange() {
+			return nil
+		}
+		if stored[e.Name()] = true; e.Episode.After != "" {
+			before := derive.EpisodeName{Scope: e.Scope, ID: e.Episode.After}
+			beside[before], beside[e.Name()] = append(beside[before], e.Name()), append(beside[e.Name()], before)
+		}
+		return nil
+	})
+	rest := map[derive.EpisodeName]bool{}
+	for queue := slices.Collect(maps.Keys(episodes)); len(queue) > 0; queue = queue[1:] {
+		if stored[queue[0]] && !episodes[queue[0]] {
+			rest[queue[0]] = true
+		}
+		queue = append(queue, beside[queue[0]]...)
+		delete(beside, queue[0])
+	}
+	return rest, err
 }
 
 func (g *Graph) isBatch(ctx context.Context, scopes []graph.Scope, id string) (found bool, err error) {

@@ -113,14 +113,27 @@ func TestPurgeTakesAnyID(t *testing.T) {
 	m.say("a", 2020, uses("Redis"))
 	m.say("b", 2021, uses("Redis"))
 	m.say("c", 2020, uses("polling"))
-	m.say("d", 2021, uses("webhooks"))
+	m.add(graph.Episode{ID: "d", Facts: []graph.Claim{uses("webhooks")}, Replaces: m.fact("polling").ID})
 	m.note("e", "A passage.")
 	m.add(graph.Episode{Text: "A summary.", Origin: graph.OriginDream, Batch: "night-1"})
-	must(m.Replace(t.Context(), graph.User, "d", m.fact("polling").ID))
 	verdict := must(m.Verdicts(t.Context(), m.view(true), 1))[0].ID
 	got := m.purge(write.Selection{Episodes: []string{m.fact("Redis").ID, verdict, "e#1", "night-1"}})
 	if m.wantCurrent("polling", "webhooks"); len(got.Episodes) != 4 || got.Rulings != 1 {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestPurgeTakesAWholeSessionIfAsked(t *testing.T) {
+	m := newMachine(t)
+	for id, after := range map[string]string{"a": "gone", "b": "a", "c": "b", "other": ""} {
+		m.add(graph.Episode{ID: id, After: after, Origin: "host", Turns: []graph.Turn{{Text: "Turn " + id + "."}}})
+	}
+	one := write.Selection{Scopes: user, Episodes: []string{"b"}}
+	if got := must(m.Purge(t.Context(), one, true)); len(got.Episodes) != 1 || got.SessionLeft != 2 {
+		t.Errorf("one exchange: %+v", got)
+	}
+	if one.Session = true; len(m.purge(one).Episodes) != 3 || !m.holds("Turn other") {
+		t.Errorf("the log is %s", m)
 	}
 }
 

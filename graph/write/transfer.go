@@ -21,7 +21,8 @@ type Import struct {
 // Import adds the records that the store lacks, in one commit. A store with no history of its own keeps their
 // knowledge times; any other learns of them now.
 //
-// A tombstone that would erase something is applied only with purge, and otherwise left out.
+// A tombstone that would erase something is applied only with purge, and otherwise left out. Without purge, it
+// also stops at a transcript that would go from one person's file into a scope that a team shares.
 func (g *Graph) Import(ctx context.Context, records []graph.Record, purge bool) (result Import, err error) {
 	if len(records) == 0 {
 		return result, nil
@@ -41,6 +42,11 @@ func (g *Graph) Import(ctx context.Context, records []graph.Record, purge bool) 
 		}
 		if entries[i].Episode != nil {
 			entries[i].Analyse()
+		}
+	}
+	if !purge && g.IsShared() {
+		if err := g.refuseToShareTranscripts(ctx, entries); err != nil {
+			return result, err
 		}
 	}
 	erasing, err := g.erasing(ctx, entries)
@@ -64,6 +70,21 @@ func (g *Graph) Import(ctx context.Context, records []graph.Record, purge bool) 
 		result.Records = adopted + result.Erased
 	}
 	return result, err
+}
+
+func (g *Graph) refuseToShareTranscripts(ctx context.Context, entries []*derive.Entry) error {
+	shared := slices.DeleteFunc(slices.Clone(entries), func(e *derive.Entry) bool {
+		return e.Episode == nil || !e.Episode.IsExchange() || e.Scope.Private() == e.Scope
+	})
+	return g.View(ctx, func(r graph.Reader) error {
+		fresh, err := unseen(r, shared)
+		if len(fresh) == 0 {
+			return err
+		}
+		return graph.Invalidf("the log has transcripts in %s, where the team could read them: to share them, add --yes; "+
+			"to keep them private, first run yore scopes move %[1]s user:YOU/%s on a copy of their store",
+			fresh[0].Scope, fresh[0].Scope.ProjectName())
+	})
 }
 
 // Salvaged imports records that were recovered from a damaged store, purges included, with the clock set to now. It

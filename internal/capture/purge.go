@@ -99,7 +99,7 @@ func (r *Recorder) purgeAtServer(
 	if len(ids) == 0 && len(s.Episodes) > 0 {
 		return write.Purge{}, nil
 	}
-	in := ops.PurgeIn{Episodes: ids, Entity: s.Entity, All: s.All, Yes: !dryRun}
+	in := ops.PurgeIn{Episodes: ids, Session: s.Session, Entity: s.Entity, All: s.All, Yes: !dryRun}
 	erasure, err := ops.Purge.Call(ctx, r.service, view, in)
 	return erasure.Purge, err
 }

@@ -30,7 +30,7 @@ not), mem0's memories, claude-mem's database and Basic Memory's notes. In a fold
 		Args:              between(1, math.MaxInt),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 	}
-	yes := cmd.Flags().Bool("yes", false, "let the purges in an exported log erase from this store")
+	yes := cmd.Flags().Bool("yes", false, "let an exported log's purges erase from this store, and its transcripts be shared in a database")
 	extractorFlags(cmd)
 	return a.writes(cmd, func(ctx context.Context, w writer) (ops.Receipt, error) {
 		inputs := make([]ingest.Input, len(w.args))

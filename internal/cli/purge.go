@@ -34,11 +34,12 @@ every episode that states it. With --scope alone, it erases that whole scope.
   yore purge --scope project:shop --yes`,
 	}
 	cmd.Flags().StringVar(&selection.Entity, "entity", "", "every episode that mentions this `name` or an alias of it")
+	cmd.Flags().BoolVar(&selection.Session, "session", false, "also the other exchanges of the ids' conversations")
 	cmd.Flags().BoolVar(&yes, "yes", false, "erase without asking")
 	cmd.RunE = a.onView(func(ctx context.Context, r reader) error {
 		// An --entity that is empty, as from an unset variable, must not widen to the whole scope.
 		selection.Episodes = r.args
-		selection.All = len(r.args) == 0 && !cmd.Flags().Changed("entity")
+		selection.All = len(r.args) == 0 && !cmd.Flags().Changed("entity") && !selection.Session
 		if !yes {
 			if goOn, err := a.offerPurge(ctx, r, selection); !goOn {
 				return err
@@ -97,8 +98,12 @@ func (a *app) printPurge(purge ops.Erasure) error {
 	return nil
 }
 
-// listWhatStays says where an entity's name is left.
+// listWhatStays says what is left that the user may have meant.
 func (a *app) listWhatStays(purge ops.Erasure) {
+	if purge.SessionLeft > 0 {
+		a.out.line("", cell{{yellow, "Not erased:"}, {plain, count(purge.SessionLeft, "other exchange") +
+			" of the same conversation. To include the whole of it, add --session."}})
+	}
 	for _, scope := range slices.Sorted(maps.Keys(purge.Elsewhere)) {
 		a.out.line("", cell{{yellow, "Not erased:"}, {plain, count(purge.Elsewhere[scope], "episode") + " with the name in " +
 			string(scope) + ". To include that, add --scope " + shellLiteral(string(scope)) + "."}})

@@ -2,7 +2,9 @@ package local
 
 import (
 	"context"
+	"errors"
 	"math"
+	"slices"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/review"
@@ -103,5 +105,16 @@ func (s *Store) dismiss(ctx context.Context, view ops.View, in ops.ID) (review.I
 // purge takes the view's scopes as they are, so that no default is ever erased whole.
 func (s *Store) purge(ctx context.Context, view ops.View, in ops.PurgeIn) (ops.Erasure, error) {
 	purge, err := s.Graph.Purge(ctx, in.Selection(view.Scopes), !in.Yes)
+	if errors.Is(err, graph.ErrNotFound) { // an item of the review queue stands for its own fact
+		in.Episodes = slices.Clone(in.Episodes)
+		for i, id := range in.Episodes {
+			if item, err := review.Find(ctx, s.Graph.Graph, view.Scopes, id); err == nil && len(item.Facts) > 0 {
+				in.Episodes[i] = item.Facts[0]
+			} else if err == nil {
+				return ops.Erasure{}, graph.Invalidf("%s is only a proposal (%s): dismiss it, or purge a name with --entity", id, item.Proposal)
+			}
+		}
+		purge, err = s.Graph.Purge(ctx, in.Selection(view.Scopes), !in.Yes)
+	}
 	return ops.Erasure{Purge: purge, Erased: in.Yes && len(purge.Episodes)+purge.Rulings > 0}, err
 }

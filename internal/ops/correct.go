@@ -105,7 +105,8 @@ type Acceptance struct {
 
 // PurgeIn chooses episodes to erase, with all that came of them, from the store's bytes and from its history.
 type PurgeIn struct {
-	Episodes []string `json:"episodes,omitempty" jsonschema:"the ids of episodes"`
+	Episodes []string `json:"episodes,omitempty" jsonschema:"the ids of episodes, or of passages, facts or verdicts"`
+	Session  bool     `json:"session,omitempty"  jsonschema:"also the other exchanges of their conversations"`
 	Entity   string   `json:"entity,omitempty"   jsonschema:"every episode that mentions this name or an alias of it"`
 	All      bool     `json:"all,omitempty"      jsonschema:"all that is in the scopes, which must be named"`
 	Yes      bool     `json:"yes,omitempty"      jsonschema:"erase; without it, only list what would be erased"`
@@ -113,7 +114,7 @@ type PurgeIn struct {
 
 // Selection returns what is chosen in some scopes.
 func (in PurgeIn) Selection(scopes []graph.Scope) write.Selection {
-	return write.Selection{Scopes: scopes, Episodes: in.Episodes, Entity: in.Entity, All: in.All}
+	return write.Selection{Scopes: scopes, Episodes: in.Episodes, Session: in.Session, Entity: in.Entity, All: in.All}
 }
 
 // An Erasure lists what was erased, or would be.

@@ -14,6 +14,7 @@ type WriteOptions struct {
 	// Scope, if set, takes the place of the memory's own, and an episode that states another is refused.
 	Scope graph.Scope
 	// ApplyPurges lets the tombstones of an ingested log erase what they name. Otherwise such ones are skipped.
+	// It also lets the log's transcripts into a project's scope in a team's database.
 	ApplyPurges bool
 	Observer
 }

@@ -110,9 +110,12 @@ func (w *Write) admitted(
 	return func(yield func(arrival) bool) {
 		var base int64
 		for _, input := range inputs {
-			for item := range reviser.Revise(ctx, w.scopeOf(input, source.Item{}, only), input.items(ctx)) {
+			scoped := Filter(input, func(_ context.Context, item *source.Item) bool {
+				item.Episode.Scope = w.scopeOf(input, *item, only)
+				return true
+			})
+			for item := range reviser.Revise(ctx, scoped.items(ctx)) {
 				item.Offset += base
-				item.Episode.Scope = w.scopeOf(input, item, only)
 				next := arrival{Item: &item}
 				if item.Record != nil {
 					item.Err = Locate(within(item.Record.Scope, only), item)

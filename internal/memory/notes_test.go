@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"math/rand"
@@ -11,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/yore/yore/extract/source"
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/ingest"
@@ -249,6 +251,19 @@ func TestANoteWithPurgedWordsSettles(t *testing.T) {
 		}
 		d.holds("", "Redis")
 	}
+}
+
+func TestANoteIsRevisedInTheScopeThatItWasPlacedIn(t *testing.T) {
+	d := newDesk(t)
+	for _, text := range []string{"## 2025-03-04\nBo owns maps.\n## 2025-04-10\nAl owns fares.", "## 2025-03-04\nBo owns maps."} {
+		d.write("j.md", text)
+		placed := ingest.Filter(ingest.FromPath(d.dir), func(_ context.Context, item *source.Item) bool {
+			item.Episode.Scope = graph.Org
+			return true
+		})
+		d.ok(d.Ingest(t.Context(), ops.WriteOptions{}, placed))
+	}
+	d.holds("", "maps")
 }
 
 func TestAChatExportIsTheUsersOwn(t *testing.T) {

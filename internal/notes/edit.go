@@ -1,7 +1,6 @@
 package notes
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -172,8 +171,10 @@ func (ed *edit) removals(parts []source.Item) (items []source.Item) {
 		case isEntry && lost.At.Before(clearedTo):
 			continue
 		}
-		last := ed.items[len(ed.items)-1]
-		items = append(items, source.Item{Episode: read.Removal(id, at), File: cmp.Or(last.File, id), Offset: last.Offset})
+		removal := ed.items[len(ed.items)-1] // for its file
+		removal.Episode = read.Removal(id, at)
+		removal.Episode.Scope = ed.items[0].Episode.Scope
+		items = append(items, removal)
 	}
 	return items
 }

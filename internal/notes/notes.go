@@ -37,12 +37,14 @@ type file struct {
 	items []source.Item
 }
 
-// Revise yields items with those of each note replaced by its revisions. It stops at an error, which Finish returns.
-func (r *Reviser) Revise(ctx context.Context, scope graph.Scope, items iter.Seq[source.Item]) iter.Seq[source.Item] {
+// Revise yields items, which must have their scopes, with those of each note replaced by its revisions. It stops at an
+// error, which Finish returns.
+func (r *Reviser) Revise(ctx context.Context, items iter.Seq[source.Item]) iter.Seq[source.Item] {
 	return func(yield func(source.Item) bool) {
 		var (
 			batch []file
 			size  int64
+			scope graph.Scope // of the batch
 		)
 		flush := func() bool {
 			var revised []source.Item
@@ -60,10 +62,11 @@ func (r *Reviser) Revise(ctx context.Context, scope graph.Scope, items iter.Seq[
 				}
 			case last >= 0 && batch[last].Note == item.Note:
 				batch[last].items = append(batch[last].items, item)
-			case (len(batch) == read.MaxNotes || size > batchBytes) && !flush():
+			case (len(batch) == read.MaxNotes || size > batchBytes || item.Episode.Scope != scope) && !flush():
 				return
 			default:
 				batch, size = append(batch, file{item.Note, []source.Item{item}}), size+item.Note.Stamp.Size
+				scope = item.Episode.Scope
 			}
 		}
 		flush()

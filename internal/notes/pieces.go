@@ -40,6 +40,7 @@ func (ed *edit) pieces(item source.Item) []source.Item {
 		for _, e := range earlier {
 			kept := item
 			kept.Episode = e
+			kept.Episode.Scope = item.Episode.Scope
 			added = append(added, kept)
 		}
 	}

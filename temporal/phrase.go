@@ -18,11 +18,6 @@ const (
 	After             // after
 )
 
-// String returns the name of c in lower case.
-func (c Cue) String() string {
-	return [...]string{"on", "since", "from", "until", "before", "after"}[c]
-}
-
 // A Phrase is a date in prose.
 type Phrase struct {
 	Start, End int // byte offsets in the text, with the cue's words

@@ -14,7 +14,7 @@ func markPhrases(text string, said time.Time) string {
 	var out strings.Builder
 	at := 0
 	for _, p := range FindPhrases(text, said) {
-		reading := strings.TrimSpace(fmt.Sprint(p.Cue, p.Date, p.Through))
+		reading := strings.TrimSpace(fmt.Sprint(cueNames[p.Cue]+" ", p.Date, p.Through))
 		fmt.Fprintf(&out, "%s[%s|%s]", text[at:p.Start], text[p.Start:p.End], reading)
 		at = p.End
 	}
@@ -117,3 +117,5 @@ func BenchmarkFindPhrases(b *testing.B) {
 		FindPhrases(text, aWednesday)
 	}
 }
+
+var cueNames = [...]string{"on", "since", "from", "until", "before", "after"}

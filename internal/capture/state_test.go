@@ -27,7 +27,7 @@ func TestIdleSessionsArePruned(t *testing.T) {
 	state, then := ops.SessionState{Shown: []string{"x"}}, time.Now().Add(-sessionLife-time.Hour)
 	err := errors.Join(
 		m.saveSession(idle, state), m.saveSession(busy, state),
-		os.Chtimes(m.state.Path(idle.name()+".json"), then, then), m.pruneSessions(),
+		os.Chtimes(m.state.Path(idle.name()+".json"), then, then), m.pruneSessions(sessionGroup),
 	)
 	if err != nil || m.sessionState(idle).Shown != nil || m.sessionState(busy).Shown == nil {
 		t.Errorf("idle has %v and busy has %v; error %v", m.sessionState(idle), m.sessionState(busy), err)

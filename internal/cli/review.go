@@ -62,17 +62,7 @@ func (a *app) reviewAnswer(verb, short string, do func(context.Context, reader) 
 	return &cobra.Command{
 		Use: verb + " ID", Short: short, Example: "  yore review " + verb + " 3kq0v8d2m1x7e",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			view, err := a.view()
-			if err != nil {
-				return err
-			}
-			memory, err := a.open()
-			if err != nil {
-				return err
-			}
-			return do(cmd.Context(), reader{memory, view, args})
-		},
+		RunE: a.onView(do),
 	}
 }
 

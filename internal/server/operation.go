@@ -87,7 +87,7 @@ func answerType(op *ops.Spec) reflect.Type {
 	return reflect.StructOf(fields)
 }
 
-func (o operation) run(c *caller, ctx context.Context, args reflect.Value) (any, error) {
+func (o operation) run(ctx context.Context, c *caller, args reflect.Value) (any, error) {
 	in := args
 	if o.args != o.In {
 		in = reflect.New(o.In).Elem()

@@ -56,7 +56,7 @@ func get[Out any](path, summary string, do func(*caller, context.Context) (Out, 
 	nothing := reflect.TypeFor[ops.Nothing]()
 	return route{
 		method: http.MethodGet, path: path, summary: summary, in: schemaOf(nothing), out: schemaOf(reflect.TypeFor[Out]()),
-	}.serving(nothing, func(c *caller, ctx context.Context, _ reflect.Value) (any, error) { return do(c, ctx) })
+	}.serving(nothing, func(ctx context.Context, c *caller, _ reflect.Value) (any, error) { return do(c, ctx) })
 }
 
 func (r route) public() route {
@@ -73,7 +73,7 @@ func (r route) timeout() time.Duration {
 }
 
 // serving gives r the handler that decodes arguments of a type, and writes what do makes of them.
-func (r route) serving(argsType reflect.Type, do func(*caller, context.Context, reflect.Value) (any, error)) route {
+func (r route) serving(argsType reflect.Type, do func(context.Context, *caller, reflect.Value) (any, error)) route {
 	in, read := r.in, fromQuery
 	if r.method == http.MethodPost {
 		read = fromBody
@@ -87,7 +87,7 @@ func (r route) serving(argsType reflect.Type, do func(*caller, context.Context, 
 		if err := decode(data, in, args.Interface()); err != nil {
 			return err
 		}
-		answer, err := do(c, r.Context(), args.Elem())
+		answer, err := do(r.Context(), c, args.Elem())
 		if err != nil {
 			return err
 		}

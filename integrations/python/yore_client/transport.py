@@ -22,7 +22,7 @@ class Transport:
             raise ValueError(f"{url!r} is not a server's address: give the http:// URL that `yore serve` prints")
         self._timeout = timeout
         self._headers = {"Content-Type": "application/json"}
-        if token := (token or printed or _own_token(self._url.hostname)).strip():  # as read from a file, it ends in a newline
+        if token := (token or printed or _own_token(self._url.hostname)).strip():  # a file ends in a newline
             if not token.isprintable():  # http.client's own error would quote it
                 raise ValueError("the token is more than one line: give only the secret that `yore token` printed")
             self._headers["Authorization"] = f"Bearer {token}"

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -116,4 +117,28 @@ func eachText(e *graph.Episode, visit func(*string)) {
 		each(&c.Subject, &c.Predicate, &c.Object, &c.Context, &c.Role, &c.Replaces, &c.Quote)
 		each(&c.Statement, &c.SubjectType, &c.ObjectType)
 	}
+}
+
+// SecretsIn returns the credentials that e holds, as they are written, the longest first.
+func SecretsIn(e *graph.Episode) (secrets []string) {
+	eachText(e, func(s *string) {
+		for _, found := range secretSpans(*s) {
+			secrets = append(secrets, (*s)[found.start:found.end])
+		}
+	})
+	for _, c := range e.Facts {
+		if isSecretObject(c.Subject, c.Predicate, c.Object) {
+			secrets = append(secrets, c.Object)
+		}
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(secrets)
+}
+
+// Without returns s with [Mark] for each of the secrets, which may stand there with nothing to show what they are.
+func Without(s string, secrets []string) string {
+	for _, secret := range secrets {
+		s = replaceWord(s, secret)
+	}
+	return s
 }

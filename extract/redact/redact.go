@@ -29,7 +29,7 @@ func (p Policy) Counting(s string, tally *Tally) string {
 	for {
 		clean := stripFrames(stripColours(s))
 		clean = blank(clean, privateSpans(clean), tally)
-		clean = withoutSecrets(clean, tally)
+		clean = blank(clean, secretSpans(clean), tally)
 		if p.Personal {
 			marks := strings.Count(clean, Mark)
 			clean = replacePersonal(clean)
@@ -42,8 +42,8 @@ func (p Policy) Counting(s string, tally *Tally) string {
 	}
 }
 
-func withoutSecrets(s string, tally *Tally) string {
-	return blank(s, slices.Concat(secrets().find(s), findStrays(s), findColumns(s)), tally)
+func secretSpans(s string) []span {
+	return slices.Concat(secrets().find(s), findStrays(s), findColumns(s))
 }
 
 // Error returns err with no secret in its message. It wraps what err wraps.
@@ -55,7 +55,7 @@ func Error(err error) error {
 		m := quotedFact().FindStringSubmatch(fact)
 		return `"` + m[1] + `" "` + m[2] + `" "` + Policy{}.Object(m[1], m[2], m[3]) + `"`
 	})
-	if message = withoutSecrets(message, new(Tally)); message != err.Error() {
+	if message = blank(message, secretSpans(message), new(Tally)); message != err.Error() {
 		return &redactedError{message, err}
 	}
 	return err

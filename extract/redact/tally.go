@@ -38,8 +38,13 @@ func (t *Tally) Add(other Tally) {
 	}
 }
 
-// Secrets returns how many credentials t counts.
-func (t Tally) Secrets() int { return t[Password] + t[Key] + t[PrivateKey] }
+// Total returns the sum of the counts.
+func (t Tally) Total() (sum int) {
+	for _, n := range t {
+		sum += n
+	}
+	return sum
+}
 
 // String lists the counts, as in "2 passwords, 1 private key". It is empty if there are none.
 func (t Tally) String() string {

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/yore/yore/extract/redact"
 	"github.com/yore/yore/extract/source/internal/note"
 	"github.com/yore/yore/graph"
 )
@@ -31,14 +32,16 @@ func readNote(in *input) iter.Seq[Item] {
 		if in.id != "" {
 			whole = &Note{ID: in.id, Path: in.path, Stamp: Stamp{in.size, in.modified.UTC()}}
 		}
+		f.Redacted = new(redact.Tally)
 		parts := note.Parse(f, string(data))
 		if len(parts) == 0 && whole != nil {
 			yield(Item{Note: whole})
 		}
 		for _, part := range parts {
-			if !yield(Item{Episode: part.Episode, Err: part.Err, Note: whole, Edited: part.Edited}) {
+			if !yield(Item{Episode: part.Episode, Err: part.Err, Note: whole, Edited: part.Edited, Redacted: *f.Redacted}) {
 				return
 			}
+			*f.Redacted = redact.Tally{}
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/yore/yore/extract/redact"
 	"github.com/yore/yore/graph"
 )
 
@@ -28,9 +29,10 @@ type Item struct {
 	Offset  int64 // bytes consumed so far, out of Size
 	Err     error // names the file and line; reading goes on, unless it is the context's error
 
-	Notice   string // what the user should know of how the file was read; it names the file
-	Personal bool   // it is about the user, wherever it is read, and not about the project at hand
-	Note     *Note  // which the episode is part of, if it is a note in a file
+	Notice   string       // what the user should know of how the file was read; it names the file
+	Redacted redact.Tally // what its file had to lose before it was split
+	Personal bool         // it is about the user, wherever it is read, and not about the project at hand
+	Note     *Note        // which the episode is part of, if it is a note in a file
 	// Edited is when a part of a note last changed. It is zero for the record of a day, which an edit only corrects.
 	Edited time.Time
 

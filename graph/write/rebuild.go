@@ -11,8 +11,11 @@ import (
 
 // Rebuild derives everything from the log again, with the same knowledge times and no model. The store stays in use
 // meanwhile, and an interrupted rebuild leaves it as it was.
-func (g *Graph) Rebuild(ctx context.Context) error {
-	return g.rewrite(ctx, nil, keepAll, func(*Commit) error { return nil })
+func (g *Graph) Rebuild(ctx context.Context) error { return g.Rewrite(ctx, keepAll) }
+
+// Rewrite is [Graph.Rebuild] with each record as change returns it. Other stores do not hear of it.
+func (g *Graph) Rewrite(ctx context.Context, change func(*derive.Entry) (*derive.Entry, error)) error {
+	return g.rewrite(ctx, nil, change, func(*Commit) error { return nil })
 }
 
 func keepAll(e *derive.Entry) (*derive.Entry, error) { return e, nil }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yore/yore/graph/bolt"
+	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/local"
 	"github.com/yore/yore/internal/memory"
 	"github.com/yore/yore/internal/models"
@@ -116,17 +117,61 @@ func (a *app) warnOnce() func(error) {
 
 func (a *app) check() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "check",
-		Short:   "Verify the store",
-		Long:    "Verify every checksum, and that episodes, passages and facts are what the log gives. Exit 1 on damage.",
-		Example: `  yore check --db backup.db`,
-		Args:    between(0, 0),
+		Use:   "check",
+		Short: "Verify the store, and look for secrets in it",
+		Long: "Verify every checksum, and that episodes, passages and facts are what the log gives. Exit 1 on damage.\n" +
+			"It also finds the secrets that an older version stored, and offers to erase them.",
+		Example: `  yore check --db backup.db
+  yore check --erase-secrets`,
+		Args: between(0, 0),
 	}
-	return a.maintains(cmd, func(ctx context.Context, m wholeStore, _ []string) (any, string, error) {
+	erase := cmd.Flags().Bool("erase-secrets", false, "redact them without asking; the text around them stays")
+	var found local.Secrets
+	check := a.maintains(cmd, func(ctx context.Context, m wholeStore, _ []string) (any, string, error) {
 		c, err := m.Graph.Check(ctx)
-		return c, fmt.Sprintf("The store is sound: %s, %s, %s and %s.", count(c.Records, "record"),
-			count(c.Episodes, "episode"), count(c.Passages, "passage"), count(c.Facts, "fact")), err
-	})
+		if err == nil {
+			found, err = m.FindSecrets(ctx)
+		}
+		if err == nil && *erase && found.Count > 0 {
+			err, found.Erased = m.EraseSecrets(ctx), true
+		}
+		return checked{c, found}, fmt.Sprintf("The store is sound: %s, %s, %s and %s.", count(c.Records, "record"),
+			count(c.Episodes, "episode"), count(c.Passages, "passage"), count(c.Facts, "fact")) + describeSecrets(found), err
+	}).RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		err := check(cmd, args)
+		if err != nil || found.Count == 0 || found.Erased || !a.attended() || !a.confirm(cmd.Context(), "Erase them now?") {
+			return err
+		}
+		*erase = true
+		return check(cmd, args)
+	}
+	return cmd
+}
+
+// checked is what check prints for programs.
+type checked struct {
+	write.Census
+	Secrets local.Secrets `json:"secrets"`
+}
+
+func describeSecrets(s local.Secrets) string {
+	const shown = 10
+	switch {
+	case s.Count == 0:
+		return ""
+	case s.Erased:
+		return fmt.Sprintf("\nErased %s. Change them all the same: backups, sync folders and other machines keep their "+
+			"copies.\nRun this on each machine. Only yore purge takes an episode out of a sync folder.", s.Kinds)
+	}
+	text := fmt.Sprintf("\nIt holds what looks like %s, stored before yore knew their kind.", s.Kinds)
+	for _, episode := range s.Episodes[:min(len(s.Episodes), shown)] {
+		text += fmt.Sprintf("\n%s%s (%s)", indent, episode.ID, episode.Scope)
+	}
+	if more := len(s.Episodes) - shown; more > 0 {
+		text += fmt.Sprintf("\n%sand %s more", indent, number(more))
+	}
+	return text + "\nTo erase them and keep the text around them, run yore check --erase-secrets."
 }
 
 func (a *app) rebuild() *cobra.Command {

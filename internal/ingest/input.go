@@ -94,6 +94,7 @@ func (w *Write) SaveInputs(ctx context.Context, opts ops.WriteOptions, inputs []
 	if err != nil {
 		return err
 	}
+	w.Receipt.Redacted += len(w.scrubber.Episodes)
 	return log.commit(ctx, len(log.held))
 }
 
@@ -112,13 +113,14 @@ func (w *Write) admitted(
 		for _, input := range inputs {
 			scoped := Filter(input, func(_ context.Context, item *source.Item) bool {
 				item.Episode.Scope = w.scopeOf(input, *item, only)
+				w.scrubber.Tally.Add(item.Redacted)
 				return true
 			})
 			for item := range reviser.Revise(ctx, scoped.items(ctx)) {
 				item.Offset += base
 				next := arrival{Item: &item}
 				if item.Record != nil {
-					item.Err = Locate(within(item.Record.Scope, only), item)
+					item.Err = Locate(cmp.Or(within(item.Record.Scope, only), w.scrubber.record(item.Record)), item)
 				} else if item.Err == nil && !IsEmpty(item.Episode) {
 					item.Err = Locate(w.admitItem(&next, only), item)
 				}

@@ -42,16 +42,22 @@ type Write struct {
 
 	settings   ops.Settings
 	sink       Sink
+	scrubber   Scrubber // of imported records; its tally counts all that the write redacts
 	clockNoted bool
 }
 
 // NewWrite begins a write.
 func NewWrite(settings ops.Settings, sink Sink, observer ops.Observer) *Write {
-	return &Write{Observer: observer.Complete(), settings: settings, sink: sink}
+	return &Write{Observer: observer.Complete(), settings: settings, sink: sink, scrubber: Scrubber{Policy: settings.Redaction()}}
 }
 
-// Finish embeds and reads what was saved.
-func (w *Write) Finish(ctx context.Context, wait Wait) error { return w.sink.Finish(ctx, w, wait) }
+// Finish says what was redacted, and embeds and reads what was saved.
+func (w *Write) Finish(ctx context.Context, wait Wait) error {
+	if notice := w.scrubber.Tally.Notice(); notice != "" {
+		w.Observer.Notice(notice)
+	}
+	return w.sink.Finish(ctx, w, wait)
+}
 
 // Admit is the one door by which an episode enters the store. It settles the scope, refuses what cannot be kept,
 // and redacts. That may leave the episode empty, which is no error: Save passes over it.
@@ -63,7 +69,7 @@ func (w *Write) Admit(episode *graph.Episode, only graph.Scope) error {
 	if err := episode.Validate(); err != nil {
 		return redact.Error(err)
 	}
-	if w.settings.Redaction().Episode(episode); IsEmpty(*episode) {
+	if w.scrubber.Tally.Add(w.settings.Redaction().Episode(episode)); IsEmpty(*episode) {
 		return nil
 	}
 	return episode.Validate()

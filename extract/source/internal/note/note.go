@@ -17,7 +17,8 @@ import (
 
 // A File is what is known of a note besides its content.
 type File struct {
-	ID       string // empty for a stream, whose Name says nothing about it
+	Redacted *redact.Tally // if set, it counts what is redacted
+	ID       string        // empty for a stream, whose Name says nothing about it
 	Name     string
 	Modified time.Time      // zero if unknown
 	Zone     *time.Location // its author's
@@ -52,7 +53,7 @@ var indexEntry = pattern(`^[-*] +\[[^]\n]*]\((?:\./)?[^/):\n]+\.md\)`)
 func Parse(f File, content string) []Part {
 	front, body := cutFrontMatter(normalize(content))
 	// A private span may hold a heading, so it has to go before one becomes a title or the start of an episode.
-	body = redact.Policy{}.Text(body)
+	body = redact.Policy{}.Counting(body, cmp.Or(f.Redacted, new(redact.Tally)))
 	var relations []graph.Claim
 	if front.permalink {
 		body, relations = basicMemory(body)

@@ -31,8 +31,6 @@ var (
 	reasons  = prose.NewCues(`^ this is because|^ the reason|^ because|^ otherwise|^ that way|^ this keeps|^ this avoids`)
 )
 
-func isReason(s prose.Sentence) bool { return labelled(&s, reasonLabels) }
-
 // decision reads a sentence that says that something was decided, or gives the reason for what stands before it.
 func (p *page) decision(i int) find {
 	s := &p.Sentences[i]

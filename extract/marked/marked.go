@@ -32,6 +32,10 @@ type find struct {
 	last    int // the index of the last sentence that it takes
 }
 
+func (f find) saysEnough() bool {
+	return f.quote != "" && len(strings.Fields(strings.Join(f.parts, " "))) >= minWords
+}
+
 // A page is a turn that is being read.
 type page struct {
 	prose.Turn
@@ -54,6 +58,9 @@ func Claims(e graph.Episode, turns []prose.Turn) []graph.Claim {
 				i, p.from = f.last, f.last+1
 			}
 		}
+		if f := p.declared(); f.saysEnough() {
+			claims = append(claims, p.claim(f))
+		}
 	}
 	return claims
 }
@@ -63,8 +70,8 @@ func (p *page) at(i int) (find, bool) {
 	if s := &p.Sentences[i]; len(s.Text) > maxSentence || s.IsQuestion() || labelled(s, applying) {
 		return find{}, false
 	}
-	for _, read := range []func(*page, int) find{(*page).declared, (*page).order, (*page).decision, (*page).lesson} {
-		if f := read(p, i); f.quote != "" && len(strings.Fields(strings.Join(f.parts, " "))) >= minWords {
+	for _, read := range []func(*page, int) find{(*page).order, (*page).decision, (*page).lesson} {
+		if f := read(p, i); f.saysEnough() {
 			return f, !p.Sentences[i].IsPlanned() && !p.Sentences[i].IsElsewhere()
 		}
 	}
@@ -74,17 +81,18 @@ func (p *page) at(i int) (find, bool) {
 // applying is the label under which a note says its rule once more.
 var applying = prose.NewCues(`how to apply`)
 
-// declared reads the opening of a note that says what kind it is. In a longer note, the opening may only describe it.
-func (p *page) declared(i int) find {
+// declared reads the opening of a note that says what kind it is, and in which nothing else was found. The opening of
+// a long record of decisions only describes it.
+func (p *page) declared() find {
 	kinds := []string{graph.Decision, graph.Lesson, graph.Feedback, graph.Preference}
-	if i > 0 || !slices.Contains(kinds, p.kind) || p.Sentences[i].Leads {
+	if p.from > 0 || len(p.Sentences) == 0 || !slices.Contains(kinds, p.kind) {
 		return find{}
 	}
-	if long := p.Sentences[len(p.Sentences)-1].Block > p.Sentences[0].Block; long && p.kind == graph.Decision ||
-		slices.ContainsFunc(p.Sentences, isReason) {
+	first, last := &p.Sentences[0], &p.Sentences[len(p.Sentences)-1]
+	if len(first.Text) > maxSentence || first.IsQuestion() || p.kind == graph.Decision && last.Block > first.Block {
 		return find{}
 	}
-	return p.take(p.kind, i)
+	return p.take(p.kind, 0)
 }
 
 // take starts a find with sentence i, and with those after it in its block until it says enough. A label that stands

@@ -123,6 +123,8 @@ func opening(sentences []prose.Sentence, fits func(*prose.Sentence) bool) string
 	return fit(found)
 }
 
+func isReason(s prose.Sentence) bool { return labelled(&s, reasonLabels) }
+
 // isReport reports whether an assistant's sentence tells of work done.
 func isReport(s *prose.Sentence) bool {
 	verb, _ := s.Words.After(subjects)

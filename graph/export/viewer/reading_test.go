@@ -33,7 +33,7 @@ func TestItOpensOnTheProject(t *testing.T) {
 
 func TestNotesAloneAreShown(t *testing.T) {
 	inBoth(t, memoryOf(t, `{"at": "2025-01-01", "text": "Lunch was late."}`), func(b browser) {
-		b.seesUnder("Sessions", "Lunch was late.")
+		b.seesUnder("Where work stopped", "Lunch was late.")
 	})
 	inBoth(t, memoryOf(t), func(b browser) { b.sees("pre", "yore remember") })
 }
@@ -41,7 +41,7 @@ func TestNotesAloneAreShown(t *testing.T) {
 func TestAnotherProjectIsChosenByName(t *testing.T) {
 	b := openBrowser(t, served(t, memoryOf(t, `{"scope": "project:example.com/made-up/ledger", "text": "Closed the books."}`)))
 	b.click(".chip", "ledger")
-	b.seesUnder("Sessions", "Closed the books.")
+	b.seesUnder("Where work stopped", "Closed the books.")
 	b.until(`$("#project").selectedOptions[0].textContent === "ledger"`)
 }
 
@@ -151,10 +151,10 @@ func TestTextStaysText(t *testing.T) {
 func TestAtPhoneWidth(t *testing.T) {
 	b := openSized(t, served(t, sampleMemory(t)), 390, 800)
 	for _, page := range []string{"panel=sessions", "q=throttled", "panel=changes", "panel=review", "", "entity=Atlas"} {
-		b.follow(page + "&at=2025-03-09&known=2030-01-02T03:04:05Z")
+		b.follow(page + "&at=2025-03-09T10:30:00Z&known=2030-01-02T03:04:05Z")
 		b.until(`document.documentElement.scrollWidth <= innerWidth && $$("#tabs a, footer input").every(e =>
 			e.getBoundingClientRect().right <= innerWidth)`)
 	}
-	b.until(`$("#at-text").value === "2025-03-09" && $("#at-text").scrollWidth <= $("#at-text").clientWidth`)
+	b.until(`$("#at-text").value === "2025-03-09 10:30" && $("#at-text").scrollWidth <= $("#at-text").clientWidth`)
 	b.until(`["Atlas", "Python 3.9", "Noor"].every(name => $("#graph").picture.labels.some(label => label.text === name))`)
 }

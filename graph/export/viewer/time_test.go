@@ -1,10 +1,15 @@
 package viewer_test
 
 import (
+	"context"
 	"fmt"
 	"net/url"
 	"testing"
 	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
 
 	"github.com/yore/yore/internal/ops"
 )
@@ -88,4 +93,19 @@ func TestChangesOfOneDay(t *testing.T) {
 		b.submit("[name=to]", "summer")
 		b.sees("[role=alert]", "summer")
 	})
+}
+
+func TestDaysAreTheReadersOwn(t *testing.T) {
+	m := memoryOf(t, given("2025-03-09T20:00:00Z", "api", "uses", "Redis"), given("2025-03-10", "api", "uses", "Kafka"))
+	b := openBrowser(t, served(t, m))
+	for zone, days := range map[string][2]int{"Asia/Tokyo": {0, 2}, "America/Denver": {1, 1}} {
+		b.do(chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+			_, err := cdp.Call(ctx, target, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: zone})
+			return err
+		}))
+		for i, day := range []string{"2025-03-09", "2025-03-10"} {
+			b.follow("panel=changes&from=" + day + "&to=" + day)
+			b.until(`$$(".fact").length === %d && $$(".fact").every(e => e.textContent.includes(%q))`, days[i], day)
+		}
+	}
 }

@@ -36,8 +36,8 @@ export function shortTitle(title, episode) {
   const namesFile = (aside) => file.length > 0 && file.every((word) => wordsOf(aside).includes(word));
   return title
     .replace(/ \([^()]*\)$/, (aside) => (namesFile(aside) ? "" : aside))
-    .replace(/\d{4}-\d\d-\d\d(?:\s*[—–:|-]\s+|\s+|$)/, (date, at, all) => (/^$|[—–|-] $/.test(all.slice(0, at)) ? "" : date))
-    .replace(/\s*[—–|-]\s*$/, "");
+    .replace(/(?<=^|[—–|-] )\d{4}-\d\d-\d\d(?:\s*[—–:|-]+\s+|\s+(?!\()|$)/, "")
+    .replace(/\s+[—–|-]+\s*$/, "");
 }
 
 /** Rewrites a sentence of yore's own, which names episodes and facts by their ids. What it quotes is left alone. */

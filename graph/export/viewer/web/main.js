@@ -35,8 +35,8 @@ const PAGES = [
 ].filter(({ served }) => source.writable || !served);
 
 function choosePage() {
-  if (state.fact) return { panel: "graph", view: factView };
-  if (state.entity) return { panel: "graph", view: entityView };
+  if (state.fact) return { view: factView };
+  if (state.entity) return { view: entityView };
   if (state.passage || state.session) return { panel: "sessions", view: sessionView };
   if (state.q && state.panel !== "graph") return { view: searchView };
   return PAGES.find(({ panel }) => panel === state.panel) ?? PAGES[0];
@@ -49,12 +49,9 @@ let framed; // the scopes for which the header and the sliders were set
 async function build() {
   try {
     await readTimes();
-    const [page, overview] = [choosePage(), {}];
-    if (page.panel === "graph") {
-      const key = JSON.stringify([state.known, state.scope, state.around, state.size, changes]);
-      Object.assign(overview, await opening(), { key });
-    }
-    return { ...(await page.view()), overview };
+    const view = await choosePage().view();
+    const key = JSON.stringify([state.known, state.scope, state.around, state.size, changes]);
+    return { ...view, overview: view.graph && { ...(await opening()), key } };
   } catch (error) {
     return error.status === 401 ? tokenView() : failureView(error);
   }
@@ -105,7 +102,7 @@ function show({ title, content, wide, graph, overview, timeless, failed }) {
     calibrate(graph.facts ?? []);
   }
   view.replaceChildren(el("div", {}, typeof content === "function" ? content() : content));
-  showTabs(PAGES, choosePage().panel);
+  showTabs(PAGES, graph ? "graph" : choosePage().panel);
   if (moved && shownSubject) view.focus({ preventScroll: true });
   else if (focused >= 0) (view.querySelectorAll("a, button")[focused] ?? view).focus({ preventScroll: true });
   if (moved) arrive(view);

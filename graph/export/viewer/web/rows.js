@@ -6,6 +6,7 @@ import { source } from "./source.js";
 import { adjust, link, state, validTime } from "./state.js";
 import { dayOf, holds, period, statusAt } from "./time.js";
 
+const NAMED_KINDS = new Set(["lesson", "feedback", "preference", "procedure"]);
 const STATUS_NAMES = { deprecated: "ended" };
 
 export const statusBadge = (status) => badge(STATUS_NAMES[status] ?? status, status);
@@ -24,6 +25,7 @@ export function factRow(fact, ...more) {
     meta(
       status !== "current" && statusBadge(status),
       isDoubted(fact) && badge("doubted"),
+      NAMED_KINDS.has(fact.kind) && fact.kind,
       period(fact),
       fact.replaced && `replaced ${fact.replaced}`,
     ),
@@ -55,9 +57,16 @@ export function passageRow({ id, text, excerpt, title, at, speaker, sources: [{ 
 /** Leads to a session, unless the page has none to show. */
 export const sessionLink = (selector, subject, text) => (source.hasPassages ? link(selector, subject, text) : text);
 
+/** Drops the headings that a text starts with, as far as they say no more than a title. */
+export function withoutTitle(text, episode, title) {
+  const [heading, name] = /^#{1,6} (.*)(?:\n+|$)/.exec(text) ?? [];
+  const repeats = heading && (isDate(name) || shortTitle(name, episode) === shortTitle(title, episode));
+  return repeats ? withoutTitle(text.slice(heading.length), episode, title) : text;
+}
+
 export function titleOf({ id, title }) {
   const short = shortTitle(title, id);
-  return isDate(short) ? [placeOf(id) ?? "A note", short].filter(Boolean).join(", ") : inline(short);
+  return isDate(short) ? [short, placeOf(id) ?? "A note"].filter(Boolean).join(" · ") : inline(short);
 }
 
 export function summaryOf(parts) {

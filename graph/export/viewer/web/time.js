@@ -8,13 +8,16 @@ export const startOf = (fact) => (fact.valid_from ? Date.parse(fact.valid_from) 
 export const endOf = (fact) => (fact.valid_until ? Date.parse(fact.valid_until) : Infinity);
 export const holds = (fact, instant) => startOf(fact) <= instant && instant < endOf(fact);
 
-/** Writes when something was said or done, by the reader's clock. A plain date is the same day everywhere. */
-export function minuteOf(text) {
-  const date = new Date(text);
-  return iso(date % DAY === 0 ? date : date - 60_000 * date.getTimezoneOffset()).slice(0, 16).replace("T", " ");
+/** Moves an instant to where the reader's clock has it. A plain date, at midnight in UTC, is the same day everywhere. */
+export function onTheClock(instant) {
+  const plain = instant % 1000 === 0 && instant - DAY * Math.floor(instant / DAY) < 60_000;
+  return plain ? instant : instant - 60_000 * new Date(instant).getTimezoneOffset();
 }
 
-export const dayOf = (text) => minuteOf(text).slice(0, 10);
+const minute = (instant) => iso(onTheClock(instant)).slice(0, 16).replace("T", " ");
+export const localDay = (instant) => day(onTheClock(instant));
+export const minuteOf = (text) => minute(Date.parse(text));
+export const dayOf = (text) => localDay(Date.parse(text));
 
 /** Writes the last microsecond of an instant, since the store counts more finely than a browser. */
 export const through = (instant) => iso(instant).replace("Z", "999Z");
@@ -59,10 +62,10 @@ export function statusAt(fact, instant) {
 export function period(fact) {
   const [start, end] = [startOf(fact), endOf(fact)];
   if (start >= end) return "never held";
-  if (end === Infinity) return start === -Infinity ? "always" : `since ${day(start)}`;
-  if (start === -Infinity) return `until ${day(end)}`;
-  if (day(start) === day(end)) return `${day(start)} ${iso(start).slice(11, 16)} to ${iso(end).slice(11, 16)}`;
-  return `${day(start)} to ${day(end)}`;
+  if (end === Infinity) return start === -Infinity ? "always" : `since ${localDay(start)}`;
+  if (start === -Infinity) return `until ${localDay(end)}`;
+  if (localDay(start) === localDay(end)) return `${minute(start)} to ${minute(end).slice(11)}`;
+  return `${localDay(start)} to ${localDay(end)}`;
 }
 
 export const boundsOf = (facts) => facts.flatMap((fact) => [startOf(fact), endOf(fact)]).filter(Number.isFinite);

@@ -1,7 +1,7 @@
 // Finds the words of a question in a text, in any of their forms.
 
 const SMALL_WORDS = new Set(
-  `a about an and any are as at be been by can did do does for from had has have how i if in is it its me my of on or
+  `a about an and any are as at be been by can did do does for from had has have how i if in is it its me my not of on or
   our so than that the their then there these they this to us was we were what when where which who whom whose why will
   with would you your`.split(/\s+/),
 );

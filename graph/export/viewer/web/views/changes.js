@@ -3,7 +3,7 @@ import { el, muted, section } from "../dom.js";
 import { factList, limitOr, showMore } from "../rows.js";
 import { readDate, source } from "../source.js";
 import { go, state, validTime } from "../state.js";
-import { boundsOf, DAY, day, endOf, latestFirst, startOf } from "../time.js";
+import { boundsOf, DAY, day, endOf, latestFirst, localDay, onTheClock, startOf } from "../time.js";
 
 const USUAL_DAYS = 30;
 
@@ -14,9 +14,15 @@ async function lastChange() {
   return past.length > 0 ? Math.max(...past) : validTime();
 }
 
+/** Returns the day from which changes are shown unless the reader chooses another. */
+async function usualStart() {
+  const end = state.to ? await readDate(state.to).then(({ last }) => last, validTime) : await lastChange();
+  return day(end - USUAL_DAYS * DAY);
+}
+
 export async function changesView() {
-  const to = state.to || day(validTime());
-  const from = state.from || day((state.to ? await readDate(to).then(({ last }) => last, Date.now) : await lastChange()) - USUAL_DAYS * DAY);
+  const to = state.to || localDay(validTime());
+  const from = state.from || (await usualStart());
   const field = (name, label, value) => el("label.muted", {}, label, el("input", { type: "text", name, value }));
   const onsubmit = (event) => {
     event.preventDefault();
@@ -30,7 +36,7 @@ export async function changesView() {
 async function listsBetween(from, to) {
   const [{ first }, { last }] = await Promise.all([readDate(from), readDate(to)]);
   if (first > last) return muted("Put the earlier date first.");
-  const { added, retired } = await source.diff(first - 1, last);
+  const { added, retired } = await difference(first, last);
   const limit = limitOr(50);
   const listed = (title, facts, dateOf) => [
     section(`${title} · ${facts.length}`, factList(facts.toSorted(latestFirst(dateOf)).slice(0, limit))),
@@ -39,4 +45,14 @@ async function listsBetween(from, to) {
   return added.length + retired.length > 0
     ? [listed("Ended", retired, endOf), listed("Began", added, startOf)]
     : muted("Nothing changed.");
+}
+
+/** Compares the two ends of some days. Rows are dated by the reader's clock, so these are the reader's days. */
+async function difference(first, last) {
+  const inDays = first % DAY === 0 && (last + 1) % DAY === 0;
+  if (!inDays) return source.diff(first - 1, last);
+  const inUtc = (instant) => 2 * instant - onTheClock(instant);
+  const { added, retired } = await source.diff(Math.min(first - 1, inUtc(first - 1)), Math.max(last, inUtc(last)));
+  const within = (dateOf) => (fact) => first <= onTheClock(dateOf(fact)) && onTheClock(dateOf(fact)) <= last;
+  return { added: added.filter(within(startOf)), retired: retired.filter(within(endOf)) };
 }

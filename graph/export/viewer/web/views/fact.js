@@ -41,7 +41,8 @@ export async function factView() {
     changesSection(changes),
     believed && source.writable && corrections(fact),
   ];
-  const graph = believed ? { facts: [fact, ...successors], lit: [fact] } : {};
+  const drawn = believed ? [fact] : [];
+  const graph = joinsNames(fact) && { facts: [...drawn, ...successors], lit: drawn };
   return { title: heading.textContent, content, graph };
 }
 

@@ -1,7 +1,7 @@
 // The opening page: where work stopped, the sessions, the decisions in force, and what changed lately.
 import { chips, counted, el, meta, muted, section } from "../dom.js";
 import { projectsIn } from "../header.js";
-import { scopeName } from "../labels.js";
+import { isProject, scopeName } from "../labels.js";
 import { inline } from "../prose.js";
 import { factList, sessionDays, sessionLink, summaryOf, titleOf } from "../rows.js";
 import { source } from "../source.js";
@@ -23,9 +23,10 @@ export async function projectView() {
   const title = nameOf(scopes);
   if (entries.length + ended.total + begun.total === 0) return { title, content: nothing(scopes) };
   const fresh = begun.facts.filter(({ id }) => !decisions.facts.some((decision) => decision.id === id));
+  const last = whereWorkStopped(entries);
   const all = (panel, text) => link("a", { panel }, text);
   const columns = [
-    [section("Sessions", sessionDays(entries), all("sessions", "All sessions"))],
+    [section("Sessions", sessionDays(entries.filter((entry) => entry !== last)), all("sessions", "All sessions"))],
     [
       section("Decisions in force", factList(decisions.facts), all("decisions", `All ${decisions.total}`)),
       section("Changed lately", factList([...ended.facts, ...fresh].slice(0, CHANGES + 1)), all("changes", "All changes")),
@@ -34,7 +35,7 @@ export async function projectView() {
   const content = [
     el("h1", {}, title),
     meta(begun.total > 0 && `${counted(begun.total, "fact")} in force`, pending(scopes)),
-    entries.length > 0 && section("Where work stopped", handoff(entries[0])),
+    last && section("Where work stopped", handoff(last)),
     el(columns.length > 1 ? "div.columns" : "div", {}, columns.map((column) => el("div", {}, column))),
   ];
   return { title, content, wide: columns.length > 1 };
@@ -49,6 +50,14 @@ function nameOf(scopes) {
 function pending(scopes) {
   const waiting = scopes.reduce((sum, scope) => sum + (scope.read ? (scope.pending ?? 0) : 0), 0);
   return waiting > 0 && `${counted(waiting, "text")} waiting to be read`;
+}
+
+/** Picks the last session of the project, rather than a personal note or a remark that was saved after it. */
+function whereWorkStopped(entries) {
+  const prefer = (some, test) => (some.some(test) ? some.filter(test) : some);
+  const sessions = prefer(prefer(entries, ({ scope }) => isProject(scope)), ({ done, open, next }) => done || open || next);
+  const lastDay = sessions.filter(({ at }) => dayOf(at) === dayOf(sessions[0].at));
+  return prefer(lastDay, ({ open, next }) => open || next)[0];
 }
 
 function handoff(entry) {

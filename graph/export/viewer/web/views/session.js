@@ -3,7 +3,7 @@ import { change, changesSection, changesTo } from "../actions.js";
 import { button, el, meta, muted, row, section } from "../dom.js";
 import { placeOf, scopeName } from "../labels.js";
 import { marked, prose } from "../prose.js";
-import { factList, headed, summaryOf, titleOf, withoutPassages } from "../rows.js";
+import { factList, summaryOf, titleOf, withoutPassages, withoutTitle } from "../rows.js";
 import { source } from "../source.js";
 import { go, link, state } from "../state.js";
 import { dayOf } from "../time.js";
@@ -30,7 +30,7 @@ export async function sessionView() {
     meta(first && dayOf(first.at), placeOf(episode), scopeName(session.scope)),
     whole && summaryOf(session.summary ?? {}) && el("div.card", {}, summaryOf(session.summary)),
     el("div.columns", {},
-      el("section", {}, pieces(passages, session.kind === "passage", heading.textContent), openWhole),
+      el("section", {}, pieces(passages, session.kind === "passage", session.title), openWhole),
       el("div", {}, aside)),
   ];
   return { title: heading.textContent, content, wide: true };
@@ -41,8 +41,7 @@ function pieces(passages, showFocus, title) {
   let fence = ""; // of a block of code that the last passage left open
   return passages.map(({ text, speaker, turn, episode, focus }, i) => {
     const goesOn = i > 0 && passages[i - 1].episode === episode && passages[i - 1].turn === turn;
-    const parts = headed(text, episode);
-    const full = (goesOn ? fence : "") + (i === 0 && title.includes(parts.title) ? parts.body : text);
+    const full = (goesOn ? fence : "") + (i === 0 ? withoutTitle(text, episode, title) : text);
     const fences = full.match(/^\s*(```+|~~~+)/gm) ?? [];
     fence = fences.length % 2 === 1 ? `${fences.at(-1).trim()}\n` : "";
     return el(`div.piece${focus && showFocus ? ".focus" : ""}${speaker === "tool" ? ".tool" : ""}`, {},

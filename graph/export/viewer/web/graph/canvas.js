@@ -1,7 +1,6 @@
 // Shows the graph, and lets a pointer, a finger or the keyboard move it.
 import { byId, counted } from "../dom.js";
 import { go, validTime } from "../state.js";
-import { holds } from "../time.js";
 import { arrange } from "./layout.js";
 import { compose, paint } from "./paint.js";
 import { otherEnd, Scene } from "./scene.js";
@@ -44,7 +43,7 @@ export const drawnHubs = () => scene.hubs();
 
 export function showMoment() {
   const instant = validTime();
-  const holding = [...scene.facts.values()].filter(({ fact }) => holds(fact, instant)).length;
+  const holding = [...scene.facts.values()].filter(({ since, until }) => since <= instant && instant < until).length;
   const facts = `${counted(scene.facts.size, "fact")} drawn, ${holding.toLocaleString("en")} true at this time`;
   byId("count").textContent = `${counted(scene.nodes.size, "name")} · ${facts}`;
   repaint();

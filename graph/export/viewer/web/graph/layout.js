@@ -2,7 +2,7 @@
 import { otherEnd } from "./scene.js";
 
 const SPACING = 80;
-const REACH = 6 * SPACING; // nodes further apart do not push each other
+const REACH = 6 * SPACING; // in a small graph, nodes further apart do not push each other
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** Sets each new node beside a neighbour, and each new part of the graph further out on a spiral. */
@@ -46,11 +46,11 @@ export function arrange(scene, fresh, aspect) {
   for (const node of nodes) Object.assign(node, moving.has(node) ? { fx: null, fy: null } : { fx: node.x, fy: node.y });
 
   const large = moving.size > 500;
-  const gravity = moving.size === scene.nodes.size && !large ? 0.07 : 0.005;
+  const gravity = moving.size === scene.nodes.size ? 0.07 : 0.005;
   const crowd = ({ source, target }) => Math.sqrt(Math.max(source.lines.length, target.lines.length));
   const simulation = d3.forceSimulation(nodes).stop().alphaDecay(large ? 0.1 : 0.025)
     .force("lines", d3.forceLink(lines).distance((line) => 0.7 * SPACING + 12 * crowd(line)))
-    .force("apart", d3.forceManyBody().strength(-420).distanceMax(REACH).theta(large ? 1.6 : 0.9))
+    .force("apart", d3.forceManyBody().strength(-420).distanceMax(large ? Infinity : REACH).theta(large ? 1.4 : 0.9))
     .force("labels", large ? null : d3.forceCollide(0.45 * SPACING))
     .force("x", d3.forceX().strength(gravity / aspect))
     .force("y", d3.forceY().strength(gravity * aspect));

@@ -1,11 +1,11 @@
 // Paints a scene as it stands at one instant. Dots and labels keep their size at any zoom.
 import { predicateOf } from "../labels.js";
-import { statusAt } from "../time.js";
 
 const COMMUNITY_COLOURS = 8;
-const MOST_LABELS = 120;
+const MOST_LABELS = 80;
 const MOST_ARROWS = 600;
 const LABEL_CHARACTERS = 26;
+const SMALLEST_CIRCLE = 2.5; // a smaller dot is a square
 const LINE_HEIGHT = 15;
 
 const LINE_STYLES = {
@@ -15,77 +15,60 @@ const LINE_STYLES = {
   current: { alpha: 0.8, width: 1.6, dash: [] },
 };
 
-const colourOf = ({ community }) => (community === undefined ? "--muted" : `--c${community % COMMUNITY_COLOURS}`);
+const COLOURS = Array.from({ length: COMMUNITY_COLOURS }, (_, i) => `--c${i}`);
+
+const colourOf = ({ community }) => COLOURS[community % COMMUNITY_COLOURS] ?? "--muted";
 const shorten = (text) => (text.length > LABEL_CHARACTERS ? `${[...text].slice(0, LABEL_CHARACTERS - 1).join("")}…` : text);
+
+function statusOf({ fact, since, until }, instant) {
+  if (until <= Math.max(since, instant)) return "deprecated";
+  if (instant < since) return "upcoming";
+  if (!fact) return "mention";
+  return fact.status === "disputed" ? "disputed" : "current";
+}
 
 /** Works out the dots and strokes that are in the frame. A node stands as the liveliest of its lines. */
 export function compose(scene, { instant, transform, width, height, focus, lit }) {
   const dots = new Map();
   const scale = Math.min(1, Math.max(0.3, 1.3 * transform.k));
   const dotOf = (node) => {
-    if (!dots.has(node)) {
-      const r = scale * Math.min(15, 3 + 2.2 * Math.sqrt(node.lines.length));
-      const [x, y] = [transform.applyX(node.x), transform.applyY(node.y)];
-      dots.set(node, { node, x, y, r, faded: true, lit: node.key === focus, focus: node.key === focus });
-    }
-    return dots.get(node);
+    let dot = dots.get(node);
+    if (dot) return dot;
+    const r = scale * Math.min(15, 3 + 2.2 * Math.sqrt(node.lines.length));
+    const x = transform.applyX(node.x);
+    const y = transform.applyY(node.y);
+    const inside = x > -r && x < width + r && y > -r && y < height + r;
+    dot = { node, x, y, r, inside, faded: true, lit: node.key === focus, focus: node.key === focus };
+    dots.set(node, dot);
+    return dot;
   };
   const strokes = [];
   for (const line of scene.lines()) {
-    const status = line.fact ? statusAt(line.fact, instant) : line.since > instant ? "upcoming" : "mention";
+    const status = statusOf(line, instant);
     if (status === "upcoming") continue;
-    const [from, to] = [dotOf(line.source), dotOf(line.target)];
+    const from = dotOf(line.source);
+    const to = dotOf(line.target);
     const stroke = { fact: line.fact, status, from, to, lit: from.focus || to.focus || lit.has(line.fact?.id) };
     if (status !== "deprecated") from.faded = to.faded = false;
     if (stroke.lit) from.lit = to.lit = true;
-    const outside = Math.max(from.x, to.x) < 0 || Math.min(from.x, to.x) > width ||
-      Math.max(from.y, to.y) < 0 || Math.min(from.y, to.y) > height;
-    if (!outside) strokes.push(stroke);
+    if (from.inside || to.inside || stroke.lit) strokes.push(stroke);
   }
   if (scene.nodes.has(focus)) dotOf(scene.nodes.get(focus)).faded = false;
-  const inside = ({ x, y, r }) => x > -r && x < width + r && y > -r && y < height + r;
   const dimmed = scene.nodes.has(focus) || strokes.some((stroke) => stroke.lit);
-  return { dots: [...dots.values()].filter(inside), strokes, dimmed, width, height };
+  return { dots: [...dots.values()].filter((dot) => dot.inside), strokes, dimmed, width, height };
 }
 
-/** Paints what compose gave. Things that look alike go into one path, which is what keeps thousands quick. */
+/** Paints what compose gave. */
 export function paint(context, picture, hovered) {
   const theme = getComputedStyle(document.documentElement);
   const colour = (name) => theme.getPropertyValue(name);
   const dimming = (thing) => (picture.dimmed && !thing.lit ? 0.35 : 1);
-  const crowded = picture.strokes.length > MOST_ARROWS;
   context.clearRect(0, 0, picture.width, picture.height);
+  paintStrokes(context, picture.strokes, colour, dimming);
+  paintDots(context, picture.dots, colour, dimming);
 
-  const inkOf = ({ fact, from }) => (fact ? colourOf(from.node) : "--muted");
-  for (const alike of Map.groupBy(picture.strokes, (s) => `${s.status} ${inkOf(s)} ${s.lit}`).values()) {
-    const { alpha, width, dash } = LINE_STYLES[alike[0].status];
-    const thin = crowded && !alike[0].lit;
-    Object.assign(context, { strokeStyle: colour(inkOf(alike[0])), globalAlpha: alpha * dimming(alike[0]) });
-    context.lineWidth = thin ? 0.5 : width;
-    context.setLineDash(thin ? [] : dash);
-    context.beginPath();
-    for (const stroke of alike) trace(context, stroke, stroke.fact && !thin);
-    context.stroke();
-  }
-  for (const alike of Map.groupBy(picture.dots, (dot) => `${colourOf(dot.node)} ${dot.faded} ${dot.lit}`).values()) {
-    const [first] = alike;
-    Object.assign(context, { fillStyle: colour(colourOf(first.node)), globalAlpha: (first.faded ? 0.4 : 1) * dimming(first) });
-    context.beginPath();
-    for (const { x, y, r } of alike) {
-      if (r < 2.5) context.fillRect(x - r, y - r, 2 * r, 2 * r);
-      else context.roundRect(x - r, y - r, 2 * r, 2 * r, r);
-    }
-    context.fill();
-  }
-  context.setLineDash([]);
-  for (const { x, y, r } of picture.dots.filter((dot) => dot.focus)) {
-    Object.assign(context, { strokeStyle: colour("--accent"), globalAlpha: 1, lineWidth: 2 });
-    context.beginPath();
-    context.arc(x, y, r + 3, 0, 2 * Math.PI);
-    context.stroke();
-  }
-  Object.assign(context, { strokeStyle: colour("--page"), globalAlpha: 1, lineWidth: 4, lineJoin: "round", textBaseline: "top" });
   picture.labels = label(context, picture, hovered, theme.fontFamily);
+  Object.assign(context, { strokeStyle: colour("--page"), lineWidth: 4, lineJoin: "round", textBaseline: "top" });
   for (const { text, font, quiet, x, y } of picture.labels) {
     Object.assign(context, { font, fillStyle: colour(quiet ? "--muted" : "--text") });
     context.strokeText(text, x, y + 1);
@@ -93,14 +76,66 @@ export function paint(context, picture, hovered) {
   }
 }
 
-function trace(context, { from, to }, arrow) {
+/** Gathers the things that look alike, so that each look is set once. That is what keeps thousands quick. */
+const alikeIn = (things, colourName, look) =>
+  [...Map.groupBy(things, colourName).values()].flatMap((some) => [...Map.groupBy(some, look).values()]);
+
+function paintStrokes(context, strokes, colour, dimming) {
+  const inkOf = ({ fact, from }) => (fact ? colourOf(from.node) : "--muted");
+  for (const alike of alikeIn(strokes, inkOf, ({ status, lit }) => (lit ? `lit ${status}` : status))) {
+    const [first] = alike;
+    const { alpha, width, dash } = LINE_STYLES[first.status];
+    const thin = strokes.length > MOST_ARROWS && !first.lit;
+    Object.assign(context, { strokeStyle: colour(inkOf(first)), globalAlpha: alpha * dimming(first) });
+    context.lineWidth = thin ? 0.4 : width;
+    context.setLineDash(thin ? [] : dash);
+    context.beginPath();
+    for (const { from, to } of alike) {
+      if (first.fact && !thin) traceArrow(context, from, to);
+      else traceLine(context, from, to);
+    }
+    context.stroke();
+  }
+  context.setLineDash([]);
+}
+
+function paintDots(context, dots, colour, dimming) {
+  const circle = (x, y, r) => {
+    context.beginPath();
+    context.arc(x, y, r, 0, 2 * Math.PI);
+  };
+  for (const alike of alikeIn(dots, ({ node }) => colourOf(node), ({ lit, faded }) => 2 * lit + faded)) {
+    const [first] = alike;
+    context.fillStyle = colour(colourOf(first.node));
+    context.globalAlpha = (first.faded ? 0.4 : 1) * dimming(first);
+    for (const { x, y, r } of alike) {
+      if (r < SMALLEST_CIRCLE) {
+        context.fillRect(x - r, y - r, 2 * r, 2 * r);
+      } else {
+        circle(x, y, r);
+        context.fill();
+      }
+    }
+  }
+  Object.assign(context, { strokeStyle: colour("--accent"), globalAlpha: 1, lineWidth: 2 });
+  for (const { x, y, r } of dots.filter((dot) => dot.focus)) {
+    circle(x, y, r + 3);
+    context.stroke();
+  }
+}
+
+function traceLine(context, from, to) {
+  context.moveTo(from.x, from.y);
+  context.lineTo(to.x, to.y);
+}
+
+function traceArrow(context, from, to) {
   const angle = Math.atan2(to.y - from.y, to.x - from.x);
   const toward = (dot, distance, turn = 0) =>
     [dot.x + distance * Math.cos(angle + turn), dot.y + distance * Math.sin(angle + turn)];
   const [x, y] = toward(to, -to.r - 1);
   context.moveTo(...toward(from, from.r));
   context.lineTo(x, y);
-  if (!arrow) return;
   context.moveTo(...toward({ x, y }, -6, 0.45));
   context.lineTo(x, y);
   context.lineTo(...toward({ x, y }, -6, -0.45));
@@ -109,8 +144,10 @@ function trace(context, { from, to }, arrow) {
 /** Gives labels to the things that matter most, wherever one fits in the frame and covers no other. */
 function label(context, { dots, strokes, dimmed, width, height }, hovered, family) {
   const labels = [];
-  const rank = (dot) => 1e8 * (dot.node === hovered) + 1e7 * dot.focus + 1e6 * dot.lit + 1e5 * !dot.faded + dot.node.lines.length;
-  const named = dots.toSorted((a, b) => rank(b) - rank(a)).slice(0, MOST_LABELS);
+  const rank = ({ node, focus, lit, faded }) =>
+    1e8 * (node === hovered) + 1e7 * focus + 1e6 * lit + 1e5 * !faded + node.lines.length;
+  const least = Float64Array.from(dots, rank).sort().at(-MOST_LABELS) ?? 0; // quicker than to sort the dots
+  const named = dots.filter((dot) => rank(dot) >= least).sort((a, b) => rank(b) - rank(a)).slice(0, MOST_LABELS);
   const taken = named.map(({ x, y, r }) => ({ x: x - r, y: y - r, w: 2 * r, h: 2 * r }));
   const place = (text, font, quiet, spots) => {
     context.font = `${font} ${family}`;
@@ -125,7 +162,7 @@ function label(context, { dots, strokes, dimmed, width, height }, hovered, famil
   const name = ({ node, x, y, r, faded, lit, focus }) => {
     const text = node === hovered ? node.name.slice(0, 80) : shorten(node.name);
     const gap = r + (focus ? 6 : 3);
-    place(text, focus || node.lines.length > 5 ? "600 13px" : "12px", faded || (dimmed && !lit), (w, h) => {
+    place(text, focus || (node.lines.length > 5 && !dimmed) ? "600 13px" : "12px", faded || (dimmed && !lit), (w, h) => {
       const centred = Math.max(2, Math.min(x - w / 2, width - w - 3));
       return [[centred, y + gap], [centred, y - gap - h], [x + gap, y - h / 2], [x - gap - w, y - h / 2]];
     });

@@ -1,5 +1,6 @@
 // Holds the part of the graph that is drawn.
 import { joinsNames } from "../labels.js";
+import { endOf, startOf } from "../time.js";
 
 export class Scene {
   nodes = new Map(); // by key
@@ -34,10 +35,10 @@ export class Scene {
     };
     for (const fact of facts.filter(joinsNames)) {
       const [source, target] = [node(fact.subject_key, fact.subject), node(fact.object_key, fact.object)];
-      join(this.facts, fact.id, { source, target, fact });
+      join(this.facts, fact.id, { source, target, fact, since: startOf(fact), until: endOf(fact) });
     }
     for (const { between: [a, b], since } of mentions) {
-      join(this.mentions, [a, b].sort().join(), { source: node(a), target: node(b), since: Date.parse(since) });
+      join(this.mentions, [a, b].sort().join(), { source: node(a), target: node(b), since: Date.parse(since), until: Infinity });
     }
     return fresh;
   }

@@ -23,6 +23,16 @@ type Entry struct {
 	Title string      `json:"title"`
 	Gist  string      `json:"summary"` // what was done, or else how it begins
 	graph.Summary
+
+	titled bool // its title is not just its first words
+}
+
+// WithoutText returns e less the words that stand in for a missing title or summary.
+func (e Entry) WithoutText() Entry {
+	if e.Gist = e.Done; !e.titled {
+		e.Title = ""
+	}
+	return e
 }
 
 // A LogRequest chooses entries. The view's time is that of the latest.
@@ -99,7 +109,7 @@ func chainTo(s *read.Snapshot, name derive.EpisodeName, told map[derive.EpisodeN
 
 func entryOf(chain []*derive.Revision, at temporal.Instant) Entry {
 	first := chain[0].Episode
-	entry := Entry{ID: first.ID, Scope: first.Scope, At: at.Time(), Title: first.Caption()}
+	entry := Entry{ID: first.ID, Scope: first.Scope, At: at.Time(), Title: first.Caption(), titled: first.Title != ""}
 	for _, r := range chain {
 		if r.Reading != nil {
 			entry.Summary = entry.Then(r.Reading.Reading.Summary)

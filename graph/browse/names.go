@@ -41,7 +41,7 @@ func Names(ctx context.Context, g *read.Graph, view graph.View, req NamesRequest
 			known[key].Facts++
 		}
 		for _, f := range facts {
-			if note(f.SubjectKey, f.Subject); joinsNames(f) {
+			if note(f.SubjectKey, f.Subject); !f.IsRemark() {
 				note(f.ObjectKey, f.Object)
 			}
 		}

@@ -38,9 +38,6 @@ type Entity struct {
 	Community int      `json:"community"` // 0 is the largest
 }
 
-// joinsNames is false of a sentence that was kept word for word, whose object is no name.
-func joinsNames(f graph.Fact) bool { return f.ObjectType != graph.Remark }
-
 // Survey returns up to limit past, present and upcoming facts, nearest first, around an entity or, given none, around
 // those of which the latest facts say most. It adds the names that passages mention with that entity or, given none,
 // as many of the most mentioned as make limit names. What it reads is bounded, whatever the size of the store.
@@ -85,9 +82,9 @@ func Survey(ctx context.Context, g *read.Graph, view graph.View, req OverviewReq
 
 // Entities returns the entities that some facts and mentions join, community by community.
 func Entities(facts []graph.Fact, mentions []Mention) []Entity {
-	links := slices.DeleteFunc(slices.Clone(facts), func(f graph.Fact) bool { return !joinsNames(f) })
+	links := slices.DeleteFunc(slices.Clone(facts), func(f graph.Fact) bool { return f.IsRemark() })
 	for _, f := range facts {
-		if !joinsNames(f) { // its subject has a page, though no line
+		if f.IsRemark() { // its subject has a page, though no line
 			links = append(links, graph.Fact{SubjectKey: f.SubjectKey, Subject: f.Subject, ObjectKey: f.SubjectKey, Object: f.Subject})
 		}
 	}
@@ -191,13 +188,13 @@ func (s *survey) factsOf(entity graph.Key, wanted int) ([]graph.Fact, error) {
 	}
 	slices.SortStableFunc(refs, func(a, b graph.Ref) int { return turn[a] - turn[b] })
 	facts, err := s.Facts(refs)
-	return slices.DeleteFunc(facts, func(f graph.Fact) bool { return !joinsNames(f) }), err
+	return slices.DeleteFunc(facts, func(f graph.Fact) bool { return f.IsRemark() }), err
 }
 
 func mostNamed(facts []graph.Fact) []graph.Key {
 	count, names := map[graph.Key]int{}, map[graph.Key]string{}
 	for _, f := range facts {
-		if joinsNames(f) {
+		if !f.IsRemark() {
 			count[f.SubjectKey]++
 			count[f.ObjectKey]++
 			names[f.SubjectKey], names[f.ObjectKey] = f.Subject, f.Object

@@ -32,6 +32,14 @@ type Session struct {
 	Facts    []graph.Fact  `json:"facts"` // past and present, in the order in which they were said
 }
 
+// Episodes returns the ids of the episodes that s has passages of, in order.
+func (s Session) Episodes() (ids []string) {
+	for _, piece := range s.Passages {
+		ids = append(ids, piece.Episode)
+	}
+	return slices.Compact(ids)
+}
+
 // ReadSession returns a passage or an episode among its neighbours, with the facts that they gave.
 func ReadSession(ctx context.Context, g *read.Graph, view graph.View, req SessionRequest) (session Session, err error) {
 	extent := graph.Extent{Context: surroundings}
@@ -45,14 +53,12 @@ func ReadSession(ctx context.Context, g *read.Graph, view graph.View, req Sessio
 		}
 		session = Session{Kind: x.Kind, Scope: x.Scope, Episode: x.Episode, Passages: x.Passages}
 		var chain []*derive.Revision
-		for i, piece := range x.Passages {
-			if i == 0 || piece.Episode != x.Passages[i-1].Episode {
-				r, err := s.Revision(derive.EpisodeName{Scope: x.Scope, ID: piece.Episode})
-				if err != nil {
-					return err
-				}
-				chain = append(chain, r)
+		for _, id := range session.Episodes() {
+			r, err := s.Revision(derive.EpisodeName{Scope: x.Scope, ID: id})
+			if err != nil {
+				return err
 			}
+			chain = append(chain, r)
 		}
 		if len(chain) > 0 {
 			entry := entryOf(chain, 0)

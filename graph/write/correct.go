@@ -16,6 +16,21 @@ func (g *Graph) Retract(ctx context.Context, scopes []graph.Scope, id string) (g
 	return g.judge(ctx, graph.TypeRetract, scopes, id)
 }
 
+// RetractAll retracts some episodes of one scope as one change.
+func (g *Graph) RetractAll(ctx context.Context, scope graph.Scope, episodes []string) (graph.Correction, error) {
+	if len(episodes) == 0 {
+		return graph.Correction{}, graph.Invalidf("there is no text to retract: name a fact instead")
+	}
+	var v derive.Judgement
+	for _, id := range episodes {
+		v.Targets = append(v.Targets, derive.Target{Episode: id})
+	}
+	return g.CommitCorrection(ctx, false, func(c *Commit, result *graph.Correction) error {
+		result.Scope, result.Episode = scope, episodes[0]
+		return c.WriteBody(graph.TypeRetract, scope, v)
+	})
+}
+
 // Restore undoes Retract.
 func (g *Graph) Restore(ctx context.Context, scopes []graph.Scope, id string) (graph.Correction, error) {
 	return g.judge(ctx, graph.TypeRestore, scopes, id)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/browse"
 	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/graph/review"
 	"github.com/yore/yore/graph/undo"
@@ -25,6 +26,15 @@ func (*Store) date(_ context.Context, _ ops.View, in ops.DateIn) (ops.Period, er
 		return ops.Period{}, graph.Invalidf("%v", err)
 	}
 	return ops.Period{First: date.Start().Time(), Last: date.Last().Time()}, nil
+}
+
+func (s *Store) retractSession(ctx context.Context, view ops.View, in ops.ID) (graph.Correction, error) {
+	view.All = true
+	session, err := browse.ReadSession(ctx, s.Graph.Graph, s.Resolve(view), browse.SessionRequest{ID: in.ID, Whole: true})
+	if err != nil {
+		return graph.Correction{}, err
+	}
+	return s.Graph.RetractAll(ctx, session.Scope, session.Episodes())
 }
 
 func (s *Store) changes(ctx context.Context, view ops.View, in undo.Request) ([]undo.Change, error) {

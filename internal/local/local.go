@@ -54,6 +54,7 @@ var handlers = ops.NewTable(
 	ops.On(ops.Review, (*Store).review),
 	ops.On(ops.Accept, (*Store).accept),
 	ops.On(ops.Dismiss, (*Store).dismiss),
+	ops.On(ops.RetractSession, (*Store).retractSession),
 	ops.On(ops.Verdicts, (*Store).verdicts),
 	ops.On(ops.ConfirmVerdict, (*Store).confirmVerdict),
 	ops.On(ops.Changes, (*Store).changes),

@@ -27,6 +27,8 @@ var (
 	Accept  = post[ID, Acceptance]("review/accept", "Do what an item proposes")
 	Dismiss = post[ID, review.Item]("review/dismiss", "Take an item out of the queue, and change no fact", under("item"))
 
+	RetractSession = post[ID, graph.Correction]("session/retract", "Retract a note, or all exchanges of a conversation")
+
 	Verdicts       = get[Limit, review.Checklist]("verdicts", "List a model's verdicts that nobody has confirmed")
 	ConfirmVerdict = post[ID, graph.Correction]("verdicts/confirm", "Say that a verdict is right; to undo one, retract it")
 

@@ -243,6 +243,9 @@ func (s suite) correct() {
 	s.want(ops.Undo.Spec, ops.ID{ID: valueAt(last, "0.id")}, "scope=user")
 	s.want(ops.Review.Spec, ops.Page{}, "items.0.id="+dismissed)
 
+	s.want(ops.RetractSession.Spec, ops.ID{ID: "one"}, "episode=one", "retired.0.subject=Priya")
+	s.want(ops.Restore.Spec, ops.ID{ID: "one"})
+
 	kafka := valueAt(s.want(ops.Facts.Spec, graph.Filter{Entity: "Kafka"}), "0.id")
 	s.want(ops.Ingest.Spec, ops.IngestIn{Episodes: []graph.Episode{{Text: "No queue any more.", Replaces: kafka}}})
 	verdict := valueAt(s.want(ops.Why.Spec, ops.ID{ID: kafka}, "verdicts.0.confirmed="), "verdicts.0.id")

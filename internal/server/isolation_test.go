@@ -126,7 +126,7 @@ func writtenByHand() map[string][]request {
 	cases := map[string][]request{"remember": {
 		{"/mcp", toolCall("remember", object{"text": "Billing runs on Go.", "personal": true})},
 		{"/mcp", toolCall("remember", object{"text": "Priya lives in Oslo.", "pin": "one"})},
-	}}
+	}, "/v1/date": {{target: "/v1/date?text=2024"}}}
 	for _, scope := range append([]string{"user:ana", "user:ana/shop"}, herScopes...) {
 		cases["/v1/episodes"] = append(cases["/v1/episodes"], request{
 			"/v1/episodes", encode(object{"id": "one", "scope": scope, "text": "Bo owns payments."}),
@@ -208,7 +208,7 @@ func checkIsolation(t *testing.T, planted []string, hisGrant ...string) {
 	// The same requests do find her memories, if she sends them.
 	for _, name := range strings.Fields(`/v1/recall /v1/facts /v1/history /v1/neighbors /v1/diff /v1/why /v1/show
 		/v1/about /v1/context /v1/graph /v1/export /v1/review /v1/episode /v1/notes /v1/pins /v1/predicates /v1/remind
-		/v1/note-parts recall expand facts history`) {
+		/v1/note-parts /v1/log /v1/session /v1/latest /v1/changes recall expand facts history`) {
 		if !slices.ContainsFunc(generated[name], func(r request) bool {
 			_, text := ana.send(r.target, r.body)
 			return strings.Contains(strings.ToLower(text), mark)

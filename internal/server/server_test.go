@@ -215,6 +215,7 @@ func TestEveryRouteKeepsToItsDescription(t *testing.T) {
 	}
 	change := at(c.call(200, "/v1/changes", ""), "changes", 0, "id").(string)
 	c.expect("user", "/v1/undo", `{"id": "`+change+`"}`, "scope")
+	c.expect("two", "/v1/session/retract", `{"id": "two"}`, "episode")
 	kafka := at(c.call(200, "/v1/facts?entity=Kafka", ""), "facts", 0, "id").(string)
 	c.call(200, "/v1/episodes", `{"text": "No queue any more.", "replaces": "`+kafka+`"}`)
 	verdict := at(c.call(200, "/v1/why?id="+kafka, ""), "verdicts", 0, "id").(string)

@@ -131,6 +131,9 @@ func (e *exporter) sessions(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	for i := 0; !e.Passages && i < len(entries); i++ {
+		entries[i] = entries[i].WithoutText()
+	}
 	type scope struct {
 		Scope    graph.Scope `json:"scope"`
 		Read     bool        `json:"read"`

@@ -143,6 +143,22 @@ func TestWhatTheAgentWasToldCanBeForgotten(t *testing.T) {
 	}
 }
 
+func TestAConversationIsReadAndForgottenWhole(t *testing.T) {
+	b := openBrowser(t, served(t, memoryOf(t,
+		`{"id": "x1", "at": "2025-01-01", "turns": [{"speaker": "user", "text": "Why is it slow?"}]}`,
+		`{"id": "x2", "at": "2025-01-02", "after": "x1", "turns": [{"speaker": "assistant", "text": "It polls."}]}`)))
+	b.click(".lead a", "Why is it slow?")
+	b.sees(".piece", "You", "Agent", "It polls.")
+	b.click("button", "Forget this")
+	b.sees(".change", "Retracted all of “Why is it slow?”")
+	b.follow("")
+	b.sees("h1", "Nothing remembered yet")
+	b.follow("session=x1")
+	b.sees("h1", "Forgotten")
+	b.clickIn(".change", "Retracted", "Undo")
+	b.sees(".piece", "It polls.")
+}
+
 func TestTokens(t *testing.T) {
 	const token = "a-made-up-token-for-this-test"
 	address := servedWithToken(t, sampleMemory(t), token)

@@ -112,6 +112,8 @@ func TestTheExportReadsAsTheServedPage(t *testing.T) {
 
 func TestPassagesAreExportedOnlyWhenAskedFor(t *testing.T) {
 	m := sampleMemory(t)
+	_, err := m.Remember(t.Context(), graph.Episode{Text: "None at all for breakfast."}, ops.WriteOptions{})
+	check(t, err)
 	for _, in := range []ops.ExportIn{{}, {Around: "Atlas"}} {
 		address := exportedAs(t, m, in)
 		page, err := os.ReadFile(strings.TrimPrefix(address, "file://"))

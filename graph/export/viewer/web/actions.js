@@ -28,11 +28,17 @@ const undoButton = ({ id, scope }) => button("Undo", () => change("undo", { id, 
 
 function changeRow(made) {
   const subject = made.fact ? { fact: made.fact } : made.name && { entity: made.name };
-  return el("li.split.change", {},
-    el(made.stands ? "div" : "div.spent", {},
+  return el(
+    "li.split.change",
+    {},
+    el(
+      made.stands ? "div" : "div.spent",
+      {},
       subject ? link("a.plain", subject, made.text) : made.text,
-      meta(!made.stands && badge("no longer in force", "deprecated"), minuteOf(made.at), !made.mine && made.author)),
-    made.stands && undoButton(made));
+      meta(!made.stands && badge("no longer in force", "deprecated"), minuteOf(made.at), !made.mine && made.author),
+    ),
+    made.stands && undoButton(made),
+  );
 }
 
 export const changeList = (changes) => list(changes.map(changeRow));

@@ -63,16 +63,21 @@ export class Api {
     return facts;
   }
 
+  /** Reads a text as it stood at the time chosen or, if it is later than that, as it stands. */
+  session(id, whole) {
+    return this.#get("session", { id, whole }).catch(() => this.#get("session", { ...anyTime, id, whole }));
+  }
+
   scopes = async () => (await this.#get("scopes", present)).scopes;
   log = async (limit) => (await this.#get("log", { limit })).entries;
   wholeLog = async (limit) => (await this.#get("log", { ...present, limit })).entries;
   latest = (choice, limit) => this.#get("latest", { ...choice, limit });
   overview = (around, limit) => this.#get("graph", { ...anyTime, around, limit });
   why = (id) => this.#get("why", { ...anyTime, id });
-  session = (id, whole) => this.#get("session", { id, whole, all: true });
-  episode = (id) => this.#get("session", { id, all: true });
+  episode = (id) => this.#get("session", { ...anyTime, id });
   diff = (from, to) => this.#get("diff", { ...anyTime, from: through(from), to: through(to) });
-  search = async (query, limit, kind) => (await post("recall", { query, limit, kind, explain: true, ...times() })).results;
+  search = async (query, limit, kind) =>
+    (await post("recall", { query, limit, kind, explain: true, ...times() })).results;
 
   names = async (like) => (await this.#get("names", { ...present, like })).names;
   review = (limit) => this.#get("review", { ...present, limit });

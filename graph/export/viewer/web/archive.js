@@ -32,7 +32,9 @@ export class Archive {
     this.#facts = data.receipts.map(({ fact }) => fact);
     this.#receipts = new Map(data.receipts.map((receipt) => [receipt.fact.id, receipt]));
     this.#entities = new Map(data.entities.map((entity) => [entity.key, entity]));
-    this.#named = indexBy(data.entities, ({ key, names }) => [...names, ...(data.aliases[key] ?? [])].map((name) => name.toLowerCase()));
+    this.#named = indexBy(data.entities, ({ key, names }) =>
+      [...names, ...(data.aliases[key] ?? [])].map((name) => name.toLowerCase()),
+    );
     this.#factsOf = indexBy(this.#facts, keysOf);
     this.#mentionsOf = indexBy(data.mentions, ({ between }) => between);
     this.hasPassages = data.has_passages;
@@ -55,36 +57,50 @@ export class Archive {
     const chosen = (fact) => (ended ? startOf(fact) < endOf(fact) && endOf(fact) <= instant : holds(fact, instant));
     const facts = this.#facts.filter((fact) => isKnown(fact) && chosen(fact) && (!kind || fact.kind === kind));
     const byId = (a, b) => (a.id < b.id ? -1 : 1);
-    return { facts: facts.sort(byId).sort(latestFirst(ended ? endOf : startOf)).slice(0, limit), total: facts.length };
+    return {
+      facts: facts
+        .sort(byId)
+        .sort(latestFirst(ended ? endOf : startOf))
+        .slice(0, limit),
+      total: facts.length,
+    };
   }
 
-  /** Takes the lines in the order in which the server would, or walks outwards from a name. */
   overview(around, limit) {
     const centre = around && this.#keyOf(around);
-    const { opening } = this.#data;
-    const first = opening.facts.map((id) => this.#receipts.get(id)?.fact).filter(Boolean);
-    const every = around ? this.#walk(centre, limit) : [...new Set([...first, ...this.#facts])];
-    const lines = every.filter((fact) => joinsNames(fact) && isKnown(fact));
-    const facts = lines.slice(0, limit <= opening.limit && !around ? Math.min(limit, first.length) : limit);
-    const together = around ? this.#mentionsOf(centre) : limit > opening.limit ? this.#data.mentions : opening.mentions;
-    const mentions = around ? together : together.slice(0, limit > opening.limit ? limit : 2 * limit);
-    const keys = new Set([centre, ...facts.flatMap(keysOf), ...mentions.flatMap(({ between }) => between)]);
+    const part = around ? this.#around(centre, limit) : this.#opening(limit);
+    const keys = new Set([centre, ...part.facts.flatMap(keysOf), ...part.mentions.flatMap(({ between }) => between)]);
     const entities = [...keys].map((key) => this.#entities.get(key)).filter(Boolean);
     const alias = this.#data.aliases[centre]?.some((name) => name.toLowerCase() === around.toLowerCase());
-    const partial = facts.length < lines.length || (!around && mentions.length < this.#data.mentions.length);
-    return { facts, mentions, entities, centre, alias, partial };
+    return { ...part, entities, centre, alias };
   }
 
-  #walk(centre, limit) {
+  /** Starts from what the server would draw first, and goes on with the rest in the order of the file. */
+  #opening(limit) {
+    const { opening, mentions: every } = this.#data;
+    const lines = [...new Set([...this.#factsBy(opening.facts), ...this.#facts])].filter(joinsNames).filter(isKnown);
+    const facts = lines.slice(0, limit);
+    const mentions =
+      limit > opening.limit
+        ? [...opening.mentions, ...every].slice(0, 3 * limit)
+        : opening.mentions.slice(0, 2 * limit);
+    return { facts, mentions, partial: facts.length < lines.length || mentions.length < every.length };
+  }
+
+  #around(centre, limit) {
     const [reached, facts] = [new Set([centre]), new Set()];
     for (const key of reached) {
       if (facts.size > limit) break;
-      for (const fact of this.#factsOf(key).filter(joinsNames)) {
+      for (const fact of this.#factsOf(key).filter(joinsNames).filter(isKnown)) {
         facts.add(fact);
         for (const end of keysOf(fact)) reached.add(end);
       }
     }
-    return [...facts];
+    return {
+      facts: [...facts].slice(0, limit),
+      mentions: this.#mentionsOf(centre).sort((a, b) => b.passages - a.passages),
+      partial: facts.size > limit,
+    };
   }
 
   why(id) {
@@ -93,7 +109,8 @@ export class Archive {
   }
 
   diff(from, to) {
-    const gained = (before, after) => this.#facts.filter((fact) => isKnown(fact) && !holds(fact, before) && holds(fact, after));
+    const gained = (before, after) =>
+      this.#facts.filter((fact) => isKnown(fact) && !holds(fact, before) && holds(fact, after));
     const unlike = (facts, others) => {
       const values = new Set(others.map(valueOf));
       return facts.filter((fact) => !values.has(valueOf(fact)));
@@ -109,10 +126,19 @@ export class Archive {
     const all = session.passages.map((passage) => ({ ...passage, focus: named(passage) }));
     const [first, last] = [all.findIndex(named), all.findLastIndex(named)];
     const passages = whole ? all : all.slice(Math.max(0, first - SURROUNDINGS), last + 1 + SURROUNDINGS);
-    const gave = ({ episode, quote }) => passages.some((passage) => passage.episode === episode && passage.text.includes(quote ?? ""));
-    const facts = session.facts.map((fact) => this.#receipts.get(fact)?.fact).filter((fact) => fact && isKnown(fact) && (whole || fact.sources.some(gave)));
-    return { ...session, episode: all[first].episode, kind: all[first].id === id ? "passage" : "episode", passages, facts };
+    const quoted = ({ episode, quote = "" }) => passages.some((p) => p.episode === episode && p.text.includes(quote));
+    const gave = (fact) => isKnown(fact) && (whole || fact.sources.some(quoted));
+    const kind = all[first].id === id ? "passage" : "episode";
+    return {
+      ...session,
+      kind,
+      episode: all[first].episode,
+      passages,
+      facts: this.#factsBy(session.facts).filter(gave),
+    };
   }
+
+  #factsBy = (ids) => ids.map((id) => this.#receipts.get(id)?.fact).filter(Boolean);
 
   episode(id) {
     return { passages: this.session(id, true).passages.filter(({ episode }) => episode === id) };
@@ -126,9 +152,18 @@ export class Archive {
     const found = [
       ...facts.map((fact) => ({ fact, text: fact.statement ?? triple(fact) })),
       ...passages.map((passage) => ({ ...passage, sources: [passage] })),
-    ].map((result) => ({ result, terms: new Set(find(result.text).map(({ term }) => term)) })).filter(({ terms }) => terms.size > 0);
-    const having = Map.groupBy(found.flatMap(({ terms }) => [...terms]), (term) => term);
-    const score = ({ terms }) => [...terms].reduce((sum, term) => sum + Math.log(1 + found.length / having.get(term).length), 0);
-    return found.sort(latestFirst(score)).slice(0, limit).map(({ result }) => result);
+    ]
+      .map((result) => ({ result, terms: new Set(find(result.text).map(({ term }) => term)) }))
+      .filter(({ terms }) => terms.size > 0);
+    const having = Map.groupBy(
+      found.flatMap(({ terms }) => [...terms]),
+      (term) => term,
+    );
+    const score = ({ terms }) =>
+      [...terms].reduce((sum, term) => sum + Math.log(1 + found.length / having.get(term).length), 0);
+    return found
+      .sort(latestFirst(score))
+      .slice(0, limit)
+      .map(({ result }) => result);
   }
 }

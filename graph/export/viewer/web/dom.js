@@ -18,7 +18,15 @@ export const row = (...controls) => el("div.row", {}, controls);
 export const counted = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 
 /** Makes a line of small notes. */
-export const meta = (...notes) => el("p.meta", {}, notes.flat().filter(Boolean).map((note) => el("span", {}, note)));
+export const meta = (...notes) =>
+  el(
+    "p.meta",
+    {},
+    notes
+      .flat()
+      .filter(Boolean)
+      .map((note) => el("span", {}, note)),
+  );
 
 export const list = (items) => items.length > 0 && el("ul.list", {}, items);
 export const chips = (items) => items.length > 0 && el("div.chips", {}, items);

@@ -17,7 +17,10 @@ export function showTabs(pages, current) {
 /** Lists the projects that hold anything, each with the scopes that a session in it reads. */
 export function projectsIn(scopes) {
   const used = scopes.filter(({ episodes }) => episodes > 0);
-  const byProject = Map.groupBy(used.filter(({ scope }) => isProject(scope)), ({ scope }) => scope.replace(/^\w+./, ""));
+  const byProject = Map.groupBy(
+    used.filter(({ scope }) => isProject(scope)),
+    ({ scope }) => scope.replace(/^\w+./, ""),
+  );
   const projects = [...byProject].map(([path, parts]) => ({
     path,
     name: scopeName(parts[0].scope),

@@ -42,12 +42,16 @@ export function shortTitle(title, episode) {
 
 /** Rewrites a sentence of yore's own, which names episodes and facts by their ids. What it quotes is left alone. */
 export function withoutIds(text) {
-  const rewrite = (own) => own
-    .replace(/ \([0-9a-z]{13}\)| If that is wrong: yore retract \w+/g, "")
-    .replace(/Its episode /g, "Its source, ").replace(/(?<=Its source, \S+) was/g, ", was").replace(/episode /g, "")
-    .replace(FILE_ID, "$1")
-    .replace(/[\w-]+/g, (word) => placeOf(word) ?? "a note");
+  const rewrite = (own) =>
+    own
+      .replace(/ \([0-9a-z]{13}\)| If that is wrong: yore retract \w+/g, "")
+      .replace(/Its episode /g, "Its source, ")
+      .replace(/(?<=Its source, \S+) was/g, ", was")
+      .replace(/episode /g, "")
+      .replace(FILE_ID, "$1")
+      .replace(/[\w-]+/g, (word) => placeOf(word) ?? "a note");
   return text.replace(/"(?:[^"\\]|\\.)*"|[^"]+/g, (part) => (part[0] === '"' ? `“${unquote(part)}”` : rewrite(part)));
 }
 
-const unquote = (quoted) => quoted.slice(1, -1).replace(/\\(["\\nt])/g, (_, escaped) => ("nt".includes(escaped) ? " " : escaped));
+const unquote = (quoted) =>
+  quoted.slice(1, -1).replace(/\\(["\\nt])/g, (_, escaped) => ("nt".includes(escaped) ? " " : escaped));

@@ -82,7 +82,9 @@ function failureView(error) {
 
 async function setFrame() {
   const [scopes, entries, { facts }] = await Promise.all([
-    source.scopes(), source.wholeLog(SCALE_SESSIONS), source.overview("", SCALE_FACTS),
+    source.scopes(),
+    source.wholeLog(SCALE_SESSIONS),
+    source.overview("", SCALE_FACTS),
   ]);
   showProjects(scopes);
   calibrate(facts, entries);

@@ -13,7 +13,9 @@ function open(token) {
   if (token.tag === "ol") return el("ol", { start: token.attrGet("start") ?? 1 });
   if (token.tag !== "a") return el(TAGS[token.tag] ?? token.tag);
   const href = token.attrGet("href");
-  return /^https?:\/\//i.test(href) ? el("a", { href, rel: "noreferrer", target: "_blank" }) : el("span", { title: href });
+  return /^https?:\/\//i.test(href)
+    ? el("a", { href, rel: "noreferrer", target: "_blank" })
+    : el("span", { title: href });
 }
 
 function leaf(token) {
@@ -72,12 +74,17 @@ export function marked(root, find) {
 /** Chooses the stretch of a text that has the most different matches. It starts at a sentence if one is near. */
 function bestStretch(text, spans) {
   const reach = SNIPPET_CHARACTERS - LEAD_CHARACTERS;
-  const worth = ({ start }) => new Set(spans.filter((s) => s.start >= start && s.start < start + reach).map((s) => s.term)).size;
+  const worth = ({ start }) =>
+    new Set(spans.filter((s) => s.start >= start && s.start < start + reach).map((s) => s.term)).size;
   const best = spans.reduce((a, b) => (worth(b) > worth(a) ? b : a), spans[0] ?? { start: 0, end: 0 });
-  const earliest = Math.max(0, Math.min(best.start - (best.opens ? 0 : LEAD_CHARACTERS), text.length - SNIPPET_CHARACTERS));
+  const earliest = Math.max(
+    0,
+    Math.min(best.start - (best.opens ? 0 : LEAD_CHARACTERS), text.length - SNIPPET_CHARACTERS),
+  );
   const lead = text.slice(earliest, best.start);
   const pause = /[.!?:]\s+/.exec(lead) ?? /\n\s*/.exec(lead) ?? /\s/.exec(lead);
-  const from = earliest > 0 && pause ? earliest + pause.index + pause[0].length : text.slice(0, earliest).search(/\S*$/);
+  const from =
+    earliest > 0 && pause ? earliest + pause.index + pause[0].length : text.slice(0, earliest).search(/\S*$/);
   const least = Math.max(from + SNIPPET_CHARACTERS, best.end);
   return [from, Math.min(text.length, least + Math.max(0, text.slice(least, least + 30).search(/\s/)))];
 }

@@ -20,7 +20,9 @@ export const isDoubted = (fact) => holds(fact, validTime()) && Date.parse(fact.d
 
 export function factRow(fact, ...more) {
   const status = statusAt(fact, validTime());
-  return el(`li.fact.${status}`, {},
+  return el(
+    `li.fact.${status}`,
+    {},
     link("a.plain", { fact: fact.id }, sentence(fact)),
     meta(
       status !== "current" && statusBadge(status),
@@ -29,7 +31,8 @@ export function factRow(fact, ...more) {
       period(fact),
       fact.replaced && `replaced ${fact.replaced}`,
     ),
-    more);
+    more,
+  );
 }
 
 export const factList = (facts) => list(facts.map((fact) => factRow(fact)));
@@ -39,19 +42,31 @@ const isDate = (title) => /^[\d\s\-/.:]*(UTC)?$/.test(title);
 /** Parts a text from the heading that it starts with, which may say more than its episode's title. */
 export function headed(text, episode, title = "") {
   const [opening] = /^(?:#{1,6} .*(?:\n+|$))*/.exec(text);
-  const headings = opening.split("\n").filter(Boolean).map((line) => line.replace(/^#+ /, ""));
-  const titles = [...new Set([title, ...headings].map((name) => shortTitle(name, episode)))].filter((name) => !isDate(name));
+  const headings = opening
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => line.replace(/^#+ /, ""));
+  const titles = [...new Set([title, ...headings].map((name) => shortTitle(name, episode)))].filter(
+    (name) => !isDate(name),
+  );
   return { title: titles.slice(-2).join(" › "), body: text.slice(opening.length) };
 }
 
-export function passageRow({ id, text, excerpt, title, at, speaker, sources: [{ episode }], outdated, successor }, find, q) {
+export function passageRow(
+  { id, text, excerpt, title, at, speaker, sources: [{ episode }], outdated, successor },
+  find,
+  q,
+) {
   const parts = headed(text, episode, title);
   const heading = parts.title ? inline(parts.title) : (placeOf(episode) ?? (speaker ? "A conversation" : "A note"));
-  return el("li.passage", {},
+  return el(
+    "li.passage",
+    {},
     el("h3", {}, link("a", { passage: id, q }, heading)),
     meta(outdated && badge("outdated", "doubted"), dayOf(at), parts.title && placeOf(episode), speaker),
     snippet(parts.body || text, find, excerpt),
-    successor && meta("Now:", link("a", { fact: successor.id }, sentence(successor))));
+    successor && meta("Now:", link("a", { fact: successor.id }, sentence(successor))),
+  );
 }
 
 /** Leads to a session, unless the page has none to show. */
@@ -70,27 +85,61 @@ export function titleOf({ id, title }) {
 }
 
 export function summaryOf(parts) {
-  const lines = [["Done", parts.done], ["Open", parts.open], ["Next", parts.next]].filter(([, text]) => text);
-  return lines.length > 0 && el("dl.summary", {}, lines.map(([name, text]) => [el("dt", {}, name), el("dd", {}, inline(text))]));
+  const lines = [
+    ["Done", parts.done],
+    ["Open", parts.open],
+    ["Next", parts.next],
+  ].filter(([, text]) => text);
+  return (
+    lines.length > 0 &&
+    el(
+      "dl.summary",
+      {},
+      lines.map(([name, text]) => [el("dt", {}, name), el("dd", {}, inline(text))]),
+    )
+  );
 }
 
 /** Shows entries of the log under their days. */
 export function sessionDays(entries) {
-  const entryOf = (entry) => el("article", {},
-    el("h3", {}, sessionLink("a.plain", { session: entry.id }, titleOf(entry))),
-    entry.summary && el("p.muted.clamp", {}, inline(entry.done || entry.summary)));
+  const entryOf = (entry) =>
+    el(
+      "article",
+      {},
+      el("h3", {}, sessionLink("a.plain", { session: entry.id }, titleOf(entry))),
+      entry.summary && el("p.muted.clamp", {}, inline(entry.done || entry.summary)),
+    );
   const days = [...Map.groupBy(entries, ({ at }) => dayOf(at))];
-  return days.length > 0 && el("div.days", {}, days.map(([date, some]) => [el("time", {}, date), el("div", {}, some.map(entryOf))]));
+  return (
+    days.length > 0 &&
+    el(
+      "div.days",
+      {},
+      days.map(([date, some]) => [el("time", {}, date), el("div", {}, some.map(entryOf))]),
+    )
+  );
 }
 
 /** Says how many rows the reader has asked for. */
 export const limitOr = (first) => Math.max(first, Math.trunc(Number(state.limit)) || 0);
 
 export function showMore(wanted, limit) {
-  return wanted && row(Object.assign(button("Show more", () => adjust({ limit: `${3 * limit}` })), { id: "more" }));
+  return (
+    wanted &&
+    row(
+      Object.assign(
+        button("Show more", () => adjust({ limit: `${3 * limit}` })),
+        { id: "more" },
+      ),
+    )
+  );
 }
 
 /** Says so, in a file that was exported without the text of its sessions. */
-export const withoutPassages = () => !source.hasPassages && callout(
-  "This file holds facts and summaries, but not the text that they came from. To include that, export again with ",
-  el("code", {}, "--passages"), ".");
+export const withoutPassages = () =>
+  !source.hasPassages &&
+  callout(
+    "This file holds facts and summaries, but not the text that they came from. To include that, export again with ",
+    el("code", {}, "--passages"),
+    ".",
+  );

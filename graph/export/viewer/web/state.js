@@ -19,7 +19,8 @@ export const fragment = () => new URLSearchParams(location.hash.slice(1));
 const address = (values) => `#${new URLSearchParams(Object.entries(values).filter(([, value]) => value))}`;
 
 /** Returns the address of another subject, under the same settings unless it names others. */
-export const href = (subject) => address({ ...Object.fromEntries(SETTINGS.map((key) => [key, state[key]])), ...subject });
+export const href = (subject) =>
+  address({ ...Object.fromEntries(SETTINGS.map((key) => [key, state[key]])), ...subject });
 
 export const link = (selector, subject, ...content) => el(selector, { href: href(subject) }, content);
 

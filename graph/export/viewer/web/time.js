@@ -8,7 +8,7 @@ export const startOf = (fact) => (fact.valid_from ? Date.parse(fact.valid_from) 
 export const endOf = (fact) => (fact.valid_until ? Date.parse(fact.valid_until) : Infinity);
 export const holds = (fact, instant) => startOf(fact) <= instant && instant < endOf(fact);
 
-/** Moves an instant to where the reader's clock has it. A plain date, at midnight in UTC, is the same day everywhere. */
+/** Moves an instant to where the reader's clock has it. A plain date, at midnight in UTC, stays as it is. */
 export function onTheClock(instant) {
   const plain = instant % 1000 === 0 && instant - DAY * Math.floor(instant / DAY) < 60_000;
   return plain ? instant : instant - 60_000 * new Date(instant).getTimezoneOffset();

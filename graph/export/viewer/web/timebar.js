@@ -35,7 +35,10 @@ export async function readTimes() {
 }
 
 export function showTimes() {
-  for (const [key, instant] of [["at", validTime()], ["known", chosen.known ?? Infinity]]) {
+  for (const [key, instant] of [
+    ["at", validTime()],
+    ["known", chosen.known ?? Infinity],
+  ]) {
     const text = state[key].replace(/T(\d\d:\d\d).*Z$/, " $1");
     byId(key).ariaValueText = text || "now";
     if (document.activeElement !== byId(key) && !player) byId(key).value = fraction(spans[key], instant) * STEPS;

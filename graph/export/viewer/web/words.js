@@ -1,20 +1,27 @@
 // Finds the words of a question in a text, in any of their forms.
 
 const SMALL_WORDS = new Set(
-  `a about an and any are as at be been by can did do does for from had has have how i if in is it its me my not of on or
-  our so than that the their then there these they this to us was we were what when where which who whom whose why will
+  `a about an and any are as at be been by can did do does for from had has have how i if in is it its me my not of on
+  or our so than that the their then there these they this to us was we were what when where which who whom whose why will
   with would you your`.split(/\s+/),
 );
 
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
-const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+const fold = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 const stem = (word) => word.replace(/(?<=.{3})(ations?|ions?|ings?|at(e|ed|es|ing)|ies|ied|ed|es|ly|s|e|y)$/, "");
 
 /** Cuts a text into words and the parts of identifiers, each with its place. */
 function* wordsIn(text) {
-  for (const { 0: run, index } of text.matchAll(/\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?!\p{Ll})|\p{N}+|[\p{Lo}\p{Lm}\p{M}]+/gu)) {
+  for (const { 0: run, index } of text.matchAll(
+    /\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?!\p{Ll})|\p{N}+|[\p{Lo}\p{Lm}\p{M}]+/gu,
+  )) {
     const parts = /\p{Lo}/u.test(run) ? segmenter.segment(run) : [{ segment: run, index: 0 }];
-    for (const part of parts) yield { word: fold(part.segment), start: index + part.index, length: part.segment.length };
+    for (const part of parts)
+      yield { word: fold(part.segment), start: index + part.index, length: part.segment.length };
   }
 }
 

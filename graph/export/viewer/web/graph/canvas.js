@@ -60,7 +60,13 @@ export function repaint() {
       if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
       const context = canvas.getContext("2d");
       context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-      canvas.picture = compose(scene, { ...emphasis, instant: validTime(), transform: d3.zoomTransform(canvas), width, height });
+      canvas.picture = compose(scene, {
+        ...emphasis,
+        instant: validTime(),
+        transform: d3.zoomTransform(canvas),
+        width,
+        height,
+      });
       paint(context, canvas.picture, hovered);
     }
     frame = undefined;
@@ -82,7 +88,8 @@ function chosenNodes() {
 function frameNodes(nodes, width, height) {
   if (nodes.length === 0) return;
   const [[left, right], [top, bottom]] = ["x", "y"].map((axis) =>
-    nodes.reduce(([min, max], node) => [Math.min(min, node[axis]), Math.max(max, node[axis])], [Infinity, -Infinity]));
+    nodes.reduce(([min, max], node) => [Math.min(min, node[axis]), Math.max(max, node[axis])], [Infinity, -Infinity]),
+  );
   const margin = Math.min(160, width / 5);
   const k = Math.min(1.5, (width - margin) / (right - left + 1), (height - 90) / (bottom - top + 1));
   const centred = d3.zoomIdentity.translate(width / 2, height / 2).scale(k);
@@ -109,17 +116,25 @@ function distanceToStroke(x, y, { from, to }) {
 
 /** Returns the node or the fact under the pointer. */
 function pointedAt({ offsetX: x, offsetY: y }) {
-  const nearest = (things, reach, distance) => things.reduce(
-    (best, thing) => (distance(thing) < (best ? distance(best) : reach) ? thing : best), undefined);
+  const nearest = (things, reach, distance) =>
+    things.reduce((best, thing) => (distance(thing) < (best ? distance(best) : reach) ? thing : best), undefined);
   const { dots = [], strokes = [] } = canvas.picture ?? {};
-  return nearest(dots, 10, (dot) => Math.hypot(dot.x - x, dot.y - y) - dot.r)?.node ??
-    nearest(strokes.filter(({ fact }) => fact), 5, (stroke) => distanceToStroke(x, y, stroke))?.fact;
+  return (
+    nearest(dots, 10, (dot) => Math.hypot(dot.x - x, dot.y - y) - dot.r)?.node ??
+    nearest(
+      strokes.filter(({ fact }) => fact),
+      5,
+      (stroke) => distanceToStroke(x, y, stroke),
+    )?.fact
+  );
 }
 
-surface.call(zoom.on("zoom", ({ sourceEvent }) => {
-  if (sourceEvent) following = false;
-  repaint();
-}));
+surface.call(
+  zoom.on("zoom", ({ sourceEvent }) => {
+    if (sourceEvent) following = false;
+    repaint();
+  }),
+);
 canvas.onclick = (event) => {
   const thing = pointedAt(event);
   if (thing) go(thing.lines ? { entity: thing.name } : { fact: thing.id });

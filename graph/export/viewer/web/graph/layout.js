@@ -48,9 +48,22 @@ export function arrange(scene, fresh, aspect) {
   const large = moving.size > 500;
   const gravity = moving.size === scene.nodes.size ? 0.07 : 0.005;
   const crowd = ({ source, target }) => Math.sqrt(Math.max(source.lines.length, target.lines.length));
-  const simulation = d3.forceSimulation(nodes).stop().alphaDecay(large ? 0.1 : 0.025)
-    .force("lines", d3.forceLink(lines).distance((line) => 0.7 * SPACING + 12 * crowd(line)))
-    .force("apart", d3.forceManyBody().strength(-420).distanceMax(large ? Infinity : REACH).theta(large ? 1.4 : 0.9))
+  const simulation = d3
+    .forceSimulation(nodes)
+    .stop()
+    .alphaDecay(large ? 0.1 : 0.025)
+    .force(
+      "lines",
+      d3.forceLink(lines).distance((line) => 0.7 * SPACING + 12 * crowd(line)),
+    )
+    .force(
+      "apart",
+      d3
+        .forceManyBody()
+        .strength(-420)
+        .distanceMax(large ? Infinity : REACH)
+        .theta(large ? 1.4 : 0.9),
+    )
     .force("labels", large ? null : d3.forceCollide(0.45 * SPACING))
     .force("x", d3.forceX().strength(gravity / aspect))
     .force("y", d3.forceY().strength(gravity * aspect));

@@ -18,7 +18,8 @@ const LINE_STYLES = {
 const COLOURS = Array.from({ length: COMMUNITY_COLOURS }, (_, i) => `--c${i}`);
 
 const colourOf = ({ community }) => COLOURS[community % COMMUNITY_COLOURS] ?? "--muted";
-const shorten = (text) => (text.length > LABEL_CHARACTERS ? `${[...text].slice(0, LABEL_CHARACTERS - 1).join("")}…` : text);
+const shorten = (text) =>
+  text.length > LABEL_CHARACTERS ? `${[...text].slice(0, LABEL_CHARACTERS - 1).join("")}…` : text;
 
 function statusOf({ fact, since, until }, instant) {
   if (until <= Math.max(since, instant)) return "deprecated";
@@ -104,7 +105,11 @@ function paintDots(context, dots, colour, dimming) {
     context.beginPath();
     context.arc(x, y, r, 0, 2 * Math.PI);
   };
-  for (const alike of alikeIn(dots, ({ node }) => colourOf(node), ({ lit, faded }) => 2 * lit + faded)) {
+  for (const alike of alikeIn(
+    dots,
+    ({ node }) => colourOf(node),
+    ({ lit, faded }) => 2 * lit + faded,
+  )) {
     const [first] = alike;
     context.fillStyle = colour(colourOf(first.node));
     context.globalAlpha = (first.faded ? 0.4 : 1) * dimming(first);
@@ -131,8 +136,10 @@ function traceLine(context, from, to) {
 
 function traceArrow(context, from, to) {
   const angle = Math.atan2(to.y - from.y, to.x - from.x);
-  const toward = (dot, distance, turn = 0) =>
-    [dot.x + distance * Math.cos(angle + turn), dot.y + distance * Math.sin(angle + turn)];
+  const toward = (dot, distance, turn = 0) => [
+    dot.x + distance * Math.cos(angle + turn),
+    dot.y + distance * Math.sin(angle + turn),
+  ];
   const [x, y] = toward(to, -to.r - 1);
   context.moveTo(...toward(from, from.r));
   context.lineTo(x, y);
@@ -147,12 +154,19 @@ function label(context, { dots, strokes, dimmed, width, height }, hovered, famil
   const rank = ({ node, focus, lit, faded }) =>
     1e8 * (node === hovered) + 1e7 * focus + 1e6 * lit + 1e5 * !faded + node.lines.length;
   const least = Float64Array.from(dots, rank).sort().at(-MOST_LABELS) ?? 0; // quicker than to sort the dots
-  const named = dots.filter((dot) => rank(dot) >= least).sort((a, b) => rank(b) - rank(a)).slice(0, MOST_LABELS);
+  const named = dots
+    .filter((dot) => rank(dot) >= least)
+    .sort((a, b) => rank(b) - rank(a))
+    .slice(0, MOST_LABELS);
   const taken = named.map(({ x, y, r }) => ({ x: x - r, y: y - r, w: 2 * r, h: 2 * r }));
   const place = (text, font, quiet, spots) => {
     context.font = `${font} ${family}`;
     const [w, h] = [context.measureText(text).width, LINE_HEIGHT];
-    const free = ([x, y]) => x >= 2 && x + w <= width - 2 && y >= 0 && y + h <= height &&
+    const free = ([x, y]) =>
+      x >= 2 &&
+      x + w <= width - 2 &&
+      y >= 0 &&
+      y + h <= height &&
       !taken.some((box) => x < box.x + box.w + 2 && box.x < x + w + 2 && y < box.y + box.h && box.y < y + h);
     const spot = spots(w, h).find(free);
     if (!spot) return;
@@ -162,13 +176,25 @@ function label(context, { dots, strokes, dimmed, width, height }, hovered, famil
   const name = ({ node, x, y, r, faded, lit, focus }) => {
     const text = node === hovered ? node.name.slice(0, 80) : shorten(node.name);
     const gap = r + (focus ? 6 : 3);
-    place(text, focus || (node.lines.length > 5 && !dimmed) ? "600 13px" : "12px", faded || (dimmed && !lit), (w, h) => {
-      const centred = Math.max(2, Math.min(x - w / 2, width - w - 3));
-      return [[centred, y + gap], [centred, y - gap - h], [x + gap, y - h / 2], [x - gap - w, y - h / 2]];
-    });
+    place(
+      text,
+      focus || (node.lines.length > 5 && !dimmed) ? "600 13px" : "12px",
+      faded || (dimmed && !lit),
+      (w, h) => {
+        const centred = Math.max(2, Math.min(x - w / 2, width - w - 3));
+        return [
+          [centred, y + gap],
+          [centred, y - gap - h],
+          [x + gap, y - h / 2],
+          [x - gap - w, y - h / 2],
+        ];
+      },
+    );
   };
   named.filter((dot) => dot.lit || dot.node === hovered).forEach(name);
-  const told = strokes.filter(({ fact, lit, status }) => fact && (fact === hovered || (lit && status !== "deprecated")));
+  const told = strokes.filter(
+    ({ fact, lit, status }) => fact && (fact === hovered || (lit && status !== "deprecated")),
+  );
   for (const { fact, from, to } of told.slice(0, MOST_LABELS)) {
     const [x, y] = [(from.x + to.x) / 2, (from.y + to.y) / 2];
     place(shorten(predicateOf(fact)), "italic 11px", true, (w, h) => [[x - w / 2, y - h / 2]]);

@@ -37,8 +37,16 @@ export class Scene {
       const [source, target] = [node(fact.subject_key, fact.subject), node(fact.object_key, fact.object)];
       join(this.facts, fact.id, { source, target, fact, since: startOf(fact), until: endOf(fact) });
     }
-    for (const { between: [a, b], since } of mentions) {
-      join(this.mentions, [a, b].sort().join(), { source: node(a), target: node(b), since: Date.parse(since), until: Infinity });
+    for (const {
+      between: [a, b],
+      since,
+    } of mentions) {
+      join(this.mentions, [a, b].sort().join(), {
+        source: node(a),
+        target: node(b),
+        since: Date.parse(since),
+        until: Infinity,
+      });
     }
     return fresh;
   }

@@ -26,9 +26,18 @@ export async function changesView() {
   const field = (name, label, value) => el("label.muted", {}, label, el("input", { type: "text", name, value }));
   const onsubmit = (event) => {
     event.preventDefault();
-    go({ panel: "changes", ...Object.fromEntries([...new FormData(event.target)].map(([key, text]) => [key, text.trim()])) });
+    go({
+      panel: "changes",
+      ...Object.fromEntries([...new FormData(event.target)].map(([key, text]) => [key, text.trim()])),
+    });
   };
-  const form = el("form.row", { onsubmit }, field("from", "From", from), field("to", "to", to), el("button", {}, "Show"));
+  const form = el(
+    "form.row",
+    { onsubmit },
+    field("from", "From", from),
+    field("to", "to", to),
+    el("button", {}, "Show"),
+  );
   const lists = await listsBetween(from, to).catch((error) => el("p.callout", { role: "alert" }, error.message));
   return { title: "Changes", content: [el("h1", {}, "Changes"), form, lists] };
 }

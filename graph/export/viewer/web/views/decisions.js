@@ -5,8 +5,12 @@ import { source } from "../source.js";
 import { link, state } from "../state.js";
 
 const KINDS = new Map([
-  ["decision", "Decisions"], ["feedback", "Standing orders"], ["preference", "Preferences"], ["lesson", "Lessons"],
-  ["procedure", "Procedures"], ["any", "All facts"],
+  ["decision", "Decisions"],
+  ["feedback", "Standing orders"],
+  ["preference", "Preferences"],
+  ["lesson", "Lessons"],
+  ["procedure", "Procedures"],
+  ["any", "All facts"],
 ]);
 
 export async function decisionsView() {
@@ -14,7 +18,9 @@ export async function decisionsView() {
   const limit = limitOr(50);
   const { facts, total } = await source.latest({ kind: kind === "any" ? "" : kind }, limit);
   const choice = ([key, name]) =>
-    Object.assign(link("a.chip", { panel: "decisions", kind: key }, name), { ariaCurrent: key === kind ? "true" : null });
+    Object.assign(link("a.chip", { panel: "decisions", kind: key }, name), {
+      ariaCurrent: key === kind ? "true" : null,
+    });
   const content = [
     el("h1", {}, `${KINDS.get(kind)} in force`),
     chips([...KINDS].map(choice)),

@@ -11,14 +11,21 @@ import { mergeSection, suggestions } from "./merge.js";
 
 const FACTS_LISTED = 30;
 const PAST_DRAWN = 6;
+const COMPANIONS = 12;
 const PASSAGES = 4;
 
 export async function entityView() {
   const asked = state.entity;
-  const [facts, near, changes] = await Promise.all([source.history(asked), source.overview(asked, 1), changesTo(asked)]);
+  const [facts, near, changes] = await Promise.all([
+    source.history(asked),
+    source.overview(asked, 1),
+    changesTo(asked),
+  ]);
   const name = near.entities.find(({ key }) => key === near.centre)?.names[0] ?? asked;
   const passages = await source.search(name, PASSAGES, "passage");
-  const mentions = near.mentions.filter(({ between }) => between.includes(near.centre));
+  const mentions = near.mentions
+    .filter(({ between, since }) => between.includes(near.centre) && Date.parse(since) <= validTime())
+    .slice(0, COMPANIONS);
   const instant = validTime();
   const limit = limitOr(FACTS_LISTED);
   const holding = facts.filter((fact) => holds(fact, instant)).sort(latestFirst(startOf));
@@ -32,13 +39,21 @@ export async function entityView() {
     near.alias && muted(`“${asked}” is another name for it.`),
     unknown
       ? [muted("Nothing is known of this name."), await suggestions(asked)]
-      : meta(facts.length > 0 && counted(facts.length, "fact"), link("a", { around: name, entity: name }, "Centre the graph here")),
-    facts.length > 0 && section(`True at this time · ${holding.length}`, bars(holding.slice(0, limit)) || muted("Nothing.")),
+      : meta(
+          facts.length > 0 && counted(facts.length, "fact"),
+          link("a", { around: name, entity: name }, "Centre the graph here"),
+        ),
+    facts.length > 0 &&
+      section(`True at this time · ${holding.length}`, bars(holding.slice(0, limit)) || muted("Nothing.")),
     showMore(holding.length > limit, limit),
     section(`At other times · ${others.length}`, bars(others.slice(0, limit).sort(latestFirst(startOf)))),
     showMore(others.length > limit, limit),
     section("Mentioned with", chips(mentions.map(companion))),
-    section("Said of it", list(passages.map((passage) => passageRow(passage, finder(name), name))), link("a", { q: name }, "Search")),
+    section(
+      "Said of it",
+      list(passages.map((passage) => passageRow(passage, finder(name), name))),
+      link("a", { q: name }, "Search"),
+    ),
     changesSection(changes),
     !unknown && source.writable && mergeSection(name, facts[0]?.scope),
   ];
@@ -55,9 +70,12 @@ function timeline(all, instant) {
   const percent = (at) => 100 * fraction(span, at);
   const track = (fact) => {
     const [left, right] = [percent(startOf(fact)), percent(endOf(fact))];
-    return el("div.track", {},
+    return el(
+      "div.track",
+      {},
       el("i.bar", { style: `left: ${left}%; width: ${Math.max(0, right - left)}%` }),
-      el("i.needle", { style: `left: ${percent(instant)}%` }));
+      el("i.needle", { style: `left: ${percent(instant)}%` }),
+    );
   };
   return (facts) => list(facts.map((fact) => factRow(fact, joinsNames(fact) && track(fact))));
 }

@@ -22,13 +22,21 @@ export async function factView() {
   const status = believed ? statusAt(fact, validTime()) : retracted ? "retracted" : "withdrawn";
   const said = (evidence ?? []).slice(0, QUOTES);
   const [quotes, endings, successors] = await Promise.all([
-    Promise.all(said.map(quotation)), ending ? quotation(ending) : [], believed ? successorsOf(fact) : [],
+    Promise.all(said.map(quotation)),
+    ending ? quotation(ending) : [],
+    believed ? successorsOf(fact) : [],
   ]);
   const doubt = believed && isDoubted(fact) && (await doubtOf(fact));
   const heading = el("h1.sentence", {}, sentence(fact));
   const content = [
     heading,
-    meta(statusBadge(status), doubt && statusBadge("doubted"), fact.kind, believed && period(fact), scopeName(fact.scope)),
+    meta(
+      statusBadge(status),
+      doubt && statusBadge("doubted"),
+      fact.kind,
+      believed && period(fact),
+      scopeName(fact.scope),
+    ),
     el("p", {}, inline(withoutIds(reason))),
     doubt,
     fact.statement && joinsNames(fact) && muted(triple(fact)),
@@ -76,11 +84,19 @@ async function passageWith({ episode, quote }) {
 async function quotation(evidence) {
   const { episode, quote, statement, said_at: at, extractor } = evidence;
   const passage = quote && source.hasPassages && (await passageWith(evidence));
-  const inPassage = passage && snippet(headed(passage.text, episode).body || passage.text, (text) => quoteIn(text, quote));
-  return el("blockquote", {},
+  const inPassage =
+    passage && snippet(headed(passage.text, episode).body || passage.text, (text) => quoteIn(text, quote));
+  return el(
+    "blockquote",
+    {},
     inPassage || (quote ? el("mark", {}, inline(quote)) : statement),
-    meta(dayOf(at), placeOf(episode), extractor === "given" ? "given as a fact" : extractor && `read by ${extractor}`,
-      passage && link("a", { passage: passage.id }, "Open")));
+    meta(
+      dayOf(at),
+      placeOf(episode),
+      extractor === "given" ? "given as a fact" : extractor && `read by ${extractor}`,
+      passage && link("a", { passage: passage.id }, "Open"),
+    ),
+  );
 }
 
 function corrections(fact) {

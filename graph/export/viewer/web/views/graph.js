@@ -21,16 +21,25 @@ export async function graphView() {
   const more = () => adjust({ size: `${Math.min(MOST_LINES, 3 * size())}` });
   const content = () => [
     el("h1", {}, state.q || "Graph"),
-    muted(drawnHubs().length === 0
-      ? "Nothing to draw here yet."
-      : "Choose a name to see its facts and draw its neighbours. An arrow is a fact, and is dashed once it has ended. " +
-        "A faint line joins names that are mentioned together."),
+    muted(
+      drawnHubs().length === 0
+        ? "Nothing to draw here yet."
+        : "Choose a name to see its facts and draw its neighbours. An arrow is a fact, and is dashed once it has ended. " +
+            "A faint line joins names that are mentioned together.",
+    ),
     row(
       partial && size() < MOST_LINES && Object.assign(button("Draw more", more), { id: "more" }),
       (state.size || state.around) && link("a.button", { panel: "graph", size: "", around: "" }, "Start again"),
     ),
     section("Found", factList(facts)),
-    section("Best connected", chips(drawnHubs().slice(0, NAMES_LISTED).map(({ name }) => entityChip(name)))),
+    section(
+      "Best connected",
+      chips(
+        drawnHubs()
+          .slice(0, NAMES_LISTED)
+          .map(({ name }) => entityChip(name)),
+      ),
+    ),
   ];
   return { title: "Graph", content, graph: { facts, lit: facts } };
 }

@@ -17,18 +17,27 @@ export function mergeSection(alias, scope) {
 
   async function preview(into) {
     const [names, effect] = await Promise.all([
-      source.names(into), source.write("merge", { alias, into, dry_run: true, ...scopes }),
+      source.names(into),
+      source.write("merge", { alias, into, dry_run: true, ...scopes }),
     ]);
     const known = names.some(({ exact }) => exact);
-    const merge = () => change("merge", { alias, into, ...scopes }, known ? "Merged." : "Renamed.", () => go({ entity: into }));
+    const merge = () =>
+      change("merge", { alias, into, ...scopes }, known ? "Merged." : "Renamed.", () => go({ entity: into }));
     const others = names.filter(({ name }) => name !== alias);
     return [
       el("h3", {}, known ? `“${alias}” becomes another name for “${into}”` : `No fact names “${into}”`),
       !known && didYouMean(others, ({ name }) => button(name, () => show(name), ".chip")),
-      muted(effect.retired.length > 0 ? `This would retire ${counted(effect.retired.length, "fact")}:` : "No fact would be retired."),
+      muted(
+        effect.retired.length > 0
+          ? `This would retire ${counted(effect.retired.length, "fact")}:`
+          : "No fact would be retired.",
+      ),
       factList(effect.retired),
       section("It would bring back", factList(effect.added)),
-      row(button(known ? "Merge" : `Rename to “${into}”`, merge, known ? ".primary" : ""), button("Cancel", () => outcome.replaceChildren())),
+      row(
+        button(known ? "Merge" : `Rename to “${into}”`, merge, known ? ".primary" : ""),
+        button("Cancel", () => outcome.replaceChildren()),
+      ),
     ];
   }
 

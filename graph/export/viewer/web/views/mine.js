@@ -9,9 +9,11 @@ export async function mineView() {
   const changes = await source.changes("", limit + 1);
   const content = [
     el("h1", {}, "My changes"),
-    muted(changes.length > 0
-      ? "What you changed by hand, here or with a command. An undo is a change too."
-      : "You have changed nothing by hand. What you retract, correct, merge or decide will be listed here."),
+    muted(
+      changes.length > 0
+        ? "What you changed by hand, here or with a command. An undo is a change too."
+        : "You have changed nothing by hand. What you retract, correct, merge or decide will be listed here.",
+    ),
     el("section", {}, changeList(changes.slice(0, limit))),
     showMore(changes.length > limit, limit),
   ];

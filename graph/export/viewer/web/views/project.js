@@ -3,7 +3,7 @@ import { chips, counted, el, meta, muted, section } from "../dom.js";
 import { projectsIn } from "../header.js";
 import { isProject, scopeName } from "../labels.js";
 import { inline } from "../prose.js";
-import { factList, sessionDays, sessionLink, summaryOf, titleOf } from "../rows.js";
+import { factList, sessionDays, sessionLink, summaryOf, titleOf, withoutPassages } from "../rows.js";
 import { source } from "../source.js";
 import { link, state } from "../state.js";
 import { dayOf } from "../time.js";
@@ -29,20 +29,31 @@ export async function projectView() {
     [section("Sessions", sessionDays(entries.filter((entry) => entry !== last)), all("sessions", "All sessions"))],
     [
       section("Decisions in force", factList(decisions.facts), all("decisions", `All ${decisions.total}`)),
-      section("Changed lately", factList([...ended.facts, ...fresh].slice(0, CHANGES + 1)), all("changes", "All changes")),
+      section(
+        "Changed lately",
+        factList([...ended.facts, ...fresh].slice(0, CHANGES + 1)),
+        all("changes", "All changes"),
+      ),
     ],
   ].filter((column) => column.some(Boolean));
   const content = [
     el("h1", {}, title),
     meta(begun.total > 0 && `${counted(begun.total, "fact")} in force`, pending(scopes)),
+    withoutPassages(),
     last && section("Where work stopped", handoff(last)),
-    el(columns.length > 1 ? "div.columns" : "div", {}, columns.map((column) => el("div", {}, column))),
+    el(
+      columns.length > 1 ? "div.columns" : "div",
+      {},
+      columns.map((column) => el("div", {}, column)),
+    ),
   ];
   return { title, content, wide: columns.length > 1 };
 }
 
 function nameOf(scopes) {
-  const projects = projectsIn(scopes).filter(({ read }) => read).map(({ name }) => name);
+  const projects = projectsIn(scopes)
+    .filter(({ read }) => read)
+    .map(({ name }) => name);
   const other = scopes.findLast(({ read, episodes }) => read && episodes > 0);
   return projects.join(", ") || (other ? scopeName(other.scope) : "Memory");
 }
@@ -55,16 +66,22 @@ function pending(scopes) {
 /** Picks the last session of the project, rather than a personal note or a remark that was saved after it. */
 function whereWorkStopped(entries) {
   const prefer = (some, test) => (some.some(test) ? some.filter(test) : some);
-  const sessions = prefer(prefer(entries, ({ scope }) => isProject(scope)), ({ done, open, next }) => done || open || next);
+  const sessions = prefer(
+    prefer(entries, ({ scope }) => isProject(scope)),
+    ({ done, open, next }) => done || open || next,
+  );
   const lastDay = sessions.filter(({ at }) => dayOf(at) === dayOf(sessions[0].at));
   return prefer(lastDay, ({ open, next }) => open || next)[0];
 }
 
 function handoff(entry) {
-  return el("div.card.lead", {},
+  return el(
+    "div.card.lead",
+    {},
     el("h3", {}, sessionLink("a.plain", { session: entry.id }, titleOf(entry))),
     meta(dayOf(entry.at)),
-    summaryOf(entry) || el("p", {}, inline(entry.summary ?? "")));
+    summaryOf(entry) || el("p", {}, inline(entry.summary ?? "")),
+  );
 }
 
 function nothing(scopes) {

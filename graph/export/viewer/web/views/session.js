@@ -15,6 +15,10 @@ export async function sessionView() {
   if (!source.hasPassages) return { title: "Session", content: [el("h1", {}, "Not in this file"), withoutPassages()] };
   const whole = Boolean(state.session);
   const id = state.session || state.passage;
+  const changes = await changesTo(id);
+  if (changes.some(({ stands, type }) => stands && type === "retract")) {
+    return { title: "Forgotten", content: [el("h1", {}, "Forgotten"), changesSection(changes)] };
+  }
   const session = await source.session(id, whole);
   const { passages, facts, episode } = session;
   const first = passages.find((passage) => passage.episode === episode);
@@ -22,16 +26,19 @@ export async function sessionView() {
   const openWhole = !whole && row(link("a.button", { session: id, q: state.q }, "Open the whole session"));
   const aside = [
     section(whole ? "Facts that it gave" : "Facts from these passages", factList(facts) || muted("None.")),
-    changesSection(await changesTo(episode)),
+    changesSection(changes),
     whole && source.writable && forgetting(session),
   ];
   const content = [
     heading,
     meta(first && dayOf(first.at), placeOf(episode), scopeName(session.scope)),
     whole && summaryOf(session.summary ?? {}) && el("div.card", {}, summaryOf(session.summary)),
-    el("div.columns", {},
+    el(
+      "div.columns",
+      {},
       el("section", {}, pieces(passages, session.kind === "passage", session.title), openWhole),
-      el("div", {}, aside)),
+      el("div", {}, aside),
+    ),
   ];
   return { title: heading.textContent, content, wide: true };
 }
@@ -44,15 +51,17 @@ function pieces(passages, showFocus, title) {
     const full = (goesOn ? fence : "") + (i === 0 ? withoutTitle(text, episode, title) : text);
     const fences = full.match(/^\s*(```+|~~~+)/gm) ?? [];
     fence = fences.length % 2 === 1 ? `${fences.at(-1).trim()}\n` : "";
-    return el(`div.piece${focus && showFocus ? ".focus" : ""}${speaker === "tool" ? ".tool" : ""}`, {},
+    return el(
+      `div.piece${focus && showFocus ? ".focus" : ""}${speaker === "tool" ? ".tool" : ""}`,
+      {},
       speaker && !goesOn && meta(el("b", {}, Object.hasOwn(SPEAKERS, speaker) ? SPEAKERS[speaker] : speaker)),
-      marked(speaker === "tool" ? el("pre", {}, text) : prose(full), find));
+      marked(speaker === "tool" ? el("pre", {}, text) : prose(full), find),
+    );
   });
 }
 
-/** Offers to retract a note. A conversation is many episodes, which are forgotten from its passages one by one. */
-function forgetting({ episode, scope, passages }) {
-  const forget = () => change("retract", { id: episode, scopes: [scope] }, "Forgotten, with its facts.", () => go({ panel: "mine" }));
-  const single = passages.every((passage) => passage.episode === episode);
-  return single && section("Wrong?", row(button("Forget this and its facts", forget, ".danger")));
+function forgetting({ episode, scope }) {
+  const target = { id: episode, scopes: [scope] };
+  const forget = () => change("session/retract", target, "Forgotten, with its facts.", () => go({ panel: "mine" }));
+  return section("Wrong?", row(button("Forget this and its facts", forget, ".danger")));
 }

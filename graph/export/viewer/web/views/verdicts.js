@@ -10,21 +10,31 @@ const FINDINGS = { replaces: "replaces", repeats: "says the same as", same: "is 
 /** Offers to confirm or undo a verdict that is in force. */
 function verdictButtons({ id, scope, confirmed }) {
   const target = { id, scopes: [scope] };
-  return source.writable && row(
-    !confirmed && button("Confirm", () => change("verdicts/confirm", target, "Confirmed.")),
-    button("Wrong: undo it", () => change("retract", target, "The verdict is undone."), ".danger"));
+  return (
+    source.writable &&
+    row(
+      !confirmed && button("Confirm", () => change("verdicts/confirm", target, "Confirmed.")),
+      button("Wrong: undo it", () => change("retract", target, "The verdict is undone."), ".danger"),
+    )
+  );
 }
 
 export function verdictCard(verdict) {
-  const { sides: [later, earlier], confirmed } = verdict;
+  const {
+    sides: [later, earlier],
+    confirmed,
+  } = verdict;
   const side = ({ text, fact }) => el("p", {}, fact ? link("a.plain", { fact }, inline(text)) : inline(text));
-  return el("div.card.verdict", {},
+  return el(
+    "div.card.verdict",
+    {},
     side(later),
     meta(el("b", {}, FINDINGS[verdict.finding])),
     side(earlier),
     verdict.quote && el("blockquote.muted", {}, inline(verdict.quote)),
     meta(verdict.by ? `found by ${verdict.by}` : "given with it", confirmed && "confirmed"),
-    verdictButtons(verdict));
+    verdictButtons(verdict),
+  );
 }
 
 /** Offers the two answers to a doubt, which are those to its item in the review queue. */
@@ -32,5 +42,6 @@ export function doubtButtons({ id, scope }) {
   const target = { id, scopes: [scope] };
   return row(
     button("It has ended", () => change("review/accept", target, "Ended.")),
-    button("Still true", () => change("review/dismiss", target, "Kept.")));
+    button("Still true", () => change("review/dismiss", target, "Kept.")),
+  );
 }

@@ -26,7 +26,7 @@ func (k secrecy) reason() Reason {
 const maxNameBytes = 64
 
 var (
-	passwordName = pattern(`(?:pass(?:word|wd|phrase|code)s?|(?:^|_)pwd|[a-z]_(?:pass|pw)|` +
+	passwordName = pattern(`(?:pass(?:word|wd|phrase|code)s?|(?:^|_)pwd?|[a-z]_pass|` +
 		`(?:db|pg|sql|smtp|mail|ftp|ssh|user|admin|root|store|key|redis|proxy|vpn|wifi)(?:pass|pwd))$`)
 	tokenName = pattern(`(?:secret|token|credentials?|(?:^|_)pass|` +
 		`(?:api|access|secret|private|auth|signing|encryption|master|license|account|app|client|deploy|admin|role|` +

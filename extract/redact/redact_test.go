@@ -33,7 +33,7 @@ var secretCases = []string{
 	"ADMINPASS=«tuna» CACHE_PW=«cod» MQ_PASSWORD_WORKER=«x7Rq2mZk»", "API_KEYS=«" + random + "»",
 	"PW_PASSWORD=«[q7Zk!Lm9»", "PASSWORD=«Green.TeaKettle»", "PASSWORD=«q7&Zk=2Lm9»", "password: «Zk2(Lm9Xw4Rt»",
 	"MAIL_PASSWORD=«abcd efgh ijkl mnop»", "PASSPHRASE=«green tea kettle song»", "PASSWORD=«tuna» npm run dev",
-	"ENV ROOT_PASSWORD «tuna»", "- name: MQ_PASSWORD\n  value: «tuna»", `{"key": "apiToken", "value": "«a1b2c3d4»"}`,
+	"user ada, pw: «hunter2»", "ENV ROOT_PASSWORD «tuna»", "- name: MQ_PASSWORD\n  value: «tuna»", `{"key": "apiToken", "value": "«a1b2c3d4»"}`,
 	`<add key="MailPassword" value="«tuna»"/>`, "define('MQ_PASSWORD', '«tuna»')", `env.MQ_PASSWORD || "«tuna»"`,
 	"${MQ_PASSWORD:-«tuna»}", "token: |\n  «" + random + "»\nnext: 1", "Use this password:\n\n```\n«hunter2»\n```",
 	`get(u, auth=("ada", "«tuna»"))`, `r.SetBasicAuth("ada", "«tuna»")`, `smtp.login("ada", "«hunter2»")`,

@@ -42,7 +42,7 @@ var secrets = sync.OnceValue(func() *scanner {
 	for _, sh := range shapes {
 		sc.add(sh.find, strings.Split(sh.anchors, "|")...)
 	}
-	sc.add(findAssignment, "pass", "pwd", "_pw", "secret", "token", "key", "credential", "auth", "cookie", "sess")
+	sc.add(findAssignment, "pass", "pwd", "_pw", "pw:", "pw=", "secret", "token", "key", "credential", "auth", "cookie", "sess")
 	for prefix := range strings.FieldsSeq(tokenPrefixes) {
 		sc.add(tokenAfter(prefix), prefix)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/extract/source"
+	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/ingest"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/project"
@@ -19,6 +20,8 @@ import (
 // or one ingest, so that both come to the same result.
 type Placer struct {
 	*Recorder
+	NewName func(graph.Scope) graph.Scope // if set, returns where a scope was moved, or ""
+
 	projects map[[2]string]project.Project // by the session's folder and the exchange's
 	pauses   map[string]pauses             // by folder
 	branches map[[2]string]*project.Branch // by project and name; nil for one that is merged
@@ -106,7 +109,9 @@ func (p *Placer) place(ctx context.Context, item *source.Item) error {
 	}
 	scope, err := ops.ProjectScope(here.Name)
 	item.Episode.Scope = p.settings.CaptureScope(scope)
-	if here.Gone && project.IsMachineBound(here.Name) {
+	if here.Gone && p.NewName != nil && p.NewName(scope) != "" {
+		item.Episode.Scope = p.NewName(scope)
+	} else if here.Gone && project.IsMachineBound(here.Name) {
 		p.foreign[string(item.Episode.Scope)] = true
 	}
 	if err != nil || p.settings.AtServer || len(item.Episode.Turns) == 0 { // only a store is told of a merge

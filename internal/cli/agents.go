@@ -303,6 +303,9 @@ func (a *app) serveMCP(cmd *cobra.Command, _ []string) error {
 	cursorFolder, _, _ := strings.Cut(os.Getenv("WORKSPACE_FOLDER_PATHS"), ",") // Cursor starts a server in the home
 	dir := cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), cursorFolder, ".")
 	memory, err := a.openIn(dir)
+	if err == nil {
+		memory, err = memory.ForAgent(cmd.Context())
+	}
 	if err != nil {
 		return err
 	}

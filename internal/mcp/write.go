@@ -48,11 +48,16 @@ func (s server) remember(ctx context.Context, args rememberArgs) (string, error)
 	if err != nil {
 		return "", err
 	}
-	receipt, err := s.save(ctx, args.Pin, episode, ops.WriteOptions{Scope: scope})
+	var notices []string
+	observer := ops.Observer{Notice: func(notice string) { notices = append(notices, notice) }}
+	receipt, err := s.save(ctx, args.Pin, episode, ops.WriteOptions{Scope: scope, Observer: observer})
 	if err != nil {
 		return "", err
 	}
 	reply := summary(receipt, scope)
+	if receipt.Redacted > 0 {
+		reply = strings.Join(append([]string{reply}, notices...), "\n")
+	}
 	if s.StartWorker != nil && receipt.Episodes > 0 {
 		if err := s.StartWorker(); err != nil {
 			reply += fmt.Sprintf(" The background worker did not start (%v): the user can run yore extract.", err)

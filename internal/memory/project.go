@@ -1,14 +1,18 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/write"
+	"github.com/yore/yore/internal/capture"
 	"github.com/yore/yore/internal/ingest"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/project"
@@ -64,6 +68,28 @@ func (m *Memory) enter(ctx context.Context, dir string, session bool) (*Memory, 
 	return inside, nil
 }
 
+// ForAgent is [Memory.InSession] for tools that an agent has started in m's folder. One that was started in the home
+// folder or above it, as desktop apps do, has no folder of its own.
+func (m *Memory) ForAgent(ctx context.Context) (*Memory, error) {
+	if m.outside == nil || m.Here.InGit() || project.IsCommon(m.Here.Top) {
+		return m, nil
+	}
+	return m.InSession(ctx, m.Here.Top)
+}
+
+// newPlacer knows the moves by which the user has joined another machine's folders to projects here.
+func (m *Memory) newPlacer(ctx context.Context) *capture.Placer {
+	placer := m.NewPlacer()
+	if m.store != nil {
+		moves := sync.OnceValues(func() (write.Moves, error) { return m.store.Graph.Moves(ctx) })
+		placer.NewName = func(scope graph.Scope) graph.Scope {
+			all, _ := moves() // the write that follows meets the same fault
+			return all.NewName(scope)
+		}
+	}
+	return placer
+}
+
 // projectNames lists the projects of m's store.
 func (m *Memory) projectNames(ctx context.Context) (names []string, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, namesWait)
@@ -87,7 +113,7 @@ func (m *Memory) Allow(ctx context.Context) error {
 
 // noteProject is called before a write, so that its project is known again under any later name.
 func (m *Memory) noteProject(ctx context.Context, opts ops.WriteOptions) error {
-	if opts.Scope != "" || m.outside == nil || m.Scope == graph.User {
+	if cmp.Or(opts.Scope, m.Scope) != m.Scope || m.outside == nil || m.Scope == graph.User {
 		return nil
 	}
 	now, err := m.Book.Find(ctx, m.Here.Top)

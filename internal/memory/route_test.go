@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -72,3 +73,37 @@ func TestIngestRevisesTheLastExchangeOfAGrowingTranscript(t *testing.T) {
 }
 
 var kioskRepository = fstest.MapFS{".git/HEAD": {}, ".yore.toml": {Data: []byte(`project = "kiosk"`)}}
+
+func TestAnotherMachinesSessionsFollowTheirMove(t *testing.T) {
+	m, ctx := newTrial(t), t.Context()
+	read := func() ops.Receipt {
+		const chat = `{"cwd":"D:\\code\\shop","messages":[{"role":"user","content":"Hello.","at":"2025-01-01"}]}`
+		receipt, err := m.Ingest(ctx, ops.WriteOptions{}, ingest.FromReader(strings.NewReader(chat), "chat"))
+		m.ok(err)
+		return receipt
+	}
+	read()
+	scopes, err := m.store.Graph.Scopes(ctx)
+	m.ok(err)
+	m.ok(ops.MoveScope.Call(ctx, m, ops.View{}, ops.MoveIn{From: scopes[0], To: "project:shop"}))
+	if got := read(); got.Unchanged != 1 {
+		t.Errorf("read again, it gave %+v", got)
+	}
+}
+
+func TestToolsFollowTheirProjectToANewName(t *testing.T) {
+	m, ctx, dir := newTrial(t), t.Context(), t.TempDir()
+	inside, err := m.In(ctx, dir)
+	m.ok(err)
+	tools, err := inside.ForAgent(ctx)
+	m.ok(err)
+	m.ok(tools.RememberLater(ctx, ops.WriteOptions{Scope: tools.Scope}, residence("a", 2020, "Graz")))
+	m.ok(os.CopyFS(dir, kioskRepository))
+	m.ok(tools.RememberLater(ctx, ops.WriteOptions{Scope: tools.Scope}, residence("b", 2021, "Turku")))
+	m.ok(m.Work(ctx, ops.Observer{}))
+	again := trial{tools.Again(ctx), t}
+	scopes, err := m.store.Graph.Scopes(ctx)
+	if err != nil || !slices.Equal(scopes, []graph.Scope{again.Scope}) || again.counts().Episodes != 2 {
+		t.Errorf("%v have %+v, %v", scopes, again.counts(), err)
+	}
+}

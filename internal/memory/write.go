@@ -80,7 +80,7 @@ func (m *Memory) Ingest(ctx context.Context, opts ops.WriteOptions, inputs ...in
 	if err := m.prepare(ctx, opts, ingest.LongWait); err != nil {
 		return ops.Receipt{}, err
 	}
-	w, placer := m.newWrite(opts.Observer), m.NewPlacer()
+	w, placer := m.newWrite(opts.Observer), m.newPlacer(ctx)
 	inputs = slices.Clone(inputs)
 	for i := range inputs {
 		inputs[i] = placer.Sift(inputs[i], opts.Scope != "")

@@ -101,11 +101,11 @@ func (all entries) folder(p Project) Project {
 		}
 	}
 	p.own, p.checked = p.Name, true
-	for dir := p.Top; dir == p.Top || !isCommon(dir); dir = filepath.Dir(dir) {
+	for dir := p.Top; dir == p.Top || !IsCommon(dir); dir = filepath.Dir(dir) {
 		if all.has(folderName(dir)) {
 			p.Around = append(p.Around, folderName(dir))
 		}
-		if isCommon(dir) {
+		if IsCommon(dir) {
 			break
 		}
 	}
@@ -153,7 +153,7 @@ func (b Book) former(ctx context.Context, all entries, p Project) (names []strin
 			}
 		}
 		for _, other := range all { // folders that were worked in before git init
-			if other.Name == folderName(other.Dir) && IsWithin(other.Dir, p.Top) && !isCommon(p.Top) {
+			if other.Name == folderName(other.Dir) && IsWithin(other.Dir, p.Top) && !IsCommon(p.Top) {
 				names = append(names, other.Name)
 			}
 		}

@@ -65,7 +65,7 @@ func locate(dir string) (Project, error) {
 	target, missing := filepath.EvalSymlinks(dir)
 	p := Project{Top: cmp.Or(target, dir), Gone: missing != nil}
 	// A repository of dotfiles is around every folder that is gone.
-	if repo := findRepository(p.Top); repo != nil && (!p.Gone || !isCommon(repo.top)) {
+	if repo := findRepository(p.Top); repo != nil && (!p.Gone || !IsCommon(repo.top)) {
 		return Project{Top: repo.top, repo: repo}, nil
 	}
 	return p, nil
@@ -82,7 +82,7 @@ func Workplace(start, dir string) string {
 	}
 	from, _ := locate(start) // only a relative path can fail
 	to, _ := locate(dir)
-	if !to.InGit() || isCommon(to.Top) || from.InGit() && !isCommon(from.Top) && IsWithin(to.Top, from.Top) &&
+	if !to.InGit() || IsCommon(to.Top) || from.InGit() && !IsCommon(from.Top) && IsWithin(to.Top, from.Top) &&
 		to.repo.common != from.repo.common {
 		return start
 	}
@@ -100,8 +100,8 @@ func isLocal(dir string) bool {
 	return filepath.IsAbs(dir) && !strings.HasPrefix(filepath.FromSlash(dir), `\\`)
 }
 
-// isCommon reports whether all kinds of work lie below dir, as they do below the home folder.
-func isCommon(dir string) bool {
+// IsCommon reports whether all kinds of work lie below dir, as they do below the home folder.
+func IsCommon(dir string) bool {
 	home, _ := os.UserHomeDir()
 	for _, common := range []string{home, os.TempDir()} {
 		if target, _ := filepath.EvalSymlinks(common); IsWithin(cmp.Or(target, common), dir) {

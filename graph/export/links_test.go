@@ -46,7 +46,7 @@ func TestStatementsAreShown(t *testing.T) {
 	for _, format := range export.Formats() {
 		got := string(write(t, format, reasoned, remark))
 		for _, want := range []string{reasoned.Statement, remark.Statement, remark.Kind} {
-			if format != export.HTML && !strings.Contains(got, want) {
+			if !strings.Contains(got, want) {
 				t.Errorf("%s lacks %q", format, want)
 			}
 		}

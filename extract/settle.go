@@ -31,7 +31,7 @@ type Opinion struct {
 // fail theirs is not asked, and one whose opinions often do is not believed: then answered is false.
 func Settle(ctx context.Context, m Model, d graph.Docket) (verdicts []graph.Verdict, answered bool, err error) {
 	cases := slices.DeleteFunc(slices.Clone(d.Cases), func(c graph.Case) bool { return len(c.Near) == 0 })
-	if len(cases) == 0 || float64(d.Kept) < minKept*float64(d.Kept+d.Rejected) {
+	if len(cases) == 0 || d.Kept == 0 || float64(d.Kept) < minKept*float64(d.Kept+d.Rejected) {
 		return nil, false, nil
 	}
 	opinions, err := m.Compare(ctx, cases)

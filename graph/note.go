@@ -3,7 +3,7 @@ package graph
 // A Note is a reason for which something can be found at any age, without a scan.
 type Note string
 
-// The notes. Facts have only the first two.
+// The notes. Facts have only the first two, and that of their kind.
 const (
 	NotePinned    Note = "pinned"
 	NoteImportant Note = "important" // stressed or corrective
@@ -11,7 +11,7 @@ const (
 	NoteReminder  Note = "reminder"
 )
 
-// NoteKind is the note of the episodes of one kind.
+// NoteKind is the note of the episodes, or the statements, of one kind.
 func NoteKind(kind string) Note { return Note("kind " + kind) }
 
 // PassageTag leads to the passages that have the note.

@@ -69,6 +69,8 @@ type candidate struct {
 	read    []graph.Ref // the facts that were read from the passage
 	terse   bool        // it says no more than they do
 
+	lostFact    bool     // a fact that was read from it is no longer believed
+	retracted   []string // the words that retracted facts were read from
 	outdated    bool
 	contested   bool // the question touches a fact that makes it outdated
 	successor   *graph.Fact

@@ -2,22 +2,18 @@ package query
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/read"
-	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/temporal"
 )
 
 const (
 	reportingLag = 7 * day // things are told some days after they happen
 	browseDepth  = 1000    // passages of a period that are weighed, if the question has no topic
-	monthsBack   = 240     // in which the last day is looked for
 )
 
 const (
@@ -56,15 +52,7 @@ func (s *search) matchDates() ([]graph.Hit, error) {
 // findLastDays takes for the question's period the last days on which anything was said.
 func (s *search) findLastDays() error {
 	w, said := &s.when, map[temporal.Instant]bool{}
-	for date, err := range s.indexedDays() {
-		if err != nil {
-			return err
-		}
-		hits, err := s.snapshot.Match(graph.KindPassage, []graph.Term{{Text: text.DayTerm(date), Weight: 1}}, browseDepth)
-		if err != nil {
-			return err
-		}
-		passages, err := s.snapshot.Passages(refsOfHits(hits))
+	for passages, err := range s.snapshot.DaysBack(browseDepth) {
 		if err != nil {
 			return err
 		}
@@ -79,44 +67,6 @@ func (s *search) findLastDays() error {
 		w.periods = periods{{From: days[max(len(days)-w.lastDays, 0)], Until: days[len(days)-1].Add(day)}}
 	}
 	return nil
-}
-
-// indexedDays yields the days under which the index has anything, in view or not, from now back.
-func (s *search) indexedDays() iter.Seq2[time.Time, error] {
-	return func(yield func(time.Time, error) bool) {
-		now := s.snapshot.View().AsOf.Time()
-		months, err := s.indexed(text.MonthTerm, monthsBack, func(n int) time.Time {
-			return time.Date(now.Year(), now.Month()+1-time.Month(n), 0, 0, 0, 0, 0, time.UTC) // its last day
-		})
-		for i := 0; i < len(months) && err == nil; i++ {
-			var dates []time.Time
-			last := months[i]
-			dates, err = s.indexed(text.DayTerm, last.Day(), func(n int) time.Time { return last.AddDate(0, 0, -n) })
-			for _, date := range dates {
-				if !date.After(now) && !yield(date, nil) {
-					return
-				}
-			}
-		}
-		if err != nil {
-			yield(time.Time{}, err)
-		}
-	}
-}
-
-// indexed returns those of n dates whose term some passage has.
-func (s *search) indexed(term func(time.Time) string, n int, date func(int) time.Time) (dates []time.Time, _ error) {
-	terms := make([]string, n)
-	for i := range terms {
-		terms[i] = term(date(i))
-	}
-	stats, err := s.snapshot.TermStats(graph.KindPassage, terms)
-	for i, count := range stats.Frequency {
-		if count > 0 {
-			dates = append(dates, date(i))
-		}
-	}
-	return dates, err
 }
 
 // scoreDate lifts a passage that was said in a period that the question names. A question with no topic gets no other.

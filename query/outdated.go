@@ -42,6 +42,17 @@ func (s *search) markOutdated() error {
 	return s.markReplaced(passages)
 }
 
+// markRetracted marks the quoted passages whose words were retracted as a fact.
+func (s *search) markRetracted() (err error) {
+	for _, c := range s.pooledPassages() {
+		if c.lostFact && err == nil {
+			c.retracted, err = s.snapshot.RetractedIn(c.passage)
+			c.outdated = c.outdated || len(c.retracted) > 0
+		}
+	}
+	return err
+}
+
 // markReplaced marks the passages that a person or an agent said were replaced, and adds the text that replaced them.
 func (s *search) markReplaced(passages []*candidate) error {
 	pooled := make([]graph.Passage, len(passages))
@@ -108,6 +119,7 @@ func (s *search) checkPassage(c *candidate, read []graph.Ref, facts map[graph.Re
 	for _, ref := range read[:min(len(read), factsChecked)] {
 		f, inView := facts[ref]
 		if !inView {
+			c.lostFact = true
 			continue
 		}
 		stated += len(text.Terms(f.Text()))

@@ -140,6 +140,7 @@ func (s *search) gather(ctx context.Context, snapshot *read.Snapshot) error {
 		s.dropStale,
 		s.markOutdated,
 		s.cite,
+		s.markRetracted,
 		s.readPrompts,
 	} {
 		if err := ctx.Err(); err != nil {

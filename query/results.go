@@ -28,6 +28,7 @@ type Result struct {
 	Title       string      `json:"title,omitempty"`
 	Outdated    bool        `json:"outdated,omitempty"`     // a fact read from it has since been retired
 	Successor   *graph.Fact `json:"successor,omitempty"`    // what holds in that fact's place, if anything does
+	Retracted   []string    `json:"retracted,omitempty"`    // its words that were said to be wrong
 	OvertakenBy string      `json:"overtaken_by,omitempty"` // or the id of a later result that says otherwise
 
 	Explain *Explanation `json:"explain,omitempty"`
@@ -136,7 +137,7 @@ func (c *candidate) result() Result {
 	p := c.passage
 	r.ID, r.Text, r.Sources = p.ID, p.Text, []graph.Source{{Episode: p.Episode, Turn: p.Turn}}
 	r.At, r.Speaker, r.Title = p.At.Time(), p.Speaker, p.Title
-	r.Outdated, r.Successor = c.outdated, c.successor
+	r.Outdated, r.Successor, r.Retracted = c.outdated, c.successor, c.retracted
 	if c.overtakenBy != nil {
 		r.OvertakenBy = c.overtakenBy.result().ID
 	}

@@ -21,8 +21,9 @@ var (
 	forGood     = prose.NewCues(`again $|anymore|any more|ever|in this repo|in this project|in this codebase|anywhere`)
 	quitting    = prose.NewCues(`^ stop|please stop|, stop|^ quit`)
 
-	passing = prose.NewCues(`for now|this time|today|tonight|yet|for the moment|just this once|for this task|
-		in this session|for this session|right now|until`)
+	forNow   = prose.NewCues(forNowCues)
+	passing  = prose.NewCues(forNowCues + `|today|tonight|yet|right now|until`)
+	leaving  = prose.NewCues(`leave|skip|ignore|hold off|wont`)
 	negative = prose.NewCues(`never|dont|not|stop|quit|no|avoid`)
 	// addressing tells an order from a statement of what will be: "From now on the retro is on Wednesdays."
 	addressing = prose.NewCues(`you|please|always|never|dont|do not|use|run|write|keep|ask|make|add|put|answer|reply|
@@ -30,6 +31,8 @@ var (
 	notVerbs = prose.NewCues(`mind|a|an|the|again|been|be|seen|had|heard|thought|knew|got|saw|did|was|on|in|at|to|
 		good|nice|happy|true|false|_|$|,|:`)
 )
+
+const forNowCues = `for now|this time|for the moment|just this once|for this task|in this session|for this session`
 
 // order reads what a user tells an agent to do, or not to do, for good.
 func (p *page) order(i int) find {
@@ -40,6 +43,12 @@ func (p *page) order(i int) find {
 	f := p.exactly(graph.Feedback, i, i)
 	f.against = s.Words.Has(negative)
 	return p.withReason(f)
+}
+
+// HoldsBack reports whether a sentence keeps an agent from something for the time being: "leave the docs for now".
+func HoldsBack(sentence string) bool {
+	words := prose.WordsOf(sentence)
+	return words.Has(forNow) && (words.Has(negative) || words.Has(leaving))
 }
 
 // isStanding reports whether s is an order for good. In a note, "never" after a comma only describes.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -33,6 +34,21 @@ func (e Entry) WithoutText() Entry {
 		e.Title = ""
 	}
 	return e
+}
+
+// Parts yields what e says, each part under its label.
+func (e Entry) Parts() iter.Seq2[string, string] {
+	return func(yield func(label, part string) bool) {
+		first := [2]string{"Done", e.Done}
+		if e.Done == "" && e.Gist != e.Title {
+			first = [2]string{"Said", e.Gist}
+		}
+		for _, part := range [][2]string{first, {"Open", e.Open}, {"Next", e.Next}} {
+			if part[1] != "" && !yield(part[0], part[1]) {
+				return
+			}
+		}
+	}
 }
 
 // A LogRequest chooses entries. The view's time is that of the latest.
@@ -89,6 +105,18 @@ func Log(ctx context.Context, g *read.Graph, view graph.View, req LogRequest) ([
 		}
 	}
 	return entries, nil
+}
+
+// EntryTo returns the entry that ends with an episode that is in view, and the ids of its episodes.
+func EntryTo(s *read.Snapshot, last derive.EpisodeName) (entry Entry, episodes []string, _ error) {
+	chain, err := chainTo(s, last, map[derive.EpisodeName]bool{})
+	if len(chain) == 0 {
+		return Entry{}, nil, err
+	}
+	for _, r := range chain {
+		episodes = append(episodes, r.Episode.ID)
+	}
+	return entryOf(chain, chain[len(chain)-1].Valid.From), episodes, nil
 }
 
 // chainTo returns an episode and the exchanges before it, the first first, as far back as they are not yet told.

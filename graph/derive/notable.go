@@ -44,6 +44,9 @@ func (d *Deriver) noteFact(num uint32, source graph.Support) {
 	if source.Pinned {
 		add(graph.NotePinned)
 	}
+	if source.Statement != "" && source.Kind != "" {
+		add(graph.NoteKind(source.Kind))
+	}
 	if source.Importance >= graph.StressedImportance {
 		add(graph.NoteImportant)
 	}

@@ -292,3 +292,15 @@ func (d *EpisodeState) Wants(e *Entry) bool {
 			(r.Reading == nil || !bytes.Equal(r.Reading.Body, e.Body))
 	})
 }
+
+// RetractedQuotes returns the words of the current revision's claims that were retracted.
+func (d *EpisodeState) RetractedQuotes() (quotes []string) {
+	if r := d.Current(); r != nil && d.judged != nil {
+		for _, u := range r.sourcedClaims() {
+			if u.Quote != "" && d.judged[judgedClaim{triple: TripleKey(u.Triple())}].retracted {
+				quotes = append(quotes, u.Quote)
+			}
+		}
+	}
+	return quotes
+}

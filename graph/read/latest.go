@@ -1,6 +1,14 @@
 package read
 
-import "github.com/yore/yore/graph"
+import (
+	"iter"
+	"time"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/text"
+)
+
+const monthsBack = 240 // in which the last days are looked for
 
 // latest returns the last limit numbers that each scope in view has given out, the highest first.
 func (s *Snapshot) latest(limit int, last func(graph.ScopeRow) uint32) []graph.Ref {
@@ -22,6 +30,70 @@ func (s *Snapshot) LatestFacts(limit int) ([]graph.Fact, error) {
 // LatestPassages returns those of each scope's last limit passages to be recorded that are in view.
 func (s *Snapshot) LatestPassages(limit int) ([]graph.Passage, error) {
 	return s.Passages(s.latest(limit, func(row graph.ScopeRow) uint32 { return row.Passages }))
+}
+
+// DaysBack yields, for each day on which anything was said, up to limit of its passages in view from each scope. The
+// latest day comes first, whenever it was recorded.
+func (s *Snapshot) DaysBack(limit int) iter.Seq2[[]graph.Passage, error] {
+	return func(yield func([]graph.Passage, error) bool) {
+		for day, err := range s.indexedDays() {
+			if err != nil {
+				yield(nil, err)
+			} else if !yield(s.passagesOn(day, limit)) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Snapshot) passagesOn(day time.Time, limit int) ([]graph.Passage, error) {
+	hits, err := s.Match(graph.KindPassage, []graph.Term{{Text: text.DayTerm(day), Weight: 1}}, limit)
+	if err != nil {
+		return nil, err
+	}
+	refs := make([]graph.Ref, len(hits))
+	for i, hit := range hits {
+		refs[i] = hit.Ref
+	}
+	return s.Passages(refs)
+}
+
+// indexedDays yields the days under which the index has anything, in view or not, from now back.
+func (s *Snapshot) indexedDays() iter.Seq2[time.Time, error] {
+	return func(yield func(time.Time, error) bool) {
+		now := s.view.AsOf.Time()
+		months, err := s.indexed(text.MonthTerm, monthsBack, func(n int) time.Time {
+			return time.Date(now.Year(), now.Month()+1-time.Month(n), 0, 0, 0, 0, 0, time.UTC) // its last day
+		})
+		for i := 0; i < len(months) && err == nil; i++ {
+			var dates []time.Time
+			last := months[i]
+			dates, err = s.indexed(text.DayTerm, last.Day(), func(n int) time.Time { return last.AddDate(0, 0, -n) })
+			for _, date := range dates {
+				if !date.After(now) && !yield(date, nil) {
+					return
+				}
+			}
+		}
+		if err != nil {
+			yield(time.Time{}, err)
+		}
+	}
+}
+
+// indexed returns those of n dates whose term some passage has.
+func (s *Snapshot) indexed(term func(time.Time) string, n int, date func(int) time.Time) (dates []time.Time, _ error) {
+	terms := make([]string, n)
+	for i := range terms {
+		terms[i] = term(date(i))
+	}
+	stats, err := s.TermStats(graph.KindPassage, terms)
+	for i, count := range stats.Frequency {
+		if count > 0 {
+			dates = append(dates, date(i))
+		}
+	}
+	return dates, err
 }
 
 // EpisodesOf returns the episode that each of the quoted passages is part of, which the caller must not change.

@@ -12,7 +12,7 @@ func (s *Snapshot) NotedPassages(note graph.Note, limit int) ([]graph.Passage, e
 	return noted(s, note.PassageTag(), limit, s.Passages)
 }
 
-// NotedFacts returns up to limit facts in view from each scope that are pinned, or important, the last noted first.
+// NotedFacts returns up to limit facts in view from each scope that have a note, the last noted first.
 func (s *Snapshot) NotedFacts(note graph.Note, limit int) ([]graph.Fact, error) {
 	return noted(s, note.FactTag(), limit, func(refs []graph.Ref) ([]graph.Fact, error) {
 		facts, err := s.Facts(refs)

@@ -3,6 +3,7 @@ package read
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
@@ -68,4 +69,17 @@ func (s *Snapshot) episodeOf(holder *derive.Entry) (*graph.Episode, error) {
 		}
 	}
 	return nil, cmp.Or(err, graph.Errorf(graph.ErrCorrupt, "the store is damaged: record %d reads no episode", holder.Seq))
+}
+
+// RetractedIn returns the words of a quoted passage that a retracted fact was read from.
+func (s *Snapshot) RetractedIn(p *graph.Passage) ([]string, error) {
+	if len(p.Row.Facts) == 0 {
+		return nil, nil
+	}
+	states, err := s.states(p.Ref.Scope, []string{p.Episode})
+	if err != nil {
+		return nil, err
+	}
+	elsewhere := func(quote string) bool { return !strings.Contains(p.Text, quote) }
+	return slices.DeleteFunc(states[p.Episode].RetractedQuotes(), elsewhere), nil
 }

@@ -28,10 +28,11 @@ var preferencePredicates = []string{"prefers", "avoids", "likes", "dislikes"}
 
 // The contents of a briefing are what is worth knowing before any question is asked. Each list has the best first.
 type contents struct {
-	Pins, Reminders, Bound   []query.Result // Bound is about the files in play
-	Preferences, Lessons     []query.Result
-	Facts, Changes, Disputes []query.Result
-	Lately                   []query.Result // what the last sessions were about, if there are no facts to tell
+	Pins, Reminders, Bound          []query.Result // Bound is about the files in play
+	Handoffs                        []handoff      // the last session, and the one before if only that says what is next
+	Preferences, Decisions, Lessons []query.Result
+	Facts, Changes, Disputes        []query.Result
+	Lately                          []query.Result // what the sessions before were about
 }
 
 // A briefer fills a briefing, and says nothing twice.
@@ -86,7 +87,10 @@ func (b *briefer) brief(files []string) error {
 	if err := b.withholdMissing(); err != nil {
 		return err
 	}
-	if err := b.fileFacts(facts); err != nil || len(b.Facts)+len(b.Changes) > 0 {
+	if err := b.fileFacts(facts); err != nil {
+		return err
+	}
+	if err := b.fileHandoffs(latest); err != nil {
 		return err
 	}
 	return b.fileLately(latest)
@@ -136,6 +140,10 @@ func (b *briefer) fileFact(f *graph.Fact) error {
 		list = &b.Disputes
 	case isPreference(f):
 		list = &b.Preferences
+	case f.Kind == graph.Decision:
+		list = &b.Decisions
+	case f.Kind == graph.Lesson || f.Kind == graph.Procedure && f.Statement != "":
+		list = &b.Lessons
 	}
 	fresh := list == &b.Facts && f.MayHaveReplaced() && age(b.snapshot.View(), f.Valid.From) < recently
 	if len(*list) >= b.limit && (!fresh || len(b.Changes) >= b.limit) {
@@ -145,7 +153,9 @@ func (b *briefer) fileFact(f *graph.Fact) error {
 	if err := b.snapshot.Cite(cited); err != nil {
 		return err
 	}
-	f = &cited[0]
+	if f = &cited[0]; f.Doubt != nil {
+		return nil // until it is settled
+	}
 	if fresh && f.Replaced != "" {
 		list = &b.Changes
 	}
@@ -158,7 +168,9 @@ func (b *briefer) fileFact(f *graph.Fact) error {
 	return nil
 }
 
-func isPreference(f *graph.Fact) bool { return slices.Contains(preferencePredicates, f.Predicate) }
+func isPreference(f *graph.Fact) bool {
+	return f.Kind == graph.Feedback || f.Kind == graph.Preference || slices.Contains(preferencePredicates, f.Predicate)
+}
 
 // bySalience returns the items in order, the most salient first.
 func bySalience[T any](items []T, salience func(*T) float64) []*T {
@@ -175,17 +187,18 @@ func keyFacts(s *read.Snapshot) (facts []graph.Fact, _ error) {
 	latest, latestErr := s.LatestFacts(factsBriefed)
 	important, importantErr := s.NotedFacts(graph.NoteImportant, factsBriefed)
 	pinned, pinnedErr := s.NotedFacts(graph.NotePinned, notesOpened)
+	orders, ordersErr := s.NotedFacts(graph.NoteKind(graph.Feedback), notesOpened)
 	preferred, err := preferenceFacts(s)
 	seen := map[graph.Ref]bool{}
-	for _, f := range slices.Concat(latest, important, pinned, preferred) {
+	for _, f := range slices.Concat(latest, important, pinned, orders, preferred) {
 		if isPreference(&f) {
-			f.Kind = "preference" // and fades as slowly as one, whatever episode it came in
+			f.Kind = cmp.Or(f.Kind, graph.Preference) // and fades as slowly as one, whatever episode it came in
 		}
 		if !seen[f.Ref] {
 			facts, seen[f.Ref] = append(facts, f), true
 		}
 	}
-	return facts, cmp.Or(latestErr, importantErr, pinnedErr, err)
+	return facts, cmp.Or(latestErr, importantErr, pinnedErr, ordersErr, err)
 }
 
 func preferenceFacts(s *read.Snapshot) ([]graph.Fact, error) {

@@ -22,7 +22,7 @@ func FuzzFrame(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, budget uint16) {
 		fact := &graph.Fact{Subject: text, Predicate: text, Object: text, Replaced: text}
 		results := []query.Result{{ID: text, Text: text, Speaker: text, Title: text, Successor: fact}, {Fact: fact}}
-		reminder := frame(int(budget), section{results: results})
+		reminder := frame(int(budget), section{lines: linesOf(results, ops.MaxQuoteBytes)})
 		got := reminder.Text
 		if len(got) > bytesPerToken*int(budget) || !utf8.ValidString(got) {
 			t.Fatalf("a budget of %d gives %q", budget, got)

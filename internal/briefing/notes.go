@@ -13,7 +13,6 @@ import (
 
 const (
 	notesTriggered = 1024 // of each scope, with paths and with a reminder
-	sessionsTold   = 5
 
 	missingTitle = "Missing: " // starts that of a derived note on a file or a symbol that is gone
 )
@@ -52,24 +51,6 @@ func notesOf(s *read.Snapshot, openings []graph.Passage) ([]note, error) {
 	return notes, err
 }
 
-// latestNotes returns the last episodes that anyone said, the oldest first.
-func latestNotes(s *read.Snapshot) ([]note, error) {
-	passages, err := s.LatestPassages(passagesBriefed)
-	if err != nil {
-		return nil, err
-	}
-	opened := map[graph.Scope]int{}
-	notes, err := notesOf(s, slices.DeleteFunc(passages, func(p graph.Passage) bool {
-		if p.Ref.Num == p.First {
-			opened[p.Ref.Scope]++
-		}
-		return p.Ref.Num != p.First || opened[p.Ref.Scope] > notesOpened
-	}))
-	slices.Reverse(notes)
-	slices.SortStableFunc(notes, func(a, b note) int { return cmp.Compare(a.At, b.At) })
-	return slices.DeleteFunc(notes, func(n note) bool { return n.episode.Derived() }), err
-}
-
 // Pins returns the pinned episodes in full, those of the narrowest scope first.
 func Pins(ctx context.Context, g *read.Graph, view graph.View) (pins []query.Result, err error) {
 	view.All = false
@@ -87,7 +68,7 @@ func (b *briefer) filePins() error {
 	pins, err := noted(b.snapshot, notesOpened, graph.NotePinned)
 	for _, n := range pins {
 		n.Text = cmp.Or(n.episode.Text, n.Text)
-		facts, err := b.factsOf(n)
+		facts, err := factsOf(b.snapshot, n)
 		if err != nil {
 			return err
 		}
@@ -150,26 +131,7 @@ func (b *briefer) withholdMissing() error {
 	return err
 }
 
-// fileLately tells the last conversations, each by its first prompt on anything in particular, and the last notes.
-func (b *briefer) fileLately(latest []note) error {
-	var openers []note
-	opened := map[string]bool{}
-	for _, n := range latest {
-		person := n.Speaker != graph.SpeakerAssistant && n.Speaker != graph.SpeakerTool
-		opens := person && !opened[n.episode.After] && !n.waits() && n.Kind != "procedure" && topicOf(n.Text) != ""
-		if opened[n.Episode] = opens || opened[n.episode.After]; opens && !b.noteFaded(n) {
-			openers = append(openers, n)
-		}
-	}
-	for _, n := range slices.Backward(openers) {
-		if err := b.fileNote(&b.Lately, n); err != nil || len(b.Lately) == sessionsTold {
-			return err
-		}
-	}
-	return nil
-}
-
-// fileNote adds a note to a list, unless it was told already or is stale. If one of its facts has been retired, its
+// fileNote adds a note to a list, unless it was told already or is stale. If one of its facts has been retired or retracted, its
 // other facts speak for it.
 func (b *briefer) fileNote(list *[]query.Result, n note) error {
 	if len(*list) >= b.limit || b.repeats(n) {
@@ -179,8 +141,11 @@ func (b *briefer) fileNote(list *[]query.Result, n note) error {
 	if err != nil || stale {
 		return err
 	}
-	facts, err := b.factsOf(n)
-	if err != nil || n.outdatedBy(facts) {
+	if standing, err := standingOf(b.snapshot, []graph.Ref{n.Ref}); err != nil || len(standing) == 0 || standing[0].Outdated {
+		return err
+	}
+	facts, err := factsOf(b.snapshot, n)
+	if err != nil {
 		return err
 	}
 	b.tell(list, n, facts)
@@ -205,16 +170,41 @@ func (n note) key() string { return keyIn(n.Ref.Scope, n.ID) }
 func keyIn(scope graph.Scope, id string) string { return string(scope) + "\n" + id }
 
 // factsOf returns all the facts that were read from a note's opening, whether or not they still hold.
-func (b *briefer) factsOf(n note) ([]graph.Fact, error) {
-	read, err := b.snapshot.FactsFrom([]graph.Ref{n.Ref})
+func factsOf(s *read.Snapshot, n note) ([]graph.Fact, error) {
+	read, err := s.FactsFrom([]graph.Ref{n.Ref})
 	if err != nil {
 		return nil, err
 	}
-	return b.snapshot.WithAll().Facts(read[n.Ref])
+	return s.WithAll().Facts(read[n.Ref])
 }
 
 func (n note) outdatedBy(facts []graph.Fact) bool {
 	return slices.ContainsFunc(facts, func(f graph.Fact) bool {
 		return f.Status == graph.Deprecated && f.Valid.Until > n.At
 	})
+}
+
+// standingOf returns those of some passages that are in view, marked if they are outdated or retracted.
+func standingOf(s *read.Snapshot, refs []graph.Ref) ([]query.Result, error) {
+	passages, err := s.Passages(refs)
+	if err = cmp.Or(err, s.Quote(passages)); err != nil {
+		return nil, err
+	}
+	heirs, err := s.Heirs(passages)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]query.Result, len(passages))
+	for i, p := range passages {
+		n := note{Passage: p}
+		facts, err := factsOf(s, n)
+		retracted, retractedErr := s.RetractedIn(&p)
+		if err = cmp.Or(err, retractedErr); err != nil {
+			return nil, err
+		}
+		_, replaced := heirs[p.Ref]
+		results[i] = query.PassageResult(&n.Passage, replaced || n.outdatedBy(facts) || len(retracted) > 0)
+		results[i].Retracted = retracted
+	}
+	return results, nil
 }

@@ -50,7 +50,7 @@ func focus(passage, topic string, limit int) string {
 	var best text.Span
 	most := 0
 	for _, sentence := range text.Sentences(passage) {
-		terms := slices.Compact(slices.Sorted(slices.Values(text.Terms(passage[sentence.Start:sentence.End]))))
+		terms := distinct(text.Terms(passage[sentence.Start:sentence.End]))
 		shared := slices.DeleteFunc(terms, func(term string) bool { return !slices.Contains(asked, term) })
 		if len(shared) > most {
 			best, most = sentence, len(shared)

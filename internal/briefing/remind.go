@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/read"
@@ -13,7 +14,6 @@ import (
 )
 
 const (
-	clearlyRelevant = 0.6
 	promptBudget    = 600 // tokens
 	promptResults   = 5
 	promptShortlist = 12 // before what the session knows is left out
@@ -21,30 +21,40 @@ const (
 )
 
 // AtPrompt returns what a prompt calls for and is new to the session, which most often is nothing: reminders, notes on
-// the files in play, and what is clearly relevant. The briefing is good to use even if there is an error.
+// the files in play, standing orders that apply, and what is clearly relevant. For a failed tool call it returns only
+// what solved that before. The briefing is good to use even if there is an error.
 func AtPrompt(
 	ctx context.Context, g *read.Graph, view graph.View, choice models.Choice, in ops.RemindIn,
 ) (ops.Briefing, error) {
 	state := session{in.SessionState, g, view}
+	relevant, err := state.relevant(ctx, choice, in)
+	if in.Failed {
+		lines := wholeLines(relevant, ops.MaxQuoteBytes)
+		return frame(promptBudget, state.unseen(section{heading: "This went wrong before", reason: "an error met before", lines: lines})), err
+	}
 	now := occasion{Prompt: in.Prompt, Files: append(filesIn(in.Prompt), state.touched(ctx)...)}
 	due, bound, triggerErr := triggered(ctx, g, view, now)
-	due, bound = slices.DeleteFunc(due, state.shown), slices.DeleteFunc(bound, state.shown)
-	relevant, err := state.relevant(ctx, choice, in.Prompt)
+	orders, ordersErr := applying(ctx, g, view, in.Prompt)
+	orders = slices.DeleteFunc(orders, state.said)
 	relevant = slices.DeleteFunc(relevant, func(r query.Result) bool {
-		return slices.ContainsFunc(slices.Concat(due, bound), func(note query.Result) bool { return states(note, r) })
+		return slices.ContainsFunc(slices.Concat(due, bound, orders), func(told query.Result) bool { return states(told, r) })
 	})
-	last := section{reason: "relevant to the prompt", results: relevant}
-	if len(due)+len(bound) > 0 {
+	sections := []section{
+		state.unseen(remindersSection(due)),
+		state.unseen(section{heading: "Standing orders", reason: ops.Applies, lines: linesOf(orders, ops.MaxQuoteBytes)}),
+		state.unseen(boundSection(bound)),
+	}
+	last := state.unseen(section{reason: "relevant to the prompt", lines: wholeLines(relevant, ops.MaxQuoteBytes)})
+	if slices.ContainsFunc(sections, func(s section) bool { return len(s.lines) > 0 }) {
 		last.heading = "Relevant to the prompt"
 	}
-	reminder := frame(promptBudget, remindersSection(due), boundSection(bound), last)
-	return reminder, errors.Join(triggerErr, err)
+	return frame(promptBudget, append(sections, last)...), errors.Join(triggerErr, ordersErr, err)
 }
 
 // states reports whether r is a note, or a fact that was read from it.
 func states(note, r query.Result) bool {
 	from := func(source graph.Source) bool { return source.Episode == note.Sources[0].Episode }
-	return r.Scope == note.Scope && (r.ID == note.ID || r.Fact != nil && slices.ContainsFunc(r.Sources, from))
+	return r.Scope == note.Scope && (r.ID == note.ID || note.Fact == nil && r.Fact != nil && slices.ContainsFunc(r.Sources, from))
 }
 
 // A session is what an agent has in its context, and what it can read.
@@ -54,31 +64,39 @@ type session struct {
 	view  graph.View
 }
 
-func (s session) shown(r query.Result) bool {
-	return slices.Contains(s.Shown, ops.ShownKey(r.Scope, r.ID))
+// unseen returns a section without the lines that the session was shown before.
+func (s session) unseen(of section) section {
+	of.lines = slices.DeleteFunc(of.lines, func(l line) bool {
+		l.Reason = of.reason
+		return slices.Contains(s.Shown, l.Key())
+	})
+	return of
 }
 
 func (s session) said(r query.Result) bool {
 	return slices.ContainsFunc(r.Sources, func(source graph.Source) bool { return slices.Contains(s.Said, source.Episode) })
 }
 
-// relevant returns what clearly bears on a prompt, and the session does not know.
-func (s session) relevant(ctx context.Context, choice models.Choice, prompt string) ([]query.Result, error) {
-	request := query.Request{Query: topicOf(prompt), Limit: promptShortlist}
+// relevant returns what clearly bears on a prompt, and was not said in the session itself. What it was shown counts
+// towards the limit, or to repeat a prompt would dig ever deeper.
+func (s session) relevant(ctx context.Context, choice models.Choice, in ops.RemindIn) ([]query.Result, error) {
+	request := query.Request{Query: topicOf(in.Prompt), Limit: promptShortlist, Explain: true}
 	if request.Query == "" {
 		return nil, nil
 	}
 	results, err := query.Recall(ctx, s.graph, s.view, request, choice.ForPrompt())
 	results = slices.DeleteFunc(results, func(r query.Result) bool {
-		return r.Relevance < clearlyRelevant || s.said(r) || isNarration(r)
+		return !bearsOn(r, request.Query) || s.said(r) || isNarration(r) || isPassing(r, s.view) || isWithdrawn(r)
 	})
-	// The cut comes first, or to repeat a prompt would dig ever deeper.
-	results = slices.DeleteFunc(results[:min(len(results), promptResults)], s.shown)
+	results, outcomeErr := withOutcomes(ctx, s.graph, s.view, results[:min(len(results), promptResults)], in.Failed)
 	for i := range results {
 		results[i].Text = focus(results[i].Text, request.Query, ops.MaxQuoteBytes)
 	}
-	return results, err
+	return slices.DeleteFunc(results, s.said), errors.Join(err, outcomeErr)
 }
+
+// isWithdrawn reports whether most of a passage was retracted.
+func isWithdrawn(r query.Result) bool { return 2*len(strings.Join(r.Retracted, "")) > len(r.Text) }
 
 // touched returns the files that the tool calls of a session's last exchanges named, the latest first.
 func (s session) touched(ctx context.Context) (files []string) {

@@ -39,7 +39,7 @@ func (r *Recorder) noteInjection(session Session, state ops.SessionState, remind
 		return nil
 	}
 	for _, item := range reminder.Items {
-		state.Shown = append(state.Shown, ops.ShownKey(item.Scope, item.ID))
+		state.Shown = append(state.Shown, item.Key())
 	}
 	return errors.Join(r.saveSession(session, state), r.noteTold(session, reminder.Items, start))
 }

@@ -26,8 +26,8 @@ const maintain = "Maintain:"
 func (a *app) groups() []group {
 	return []group{
 		{"Every day:", []*cobra.Command{
-			a.setup(), a.remember(), a.ingest(), a.recall(), a.context(),
-			a.facts(), a.history(), a.why(), a.retract(), a.status(), a.doctor(),
+			a.setup(), a.remember(), a.ingest(), a.recall(), a.context(), a.logCommand(),
+			a.facts(), a.history(), a.why(), a.forget(), a.retract(), a.status(), a.doctor(),
 		}},
 		{"Add:", []*cobra.Command{a.watchCommand(), a.assert(), a.end(), a.pin(), a.unpin(), a.extract(), a.dream()}},
 		{"Explore:", []*cobra.Command{

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/browse"
 	"github.com/yore/yore/query"
 	"github.com/yore/yore/temporal"
 )
@@ -44,6 +45,14 @@ func factEntry(f graph.Fact) string {
 	entry := oneLine(fmt.Sprintf("[%s] %s (%s)", f.ID, f.Text(), standing))
 	if d := f.Doubt; d != nil {
 		entry += indent + "In doubt; later said: " + heading(d.Episode, d.Said.Time(), "", "") + " " + oneLine(d.Quote)
+	}
+	return entry
+}
+
+func logEntry(e browse.Entry) string {
+	entry := heading(e.ID, e.At, "", e.Title)
+	for label, part := range e.Parts() {
+		entry += indent + label + ": " + oneLine(part)
 	}
 	return entry
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/browse"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/temporal"
 )
@@ -104,6 +105,36 @@ func (s server) history(ctx context.Context, args historyArgs) (string, error) {
 	}
 	slices.Reverse(facts) // a long history loses its oldest
 	return factsPage(facts), nil
+}
+
+const logDescription = "List past sessions and dated notes, newest first, with what was done, what is open and what " +
+	"comes next. Use it for where work stopped, or for what happened in a period."
+
+type logArgs struct {
+	Since string `json:"since,omitempty" jsonschema:"the first day, such as 2024-12-01 or last week"`
+	Until string `json:"until,omitempty" jsonschema:"the last day; today by default"`
+}
+
+func (s server) log(ctx context.Context, args logArgs) (string, error) {
+	const most = 20
+	since, sinceErr := parseDate("since", args.Since)
+	until, err := parseDate("until", args.Until)
+	if err = cmp.Or(sinceErr, err); err != nil {
+		return "", err
+	}
+	log, err := ops.Log.Call(ctx, s.memory, ops.View{Scopes: s.Scopes, AsOf: until}, browse.LogRequest{Since: since, Limit: most + 1})
+	if err != nil || len(log) == 0 {
+		return "No session or note is from that time.", err
+	}
+	entries := make([]string, min(len(log), most))
+	for i := range entries {
+		entries[i] = logEntry(log[i])
+	}
+	page, shown := frame(entries)
+	if shown < len(log) {
+		page += "\nThere are earlier ones: give until."
+	}
+	return page, nil
 }
 
 func (s server) view(asOf string) (ops.View, error) {

@@ -22,7 +22,8 @@ past conversations and notes, and dated facts read from them.
 Call recall when the user refers to earlier work ("last time", "how did we fix", "why did we choose"), and before you
 ask them about a convention, a decision, an owner or a preference that they may have stated before. Do not use it for
 what the code in front of you shows. Start with recall, then expand an id for what was said around it, then expand
-with full for the whole exchange. facts lists what holds of one name; history, how that changed.
+with full for the whole exchange. facts lists what holds of one name; history, how that changed; log,
+the last sessions with what was done and what is next.
 
 Call remember when the user asks you to, and for a decision, a preference or a lesson that will matter in a later
 session. When something has changed, remember the new state: the old one stays in history. retract is only for what
@@ -80,6 +81,7 @@ func NewSharedServer(opts Options, callOf func(context.Context) Call) *sdk.Serve
 	add(t, reads("expand", "Read around a memory", expandDescription), server.expand)
 	add(t, reads("facts", "List facts about a name", factsDescription), server.facts)
 	add(t, reads("history", "Show how facts changed", historyDescription), server.history)
+	add(t, reads("log", "List past sessions", logDescription), server.log)
 	add(t, writes("remember", "Save to memory", rememberDescription), server.remember)
 	add(t, writes("retract", "Mark a memory as wrong", retractDescription), server.retract)
 	add(t, writes("restore", "Undo a retraction", restoreDescription), server.restore)

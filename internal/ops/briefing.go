@@ -39,6 +39,7 @@ type ContextIn struct {
 // RemindIn is a prompt, and what its session knows.
 type RemindIn struct {
 	Prompt string `json:"prompt,omitempty"`
+	Failed bool   `json:"failed,omitempty" jsonschema:"the prompt is the error of a tool call: give only what solved it before"`
 	SessionState
 }
 
@@ -54,8 +55,16 @@ type SessionState struct {
 	Said  []string `json:"said,omitempty"`  // the ids of its own episodes
 }
 
-// ShownKey names a result in [SessionState.Shown].
-func ShownKey(scope graph.Scope, id string) string { return statedir.Key(string(scope), id) }
+// Applies is the reason for telling a standing order at the prompt that it bears on.
+const Applies = "a standing order that applies"
+
+// Key names an item in [SessionState.Shown]. An order that the briefing told comes up once more when it applies.
+func (item BriefingItem) Key() string {
+	if item.Reason == Applies {
+		return statedir.Key(string(item.Scope), item.ID, Applies)
+	}
+	return statedir.Key(string(item.Scope), item.ID)
+}
 
 // A Briefing is memory written out for an agent's context.
 type Briefing struct {

@@ -1,0 +1,158 @@
+package briefing
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/browse"
+	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/query"
+)
+
+const (
+	sessionsTold    = 5
+	sessionsWeighed = 8 // in search of one that says where work stopped
+	daysWeighed     = 2
+	sameStint       = 24 * time.Hour
+)
+
+// A handoff is where a session or an entry of a journal left the work.
+type handoff struct {
+	browse.Entry
+	outdated  bool
+	retracted []string
+}
+
+// latestNotes returns the last episodes that anyone said, the oldest first. Those recorded last may be an import of
+// old ones, so the last days count as well.
+func latestNotes(s *read.Snapshot) ([]note, error) {
+	passages, err := s.LatestPassages(passagesBriefed)
+	if err != nil {
+		return nil, err
+	}
+	days := 0
+	for said, err := range s.DaysBack(passagesBriefed) {
+		if err != nil {
+			return nil, err
+		}
+		if passages, days = append(passages, said...), days+min(len(said), 1); days == daysWeighed {
+			break
+		}
+	}
+	passages = slices.DeleteFunc(passages, func(p graph.Passage) bool { return p.Ref.Num != p.First })
+	slices.SortFunc(passages, func(a, b graph.Passage) int {
+		return cmp.Or(cmp.Compare(b.At, a.At), cmp.Compare(a.Ref.Scope, b.Ref.Scope), cmp.Compare(b.Ref.Num, a.Ref.Num))
+	})
+	opened := map[graph.Scope]int{}
+	passages = slices.CompactFunc(passages, func(a, b graph.Passage) bool { return a.Ref == b.Ref })
+	notes, err := notesOf(s, slices.DeleteFunc(passages, func(p graph.Passage) bool {
+		opened[p.Ref.Scope]++
+		return opened[p.Ref.Scope] > notesOpened
+	}))
+	slices.Reverse(notes)
+	return slices.DeleteFunc(notes, func(n note) bool { return n.episode.Derived() }), err
+}
+
+// tellsOfWork reports whether n is a session or a dated account of one, rather than something kept for reference.
+func (n note) tellsOfWork() bool {
+	e := n.episode
+	return !n.waits() && !e.Pinned && e.Kind == "" && e.Dating != graph.DateOfFile
+}
+
+// fileHandoffs tells where the last session of the narrowest scope that has one left the work.
+func (b *briefer) fileHandoffs(latest []note) error {
+	newest := slices.DeleteFunc(slices.Clone(latest), func(n note) bool { return !n.tellsOfWork() || b.noteFaded(n) })
+	slices.Reverse(newest)
+	slices.SortStableFunc(newest, func(a, b note) int { return b.Ref.Scope.Narrowness() - a.Ref.Scope.Narrowness() })
+	seen, weighed := map[string]bool{}, 0
+	for _, n := range newest {
+		if seen[keyIn(n.Ref.Scope, n.Episode)] {
+			continue
+		}
+		if weighed++; weighed > sessionsWeighed || len(b.Handoffs) > 0 && !b.Handoffs[0].follows(n) {
+			break
+		}
+		entry, episodes, err := browse.EntryTo(b.snapshot, derive.EpisodeName{Scope: n.Ref.Scope, ID: n.Episode})
+		if err != nil {
+			return err
+		}
+		for _, id := range episodes {
+			seen[keyIn(n.Ref.Scope, id)] = true
+		}
+		looksAhead := entry.Open != "" || entry.Next != ""
+		recounts := entry.Done != "" && len(b.Handoffs) == 0 && (n.episode.Origin != "" || len(n.episode.Turns) > 0)
+		if !looksAhead && !recounts {
+			continue
+		}
+		if err := b.fileHandoff(entry, episodes); err != nil || looksAhead {
+			return err
+		}
+	}
+	return nil
+}
+
+// follows reports whether h came soon enough after n for n's plans still to stand.
+func (h handoff) follows(n note) bool {
+	return n.Ref.Scope == h.Scope && h.At.Sub(n.At.Time()) <= sameStint
+}
+
+// fileHandoff adds an entry, and notes what has become of the facts of its last episode.
+func (b *briefer) fileHandoff(entry browse.Entry, episodes []string) error {
+	x, err := b.snapshot.Excerpt(episodes[len(episodes)-1], graph.Extent{})
+	if err != nil {
+		return err
+	}
+	refs := make([]graph.Ref, len(x.Passages))
+	for i, piece := range x.Passages {
+		refs[i] = piece.Ref
+	}
+	results, err := standingOf(b.snapshot, refs)
+	h := handoff{Entry: entry}
+	for _, r := range results {
+		h.outdated, h.retracted = h.outdated || r.Outdated, append(h.retracted, r.Retracted...)
+	}
+	for _, id := range episodes {
+		b.told[keyIn(entry.Scope, id)] = true
+	}
+	b.Handoffs = append(b.Handoffs, h)
+	return err
+}
+
+// fileLately tells the other recent conversations, each by its first prompt on anything in particular, and the last
+// notes.
+func (b *briefer) fileLately(latest []note) error {
+	var openers []note
+	opened := map[string]bool{}
+	for _, n := range latest {
+		person := n.Speaker != graph.SpeakerAssistant && n.Speaker != graph.SpeakerTool
+		opens := person && !opened[n.episode.After] && !n.waits() && n.Kind != graph.Procedure && topicOf(n.Text) != ""
+		opened[n.Episode] = opens || opened[n.episode.After]
+		if opens && !b.noteFaded(n) && !b.told[keyIn(n.Ref.Scope, n.Episode)] {
+			openers = append(openers, n)
+		}
+	}
+	for _, n := range slices.Backward(openers[max(len(openers)-sessionsWeighed, 0):]) {
+		if err := b.fileRecent(n); err != nil || len(b.Lately) == sessionsTold {
+			return err
+		}
+	}
+	return nil
+}
+
+// fileRecent tells a written entry by its summary. A short text that gave facts is theirs to tell, or to withhold.
+func (b *briefer) fileRecent(n note) error {
+	if len(n.Row.Facts) > 0 && len(n.Text) <= statementBytes || isPassing(query.PassageResult(&n.Passage, false), b.snapshot.View()) {
+		return nil
+	}
+	if n.Speaker == "" {
+		summaries, err := b.snapshot.Summaries(n.Ref.Scope, []string{n.Episode})
+		if err != nil {
+			return err
+		}
+		n.Text = cmp.Or(summaries[n.Episode].Done, n.Text)
+	}
+	return b.fileNote(&b.Lately, n)
+}

@@ -79,7 +79,8 @@ func (g *grounds) has(token string) bool {
 	letters := []rune(word)
 	if len(letters) < minRoot {
 		_, plural := slices.BinarySearch(g.words, word+"s")
-		return plural && len(letters) == minRoot-1
+		_, singular := slices.BinarySearch(g.words, strings.TrimSuffix(word, "s"))
+		return len(letters) > 1 && plural || len(letters) > 2 && singular
 	}
 	root := string(letters[:minRoot])
 	at, _ := slices.BinarySearch(g.words, root)

@@ -37,8 +37,9 @@ func (k *checker) holdToSource(c *graph.Claim, sentence string) error {
 		return errors.New("the statement has little in common with the source")
 	}
 	quoted := groundsOf(sentence)
-	if !slices.ContainsFunc(tokens(c.Subject+" "+c.Object), quoted.has) {
-		return errors.New("the quote names neither the subject nor the object")
+	retold := c.Statement != "" && quoted.share(c.Statement) >= minShare/2
+	if !retold && !slices.ContainsFunc(tokens(c.Subject+" "+c.Object), quoted.has) {
+		return errors.New("the quote names neither the subject nor the object, and is about something else")
 	}
 	if !quoted.hasName(c.Context) {
 		c.Context = ""

@@ -37,7 +37,11 @@ func isBare(c *graph.Claim) bool {
 // importance weighs a claim by how it was said, and by what sort of claim it is. It returns nil for the default.
 func importance(c *graph.Claim, sentence, episodeKind string) *float64 {
 	ws := split(sentence)
-	switch said := graph.Importance(ws.join(), cmp.Or(c.Kind, episodeKind)); {
+	tone := ws.join()
+	if c.Kind != "" && c.Kind != graph.Feedback && c.Kind != graph.Preference {
+		tone = "" // the "wrong" and "actually" of a bug's story correct nobody
+	}
+	switch said := graph.Importance(tone, cmp.Or(c.Kind, episodeKind)); {
 	case said < graph.CorrectiveImportance && vocab.Lookup(c.Predicate).TTL > 0:
 		return new(0.3)
 	case said > graph.DefaultImportance:

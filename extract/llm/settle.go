@@ -75,11 +75,16 @@ func (h hearing) text() string {
 		if h.isNew(x) {
 			b.WriteString(" NEW")
 		}
-		fmt.Fprintf(&b, " %s (%s | %s | %s)", strings.TrimSpace(x.Day+" "+x.Speaker), x.Subject, x.Predicate, x.Object)
-		if x.Statement != "" && x.Statement != x.Quote {
-			b.WriteString(" " + x.Statement)
+		b.WriteString(" " + strings.TrimSpace(x.Day+" "+x.Speaker))
+		if x.ObjectType != graph.Remark {
+			fmt.Fprintf(&b, " (%s | %s | %s)", x.Subject, x.Predicate, x.Object)
 		}
-		if x.Quote != "" {
+		// Only a claim that may be the later of two needs its quote, which would double the cost of the others.
+		quoted := x.Quote != "" && (x.Statement == "" || x.Said >= h[0].Said)
+		if !quoted || x.Statement != x.Quote {
+			b.WriteString(" " + strings.Join(strings.Fields(x.Statement), " "))
+		}
+		if quoted {
 			b.WriteString("\n   quote: " + strings.Join(strings.Fields(x.Quote), " "))
 		}
 		b.WriteString("\n")

@@ -34,7 +34,7 @@ func bearsOn(r query.Result, topic string) bool {
 	if together >= manyWords || r.Relevance < clearlyRelevant {
 		return together >= manyWords
 	}
-	return together >= 3 || 3*together >= 2*asked || len(r.Text) < headlineBytes && 2*together >= asked ||
+	return together >= 3 || together == asked || len(r.Text) < headlineBytes && 2*together >= asked ||
 		foundOtherwise(r) || sharesCode(r.Text, topic)
 }
 

@@ -62,7 +62,8 @@ func (n note) tellsOfWork() bool {
 	return !n.waits() && !e.Pinned && e.Kind == "" && e.Dating != graph.DateOfFile
 }
 
-// fileHandoffs tells where the last session of the narrowest scope that has one left the work.
+// fileHandoffs tells where the last session of the narrowest scope that has one left the work. If it says nothing
+// of what is to come, and the one just before it does, that is told too.
 func (b *briefer) fileHandoffs(latest []note) error {
 	newest := slices.DeleteFunc(slices.Clone(latest), func(n note) bool { return !n.tellsOfWork() || b.noteFaded(n) })
 	slices.Reverse(newest)
@@ -72,7 +73,8 @@ func (b *briefer) fileHandoffs(latest []note) error {
 		if seen[keyIn(n.Ref.Scope, n.Episode)] {
 			continue
 		}
-		if weighed++; weighed > sessionsWeighed || len(b.Handoffs) > 0 && !b.Handoffs[0].follows(n) {
+		told := len(b.Handoffs) > 0
+		if weighed++; weighed > sessionsWeighed || told && !b.Handoffs[0].follows(n) {
 			break
 		}
 		entry, episodes, err := browse.EntryTo(b.snapshot, derive.EpisodeName{Scope: n.Ref.Scope, ID: n.Episode})
@@ -83,11 +85,11 @@ func (b *briefer) fileHandoffs(latest []note) error {
 			seen[keyIn(n.Ref.Scope, id)] = true
 		}
 		looksAhead := entry.Open != "" || entry.Next != ""
-		recounts := entry.Done != "" && len(b.Handoffs) == 0 && (n.episode.Origin != "" || len(n.episode.Turns) > 0)
-		if !looksAhead && !recounts {
-			continue
+		recounts := entry.Done != "" && (len(n.episode.Text) > statementBytes || len(n.episode.Turns) > 0)
+		if looksAhead || recounts && !told {
+			err = b.fileHandoff(entry, episodes)
 		}
-		if err := b.fileHandoff(entry, episodes); err != nil || looksAhead {
+		if err != nil || looksAhead || told {
 			return err
 		}
 	}

@@ -16,7 +16,7 @@ import (
 // The most bytes of a note and of a statement, until every line has its place.
 const (
 	headlineBytes  = 200
-	statementBytes = 300
+	statementBytes = 340
 )
 
 // A line is one item of a briefing, told briefly and in detail.

@@ -11,7 +11,7 @@ import (
 var (
 	// mannerTerms say how a person asks an agent for something, and nothing of what.
 	mannerTerms = lazyTerms(`please thanks thank ok okay yes yeah yep nope sure hi hello hey great good nice fine
-		perfect again try continue proceed ahead take look think let want need help make add write fix investigate check
+		perfect again try continue carry proceed ahead take look think let want need help make add write fix investigate check
 		explain show tell find figure see know remember remind implement update still just now quick quickly maybe`)
 	// routineTerms come up in any project's work. They narrow a topic, but make none.
 	routineTerms = lazyTerms(`go run test build fail failure error bug issue problem work code file function commit push

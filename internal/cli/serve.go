@@ -87,7 +87,7 @@ func (a *app) serveHTTP(cmd *cobra.Command, opts server.Options) (err error) {
 		a.hint("Programs send the token as \"Authorization: Bearer TOKEN\". It is kept in " + tokenFile + ".")
 	}
 	if a.attended() && a.flag("no-open") != "true" && !memory.IsDatabase() {
-		if err := browse(url, tokenFile); err != nil {
+		if err := openInBrowser(url, tokenFile); err != nil {
 			opts.Monitor.Warn(fmt.Errorf("no browser was opened: %w", err))
 		}
 	}
@@ -183,8 +183,8 @@ func urlOf(addr net.Addr, secure bool) string {
 	return scheme + addr.String()
 }
 
-// browse opens url. If that holds a token, it goes by way of a private page, since all can read a command's arguments.
-func browse(url, tokenFile string) error {
+// openInBrowser opens url. If that holds a token, it goes by way of a private page, since all can read a command's arguments.
+func openInBrowser(url, tokenFile string) error {
 	if tokenFile != "" {
 		page := `<!doctype html><meta http-equiv="refresh" content="0; url=` + html.EscapeString(url) + `">`
 		url = tokenFile + ".html"

@@ -123,38 +123,51 @@ func (b *briefer) fileHandoff(entry browse.Entry, episodes []string) error {
 	return err
 }
 
-// fileLately tells the other recent conversations, each by its first prompt on anything in particular, and the last
-// notes.
+// fileLately tells the other recent sessions and notes by what came of them. With no facts to tell, one that has no
+// summary is told by its first words on anything in particular.
 func (b *briefer) fileLately(latest []note) error {
-	var openers []note
-	opened := map[string]bool{}
+	type session struct {
+		opener note
+		last   string // its last episode
+	}
+	var sessions []*session
+	of := map[string]*session{}
 	for _, n := range latest {
+		s := of[keyIn(n.Ref.Scope, n.episode.After)]
 		person := n.Speaker != graph.SpeakerAssistant && n.Speaker != graph.SpeakerTool
-		opens := person && !opened[n.episode.After] && !n.waits() && n.Kind != graph.Procedure && topicOf(n.Text) != ""
-		opened[n.Episode] = opens || opened[n.episode.After]
-		if opens && !b.noteFaded(n) && !b.told[keyIn(n.Ref.Scope, n.Episode)] {
-			openers = append(openers, n)
+		if s == nil && person && !n.waits() && n.Kind != graph.Procedure && topicOf(n.Text) != "" {
+			s = &session{opener: n}
+			sessions = append(sessions, s)
+		}
+		if s != nil {
+			s.last, of[keyIn(n.Ref.Scope, n.Episode)] = n.Episode, s
 		}
 	}
-	for _, n := range slices.Backward(openers[max(len(openers)-sessionsWeighed, 0):]) {
-		if err := b.fileRecent(n); err != nil || len(b.Lately) == sessionsTold {
+	for _, s := range slices.Backward(sessions[max(len(sessions)-sessionsWeighed, 0):]) {
+		if b.noteFaded(s.opener) || b.told[keyIn(s.opener.Ref.Scope, s.last)] {
+			continue
+		}
+		if err := b.fileRecent(s.opener, s.last); err != nil || len(b.Lately) == sessionsTold {
 			return err
 		}
 	}
 	return nil
 }
 
-// fileRecent tells a written entry by its summary. A short text that gave facts is theirs to tell, or to withhold.
-func (b *briefer) fileRecent(n note) error {
-	if len(n.Row.Facts) > 0 && len(n.Text) <= statementBytes || isPassing(query.PassageResult(&n.Passage, false), b.snapshot.View()) {
+func (b *briefer) fileRecent(opener note, last string) error {
+	summaries, err := b.snapshot.Summaries(opener.Ref.Scope, []string{last})
+	if err != nil {
+		return err
+	}
+	switch done, remark := summaries[last].Done, len(opener.Text) <= statementBytes; {
+	case done != "" && opener.Speaker != "":
+		opener.Title, opener.Speaker, opener.Text = headline(opener.Text), "", done
+	case done != "" && !remark:
+		opener.Text = done
+	case len(b.Facts)+len(b.Changes)+len(b.Decisions) > 0,
+		remark && len(opener.Row.Facts) > 0, // which are to tell it, or to withhold it
+		isPassing(query.PassageResult(&opener.Passage, false), b.snapshot.View()):
 		return nil
 	}
-	if n.Speaker == "" {
-		summaries, err := b.snapshot.Summaries(n.Ref.Scope, []string{n.Episode})
-		if err != nil {
-			return err
-		}
-		n.Text = cmp.Or(summaries[n.Episode].Done, n.Text)
-	}
-	return b.fileNote(&b.Lately, n)
+	return b.fileNote(&b.Lately, opener)
 }

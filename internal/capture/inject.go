@@ -27,11 +27,20 @@ func (r *Recorder) Brief(ctx context.Context, view ops.View, session Session, re
 // Remind returns what a prompt calls for and is new to the session, which most often is nothing: reminders, notes on
 // the files in play, and what is clearly relevant. It is good to use even if there is an error.
 func (r *Recorder) Remind(ctx context.Context, view ops.View, session Session, prompt string) (ops.Briefing, error) {
-	state := r.sessionState(session)
+	return r.remind(ctx, view, session, ops.RemindIn{Prompt: prompt})
+}
+
+// Remedy is [Recorder.Remind] for the error of a tool call, and returns only what solved that before.
+func (r *Recorder) Remedy(ctx context.Context, view ops.View, session Session, failure string) (ops.Briefing, error) {
+	return r.remind(ctx, view, session, ops.RemindIn{Prompt: failure, Failed: true})
+}
+
+func (r *Recorder) remind(ctx context.Context, view ops.View, session Session, in ops.RemindIn) (ops.Briefing, error) {
+	in.SessionState = r.sessionState(session)
 	reminder, err := r.whileUserWaits(ctx, promptWait, func(ctx context.Context) (ops.Briefing, error) {
-		return ops.Remind.Call(ctx, r.service, view, ops.RemindIn{Prompt: prompt, SessionState: state})
+		return ops.Remind.Call(ctx, r.service, view, in)
 	})
-	return reminder, errors.Join(err, r.noteInjection(session, state, reminder, false))
+	return reminder, errors.Join(err, r.noteInjection(session, in.SessionState, reminder, false))
 }
 
 func (r *Recorder) noteInjection(session Session, state ops.SessionState, reminder ops.Briefing, start bool) error {

@@ -18,6 +18,7 @@ const (
 const (
 	sessionStart = "SessionStart"
 	promptSubmit = "UserPromptSubmit"
+	toolFailure  = "PostToolUseFailure"
 	stop         = "Stop"
 	sessionEnd   = "SessionEnd"
 )
@@ -29,6 +30,8 @@ type event struct {
 	Dir        string          `json:"cwd"`
 	Source     string          `json:"source"`
 	Prompt     string          `json:"prompt"`
+	Error      any             `json:"error"` // text, in the event of a failed tool call
+	Cancelled  bool            `json:"is_interrupt"`
 	Transcript string          `json:"transcript_path"`
 	LastReply  string          `json:"last_assistant_message"`
 	Messages   json.RawMessage `json:"messages"`
@@ -58,7 +61,17 @@ func readEvent(r io.Reader, d dialect) (event, error) {
 	return event{}, fmt.Errorf("standard input is not a hook event in JSON: %w", err)
 }
 
-func (e event) handled() bool { return e.Name == sessionStart || e.Name == promptSubmit || e.saves() }
+func (e event) handled() bool {
+	return e.Name == sessionStart || e.Name == promptSubmit || e.failure() != "" || e.saves()
+}
+
+// failure returns the error of a tool call that failed by itself.
+func (e event) failure() string {
+	if text, ok := e.Error.(string); ok && e.Name == toolFailure && !e.Cancelled {
+		return text
+	}
+	return ""
+}
 
 // saves reports whether the event calls for a capture. A turn that is interrupted or fails has no stop.
 func (e event) saves() bool {

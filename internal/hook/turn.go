@@ -53,10 +53,15 @@ func (t *turn) attend(ctx context.Context) bool {
 	return err == nil
 }
 
-// inform returns what a starting session or a prompt is to be told.
+// inform returns what a starting session, a prompt or a failed tool call is to be told.
 func (t *turn) inform(ctx context.Context) (briefing ops.Briefing) {
 	session := capture.Session{Host: t.stop.Host, ID: t.stop.Session}
 	var err error
+	if failure := t.event.failure(); failure != "" {
+		briefing, err = t.Remedy(ctx, t.view, session, failure)
+		t.note(false, err)
+		return briefing
+	}
 	if t.event.Name == promptSubmit {
 		briefing, err = t.Remind(ctx, t.view, session, t.event.Prompt)
 		t.note(t.AwaitsWorker(), err)

@@ -91,7 +91,7 @@ func TestToolsAreDescribed(t *testing.T) {
 			t.Errorf("%+v with %+v", tool, hints)
 		}
 	}
-	want := "map[expand:true facts:true history:true recall:true remember:false restore:false retract:false]"
+	want := "map[expand:true facts:true history:true log:true recall:true remember:false restore:false retract:false]"
 	if got := fmt.Sprint(readOnly); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

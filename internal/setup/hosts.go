@@ -40,7 +40,9 @@ func hosts() []Host {
 		plugins: "settings.json", unplug: "claude plugin uninstall",
 		hookFormat: hookFormat{
 			file: "settings.json", dialect: strict, fields: object{"type": "command", "timeout": 10},
-			events: []string{"SessionStart", "UserPromptSubmit", "Stop", "StopFailure", "PreCompact", "SessionEnd"},
+			events: []string{
+				"SessionStart", "UserPromptSubmit", "PostToolUseFailure", "Stop", "StopFailure", "PreCompact", "SessionEnd",
+			},
 		},
 	}, {
 		Name: "codex", Title: "Codex", Next: "Codex skips new hooks until you trust them: start it, and run /hooks.",

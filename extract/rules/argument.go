@@ -86,9 +86,10 @@ func arguments(chunks []chunk, verbParticle *string) []argument {
 	bracketed := -1 // how many arguments there were when the open bracket came
 	for i, ch := range chunks {
 		n := len(args)
-		if ch.lower == "(" {
+		switch ch.lower {
+		case "(":
 			bracketed = n
-		} else if ch.lower == ")" {
+		case ")":
 			bracketed = -1
 		}
 		switch {

@@ -146,6 +146,8 @@ func TestLatest(t *testing.T) {
 	same(t, latest(on(9), browse.LatestRequest{Kind: graph.Decision}, 1), "tracker uses webhooks")
 	same(t, latest(on(9), browse.LatestRequest{Ended: true}, 1), "api listens on 80")
 	same(t, latest(on(2), browse.LatestRequest{Ended: true}, 0))
+	same(t, latest(on(3), browse.LatestRequest{Since: temporal.Exactly(day(1))}, 2), "api listens on 81", "api listens on 80")
+	same(t, latest(on(3), browse.LatestRequest{Since: temporal.Exactly(day(2))}, 1), "api listens on 81")
 }
 
 func TestNamesForgiveTyping(t *testing.T) {

@@ -7,13 +7,15 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/temporal"
 )
 
 // A LatestRequest chooses facts.
 type LatestRequest struct {
-	Kind  string `json:"kind,omitempty"  jsonschema:"only facts of this kind, such as decision"`
-	Ended bool   `json:"ended,omitempty" jsonschema:"the facts that have ended, in place of those that hold"`
-	Limit int    `json:"limit,omitempty" jsonschema:"the most facts; 20 by default"`
+	Kind  string        `json:"kind,omitempty"  jsonschema:"only facts of this kind, such as decision"`
+	Ended bool          `json:"ended,omitempty" jsonschema:"the facts that have ended, in place of those that hold"`
+	Since temporal.Date `json:"since,omitzero" jsonschema:"all that began or ended from this date on, whether or not they still hold"`
+	Limit int           `json:"limit,omitempty" jsonschema:"the most facts; 20 by default"`
 }
 
 // Some is the first of some facts.
@@ -30,16 +32,16 @@ func Latest(ctx context.Context, g *read.Graph, view graph.View, req LatestReque
 	} else if req.Kind != "" && !slices.Contains(graph.Kinds, req.Kind) {
 		return some, graph.Invalidf("kind is %.40q; give one of %v", req.Kind, graph.Kinds)
 	}
-	order := func(a, b graph.Fact) int {
-		if req.Ended {
-			return cmp.Or(cmp.Compare(b.Valid.Until, a.Valid.Until), cmp.Compare(a.ID, b.ID))
-		}
-		return cmp.Or(cmp.Compare(b.Valid.From, a.Valid.From), cmp.Compare(a.ID, b.ID))
+	when := func(f graph.Fact) temporal.Instant { return f.Valid.From }
+	if req.Ended {
+		when = func(f graph.Fact) temporal.Instant { return f.Valid.Until }
 	}
-	view.All, some.Facts = req.Ended, []graph.Fact{}
+	order := func(a, b graph.Fact) int { return cmp.Or(cmp.Compare(when(b), when(a)), cmp.Compare(a.ID, b.ID)) }
+	view.All, some.Facts = req.Ended || !req.Since.IsZero(), []graph.Fact{}
 	keep := func(_ *read.Snapshot, facts []graph.Fact) ([]graph.Fact, error) {
 		facts = slices.DeleteFunc(facts, func(f graph.Fact) bool {
-			return req.Kind != "" && f.Kind != req.Kind || req.Ended && (f.Valid.Empty() || f.Valid.Until > view.AsOf)
+			outside := f.Valid.Empty() || when(f) > view.AsOf || !req.Since.IsZero() && when(f) < req.Since.Start()
+			return outside || req.Kind != "" && f.Kind != req.Kind
 		})
 		some.Total, some.Facts = some.Total+len(facts), append(some.Facts, facts...)
 		slices.SortFunc(some.Facts, order)

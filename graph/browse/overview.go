@@ -97,6 +97,11 @@ func Entities(facts []graph.Fact, mentions []Mention) []Entity {
 			spellings[key] = append(spellings[key], name)
 		}
 	}
+	for _, f := range facts { // "we" is shown as the project
+		if project := f.Scope.ProjectName(); project != "" && f.Subject == graph.Project {
+			note(f.SubjectKey, project)
+		}
+	}
 	for _, f := range links {
 		note(f.SubjectKey, f.Subject)
 		note(f.ObjectKey, f.Object)

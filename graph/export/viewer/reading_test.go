@@ -129,14 +129,14 @@ func TestPassagesAreExportedOnlyWhenAskedFor(t *testing.T) {
 }
 
 func TestTextStaysText(t *testing.T) {
-	text := markup + " [link](javascript:alert(1)) ![picture](http://127.0.0.1:1/x.png) <b>bold</b>"
+	text := markup + " __init__.py [link](javascript:alert(1)) ![picture](http://127.0.0.1:1/x.png) <b>bold</b>"
 	episode, err := json.Marshal(graph.Episode{ID: markup, Title: markup, Text: "Harbour " + text, Facts: []graph.Claim{
 		{Subject: "harbour", Predicate: "shows", Object: markup, Statement: "Harbour " + text, Kind: graph.Decision},
 	}})
 	check(t, err)
 	inBoth(t, memoryOf(t, string(episode)), func(b browser) {
 		isClean := func() {
-			b.sees("#view", markup)
+			b.sees("#view", markup+" __init__.py")
 			b.until(`document.scripts.length === 2 && !$("img, #view b") && $$("a").every(a => a.getAttribute("href")[0] === "#")`)
 		}
 		isClean()

@@ -84,10 +84,11 @@ func TestADateCanBeTyped(t *testing.T) {
 }
 
 func TestChangesOfOneDay(t *testing.T) {
-	inBoth(t, sampleMemory(t), func(b browser) {
+	noon := time.Date(2025, 6, 2, 12, 0, 0, 0, time.UTC)
+	inBoth(t, memoryOf(t, port(noon, 80), port(noon.Add(time.Hour), 81)), func(b browser) {
 		b.follow("panel=changes&from=2025-06-02&to=2025-06-02")
-		b.seesUnder("Ended · 1", "Python 3.9")
-		b.seesUnder("Began · 1", "Python 3.12")
+		b.seesUnder("Ended · 1", "listens on 80")
+		b.seesUnder("Began · 2", "listens on 80", "listens on 81")
 		b.submit("[name=from]", "2025-06-03")
 		b.sees("#view", "Put the earlier date first")
 		b.submit("[name=to]", "summer")

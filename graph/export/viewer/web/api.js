@@ -1,6 +1,6 @@
 // Answers the page's questions from the HTTP API.
 import { chosen, state } from "./state.js";
-import { through } from "./time.js";
+import { iso, through } from "./time.js";
 
 const TOKEN_KEY = "yore-token";
 
@@ -75,7 +75,7 @@ export class Api {
   overview = (around, limit) => this.#get("graph", { ...anyTime, around, limit });
   why = (id) => this.#get("why", { ...anyTime, id });
   episode = (id) => this.#get("session", { ...anyTime, id });
-  diff = (from, to) => this.#get("diff", { ...anyTime, from: through(from), to: through(to) });
+  between = (ended, from, to, limit) => this.#get("latest", { ended, since: iso(from), as_of: through(to), limit });
   search = async (query, limit, kind) =>
     (await post("recall", { query, limit, kind, explain: true, ...times() })).results;
 

@@ -7,7 +7,6 @@ import { finder } from "./words.js";
 const SURROUNDINGS = 2;
 
 const keysOf = (fact) => [fact.subject_key, fact.object_key];
-const valueOf = (fact) => [fact.scope, ...keysOf(fact), fact.predicate, fact.context].join();
 const isKnown = (fact) => knownTime() === Infinity || Date.parse(fact.recorded_at) <= knownTime();
 const wasSaid = ({ at }) => Date.parse(at) <= validTime();
 
@@ -53,17 +52,18 @@ export class Archive {
   #keyOf = (name) => this.#named(name.toLowerCase())[0]?.key;
 
   latest({ kind, ended }, limit) {
-    const instant = validTime();
-    const chosen = (fact) => (ended ? startOf(fact) < endOf(fact) && endOf(fact) <= instant : holds(fact, instant));
-    const facts = this.#facts.filter((fact) => isKnown(fact) && chosen(fact) && (!kind || fact.kind === kind));
-    const byId = (a, b) => (a.id < b.id ? -1 : 1);
-    return {
-      facts: facts
-        .sort(byId)
-        .sort(latestFirst(ended ? endOf : startOf))
-        .slice(0, limit),
-      total: facts.length,
-    };
+    if (ended) return this.between(ended, -Infinity, validTime(), limit);
+    return this.#latest((fact) => holds(fact, validTime()) && (!kind || fact.kind === kind), startOf, limit);
+  }
+
+  between(ended, from, to, limit) {
+    const when = ended ? endOf : startOf;
+    return this.#latest((fact) => startOf(fact) < endOf(fact) && from <= when(fact) && when(fact) <= to, when, limit);
+  }
+
+  #latest(chosen, when, limit) {
+    const facts = this.#facts.filter((fact) => isKnown(fact) && chosen(fact)).sort((a, b) => (a.id < b.id ? -1 : 1));
+    return { facts: facts.sort(latestFirst(when)).slice(0, limit), total: facts.length };
   }
 
   overview(around, limit) {
@@ -106,17 +106,6 @@ export class Archive {
   why(id) {
     if (!this.#receipts.has(id)) throw new Error("This file does not hold that fact.");
     return this.#receipts.get(id);
-  }
-
-  diff(from, to) {
-    const gained = (before, after) =>
-      this.#facts.filter((fact) => isKnown(fact) && !holds(fact, before) && holds(fact, after));
-    const unlike = (facts, others) => {
-      const values = new Set(others.map(valueOf));
-      return facts.filter((fact) => !values.has(valueOf(fact)));
-    };
-    const [come, gone] = [gained(from, to), gained(to, from)];
-    return { added: unlike(come, gone), retired: unlike(gone, come) };
   }
 
   session(id, whole) {

@@ -4,13 +4,17 @@ export const predicateOf = (fact) => fact.predicate.replaceAll("_", " ");
 
 export function triple(fact) {
   const qualifiers = (fact.role ? ` as ${fact.role}` : "") + (fact.context ? ` (${fact.context})` : "");
-  return `${fact.subject} ${predicateOf(fact)} ${fact.object}${qualifiers}`;
+  return `${subjectOf(fact)} ${predicateOf(fact)} ${fact.object}${qualifiers}`;
 }
 
 /** Says whether a fact joins two names. The object of a sentence that was kept word for word is no name. */
 export const joinsNames = (fact) => fact.object_type !== "remark";
 
 export const isProject = (scope) => /^(project:|user\/)/.test(scope);
+
+/** Returns the name of a fact's subject. "project" stands for the project of its scope. */
+export const subjectOf = ({ subject, scope }) =>
+  subject === "project" && isProject(scope) ? scopeName(scope) : subject;
 
 /** Returns "shop" for project:example.com/acme/shop. */
 export function scopeName(scope) {

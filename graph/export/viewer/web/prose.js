@@ -6,6 +6,7 @@ const SNIPPET_CHARACTERS = 380;
 const LEAD_CHARACTERS = 110;
 
 const parser = markdownit({ html: false });
+const lineParser = markdownit("zero").enable(["backticks", "emphasis", "link"]);
 const TAGS = { h1: "h3", h2: "h3", h3: "h4", h5: "h4", h6: "h4" }; // under the page's own headings
 
 function open(token) {
@@ -26,9 +27,16 @@ function leaf(token) {
   return token.tag ? el(token.tag) : token.content;
 }
 
+/** Says whether a token is the underscores of a name such as __init__.py, which few mean as emphasis. */
+const isUnderscores = (token) => token.nesting !== 0 && token.markup.startsWith("_");
+
 function build(tokens) {
   const stack = [document.createDocumentFragment()];
   for (const token of tokens) {
+    if (isUnderscores(token)) {
+      stack.at(-1).append(token.markup);
+      continue;
+    }
     const node = token.nesting < 0 ? stack.pop() : token.nesting > 0 ? open(token) : leaf(token);
     if (token.nesting > 0) stack.push(node);
     else stack.at(-1).append(node, token.block ? "\n" : "");
@@ -40,12 +48,10 @@ export const prose = (text) => el("div.prose", {}, build(parser.parse(text, {}))
 
 /** Renders one line, for a place that may itself be a link. */
 export function inline(text) {
-  const content = build(parser.parseInline(text, {}));
+  const content = build(lineParser.parseInline(text, {}));
   for (const anchor of content.querySelectorAll("a")) anchor.replaceWith(...anchor.childNodes);
   return content;
 }
-
-export const plain = (text) => inline(text).textContent;
 
 /** Lists the text nodes under an element, each with its place in the element's text. */
 function textsOf(root) {
@@ -100,6 +106,9 @@ export function snippet(text, find, excerpt) {
   const whole = root.textContent.trimEnd();
   const [from, to] = bestStretch(whole, startOfExcerpt(whole, excerpt) ?? find(whole));
   const texts = textsOf(root);
+  for (const list of root.querySelectorAll("ol")) {
+    for (const [i, item] of [...list.children].entries()) item.value = list.start + i; // it keeps its number when cut
+  }
   const cut = (place, remove) => {
     const { node, start } = texts.find(({ end }) => place < end);
     const range = document.createRange();

@@ -6,6 +6,7 @@ import { source } from "./source.js";
 import { adjust, link, state, validTime } from "./state.js";
 import { dayOf, holds, period, statusAt } from "./time.js";
 
+const MOST_ROWS = 5000;
 const NAMED_KINDS = new Set(["lesson", "feedback", "preference", "procedure"]);
 const STATUS_NAMES = { deprecated: "ended" };
 
@@ -121,18 +122,10 @@ export function sessionDays(entries) {
 }
 
 /** Says how many rows the reader has asked for. */
-export const limitOr = (first) => Math.max(first, Math.trunc(Number(state.limit)) || 0);
+export const limitOr = (first) => Math.min(MOST_ROWS, Math.max(first, Math.trunc(Number(state.limit)) || 0));
 
 export function showMore(wanted, limit) {
-  return (
-    wanted &&
-    row(
-      Object.assign(
-        button("Show more", () => adjust({ limit: `${3 * limit}` })),
-        { id: "more" },
-      ),
-    )
-  );
+  return wanted && limit < MOST_ROWS && row(button("Show more", () => adjust({ limit: `${3 * limit}` })));
 }
 
 /** Says so, in a file that was exported without the text of its sessions. */

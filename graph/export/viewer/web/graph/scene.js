@@ -1,5 +1,5 @@
 // Holds the part of the graph that is drawn.
-import { joinsNames } from "../labels.js";
+import { joinsNames, subjectOf } from "../labels.js";
 import { endOf, startOf } from "../time.js";
 
 export class Scene {
@@ -34,7 +34,7 @@ export class Scene {
       for (const end of [line.source, line.target]) end.community ??= community;
     };
     for (const fact of facts.filter(joinsNames)) {
-      const [source, target] = [node(fact.subject_key, fact.subject), node(fact.object_key, fact.object)];
+      const [source, target] = [node(fact.subject_key, subjectOf(fact)), node(fact.object_key, fact.object)];
       join(this.facts, fact.id, { source, target, fact, since: startOf(fact), until: endOf(fact) });
     }
     for (const {

@@ -3,7 +3,7 @@ import { el, muted, section } from "../dom.js";
 import { factList, limitOr, showMore } from "../rows.js";
 import { readDate, source } from "../source.js";
 import { go, state, validTime } from "../state.js";
-import { boundsOf, DAY, day, endOf, latestFirst, localDay, onTheClock, startOf } from "../time.js";
+import { boundsOf, DAY, day, endOf, localDay, onTheClock, startOf } from "../time.js";
 
 const USUAL_DAYS = 30;
 
@@ -45,23 +45,21 @@ export async function changesView() {
 async function listsBetween(from, to) {
   const [{ first }, { last }] = await Promise.all([readDate(from), readDate(to)]);
   if (first > last) return muted("Put the earlier date first.");
-  const { added, retired } = await difference(first, last);
-  const limit = limitOr(50);
-  const listed = (title, facts, dateOf) => [
-    section(`${title} · ${facts.length}`, factList(facts.toSorted(latestFirst(dateOf)).slice(0, limit))),
-    showMore(facts.length > limit, limit),
+  const limit = limitOr(30);
+  const [ended, begun] = await Promise.all([true, false].map((ends) => eventsIn(ends, first, last, limit)));
+  const listed = (title, { facts, total }) => [
+    section(`${title} · ${total}`, factList(facts)),
+    showMore(total > facts.length, limit),
   ];
-  return added.length + retired.length > 0
-    ? [listed("Ended", retired, endOf), listed("Began", added, startOf)]
-    : muted("Nothing changed.");
+  return ended.total + begun.total > 0 ? [listed("Ended", ended), listed("Began", begun)] : muted("Nothing changed.");
 }
 
-/** Compares the two ends of some days. Rows are dated by the reader's clock, so these are the reader's days. */
-async function difference(first, last) {
-  const inDays = first % DAY === 0 && (last + 1) % DAY === 0;
-  if (!inDays) return source.diff(first - 1, last);
-  const inUtc = (instant) => 2 * instant - onTheClock(instant);
-  const { added, retired } = await source.diff(Math.min(first - 1, inUtc(first - 1)), Math.max(last, inUtc(last)));
-  const within = (dateOf) => (fact) => first <= onTheClock(dateOf(fact)) && onTheClock(dateOf(fact)) <= last;
-  return { added: added.filter(within(startOf)), retired: retired.filter(within(endOf)) };
+/** Finds what ended or began in a span. Rows are dated by the reader's clock, so whole days are the reader's days. */
+async function eventsIn(ended, first, last, limit) {
+  if (first % DAY !== 0 || (last + 1) % DAY !== 0) return source.between(ended, first, last, limit);
+  const inUtc = (instant) => instant + 60_000 * new Date(instant).getTimezoneOffset();
+  const found = await source.between(ended, Math.min(first, inUtc(first)), Math.max(last, inUtc(last)), limit);
+  const when = (fact) => onTheClock(ended ? endOf(fact) : startOf(fact));
+  const facts = found.facts.filter((fact) => first <= when(fact) && when(fact) <= last);
+  return { facts, total: found.total - (found.facts.length - facts.length) };
 }

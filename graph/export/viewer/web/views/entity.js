@@ -36,7 +36,7 @@ export async function entityView() {
     entityChip(near.entities.find(({ key }) => key !== near.centre && between.includes(key)).names[0], n);
   const content = [
     el("h1", {}, name),
-    near.alias && muted(`“${asked}” is another name for it.`),
+    near.alias && name !== asked && muted(`“${asked}” is another name for it.`),
     unknown
       ? [muted("Nothing is known of this name."), await suggestions(asked)]
       : meta(

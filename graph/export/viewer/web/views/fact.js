@@ -1,7 +1,7 @@
 // The receipt of a fact: how it stands, the words that it came from, and what ended it.
 import { change, changesSection, changesTo } from "../actions.js";
 import { button, chips, el, meta, muted, prompt, row, section } from "../dom.js";
-import { joinsNames, placeOf, scopeName, triple, withoutIds } from "../labels.js";
+import { joinsNames, placeOf, scopeName, subjectOf, triple, withoutIds } from "../labels.js";
 import { inline, snippet } from "../prose.js";
 import { entityChip, factList, headed, isDoubted, sentence, statusBadge } from "../rows.js";
 import { source } from "../source.js";
@@ -40,7 +40,7 @@ export async function factView() {
     el("p", {}, inline(withoutIds(reason))),
     doubt,
     fact.statement && joinsNames(fact) && muted(triple(fact)),
-    chips([entityChip(fact.subject), joinsNames(fact) && entityChip(fact.object)]),
+    chips([entityChip(subjectOf(fact)), joinsNames(fact) && entityChip(fact.object)]),
     section("Said", [quotes, evidence?.length > QUOTES && muted(`And ${evidence.length - QUOTES} more times.`)]),
     section("Ended by", endings),
     section("Replaced by", factList(successors)),
@@ -101,7 +101,8 @@ async function quotation(evidence) {
 
 function corrections(fact) {
   const target = { id: fact.id, scopes: [fact.scope] };
-  const correct = (value) => change("correct", { ...target, value }, "Corrected.", () => go({ entity: fact.subject }));
+  const correct = (value) =>
+    change("correct", { ...target, value }, "Corrected.", () => go({ entity: subjectOf(fact) }));
   const retract = () => change("retract", target, "Retracted.");
   return section("Wrong?", [
     joinsNames(fact) && prompt("The right value", "Correct", correct),

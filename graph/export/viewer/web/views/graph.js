@@ -28,7 +28,7 @@ export async function graphView() {
             "A faint line joins names that are mentioned together.",
     ),
     row(
-      partial && size() < MOST_LINES && Object.assign(button("Draw more", more), { id: "more" }),
+      partial && size() < MOST_LINES && button("Draw more", more),
       (state.size || state.around) && link("a.button", { panel: "graph", size: "", around: "" }, "Start again"),
     ),
     section("Found", factList(facts)),

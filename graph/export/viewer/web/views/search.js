@@ -7,10 +7,11 @@ import { link, state } from "../state.js";
 import { finder } from "../words.js";
 
 export const FIRST_RESULTS = 12;
+const MOST_RESULTS = 1000;
 
 export async function searchView() {
   const { q } = state;
-  const limit = limitOr(FIRST_RESULTS);
+  const limit = Math.min(MOST_RESULTS, limitOr(FIRST_RESULTS));
   const results = await source.search(q, limit);
   const find = finder(q);
   const factResult = ({ fact, explain }) => {
@@ -25,7 +26,7 @@ export async function searchView() {
     results.length === 0 && muted("Nothing found. Try other words, or another time."),
     results.some(({ fact }) => fact) && meta(link("a", { panel: "graph", q }, "Show these facts in the graph")),
     el("section", {}, list(results.map((result) => (result.fact ? factResult(result) : passageRow(result, find, q))))),
-    showMore(results.length >= limit, limit),
+    showMore(results.length >= limit && limit < MOST_RESULTS, limit),
   ];
   return { title: q, content };
 }

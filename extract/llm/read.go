@@ -20,10 +20,11 @@ lesson: a problem with its cause or its fix; a trap
 procedure: how to do something here
 state: how a thing now works or stands: its design, limit, setting, version or count
 reference: where something is
-Leave out the course of the session (what was opened, run, edited, committed), plans, questions, suggestions that were not taken up, quoted or pasted words of others, and small talk. Where the text changes its mind, give only the outcome.
+Leave out the course of the session (what was opened, run, edited, committed), plans, questions, suggestions that were not taken up, quoted or pasted words of others, and small talk. Where the text changes its mind, give only the outcome. Never leave out what was removed, reversed, moved or given a new value: that is how older facts are retired.
+Make one point in each fact, so that it can go out of date alone: a sentence that names three tools or settings gives three.
 
 Reply with compact JSON. Each of "facts" has:
-quote: the whole sentence or list item that says it, copied exactly
+quote: the whole sentence that says it, copied exactly
 subject, object: short names, made only of words in the text. Write "we" for the project and "I" for the speaker.
 predicate: a present-tense verb in snake_case, such as uses, stores, requires, has_limit, fixed_by, no_longer_uses
 statement: one sentence in the text's language that stands alone and names its subject. Give the reason, the fix and what it replaces, if the text does. Add no name or number.

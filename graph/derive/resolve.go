@@ -88,7 +88,7 @@ func (u *sourcedClaim) date(s *graph.ResolvedClaim, p vocab.Predicate) {
 	}
 	switch {
 	case u.Until.IsZero():
-		if p.TTL > 0 && !u.Ended {
+		if p.TTL > 0 && !u.Ended && cmp.Or(u.Kind, graph.State) == graph.State { // a lesson does not pass
 			s.Until = max(s.Start, s.Said).Add(p.TTL)
 			s.Flags |= passing
 		}

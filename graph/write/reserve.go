@@ -15,8 +15,8 @@ func (g *Graph) reserve(ctx context.Context, keys ...graph.Key) (taken []graph.K
 	return keys, func() {}, nil
 }
 
-// Reserve returns those of some episodes, in the order of the log, that still await a reading and that nobody else is
-// reading. Until release is called, no other process is given them.
+// Reserve returns those of some episodes, in the order of the log, that still await the same step and that nobody else is
+// working on. Until release is called, no other process is given them.
 func (g *Graph) Reserve(ctx context.Context, episodes []graph.Unread) (own []graph.Unread, release func(), err error) {
 	keys, scopes := make([]graph.Key, len(episodes)), make([]graph.Scope, len(episodes))
 	for i, u := range episodes {
@@ -33,25 +33,23 @@ func (g *Graph) Reserve(ctx context.Context, episodes []graph.Unread) (own []gra
 		return nil, nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(episodes), func(u graph.Unread) bool {
-		return !pending[u.Seq] || !slices.Contains(taken, readingKey(u.Seq))
+		return pending[u.Seq] != u.Stage || !slices.Contains(taken, readingKey(u.Seq))
 	}), release, nil
 }
 
 func readingKey(seq uint64) graph.Key { return graph.KeyOf("reading", graph.KeyBytes(seq)) }
 
-// pendingIn returns at least those of the records from first to last that await a reading.
-func (g *Graph) pendingIn(ctx context.Context, scopes []graph.Scope, first, last uint64) (map[uint64]bool, error) {
-	pending := map[uint64]bool{}
-	return pending, g.View(ctx, func(r graph.Reader) error {
-		for after := first - 1; after < last; {
-			rows, err := r.Pending(scopes, after, int(min(last-after, read.BatchSize)))
-			if err != nil || len(rows) == 0 {
-				return err
-			}
-			for _, row := range rows {
-				pending[row.Seq], after = true, row.Seq
-			}
+// pendingIn returns the step that each of the records from first to last awaits, if any.
+func (g *Graph) pendingIn(ctx context.Context, scopes []graph.Scope, first, last uint64) (map[uint64]graph.Stage, error) {
+	pending := map[uint64]graph.Stage{}
+	for after := first - 1; after < last; {
+		page, err := g.Unread(ctx, scopes, after, int(min(last-after, read.BatchSize)), false)
+		if err != nil || len(page) == 0 {
+			return pending, err
 		}
-		return nil
-	})
+		for _, u := range page {
+			pending[u.Seq], after = u.Stage, u.Seq
+		}
+	}
+	return pending, nil
 }

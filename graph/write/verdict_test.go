@@ -97,6 +97,15 @@ func TestAModelsClaimEndsNothingByItself(t *testing.T) {
 	}
 }
 
+func TestOnlyAStatePasses(t *testing.T) {
+	c := newCourt(t)
+	for _, kind := range []string{graph.State, graph.Lesson} {
+		claim := graph.Claim{Subject: kind, Predicate: "blocked_by", Object: "fonts", Statement: kind, Kind: kind}
+		c.must(c.Add(t.Context(), []graph.Episode{{Scope: graph.User, At: time.Now().AddDate(-1, 0, 0), Facts: []graph.Claim{claim}}}))
+	}
+	c.holds("a year later", graph.Lesson)
+}
+
 func TestAReplacementIsExplainedAndUndone(t *testing.T) {
 	c := newCourt(t)
 	c.say("jobs run_in cron", "A")

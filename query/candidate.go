@@ -64,6 +64,7 @@ type candidate struct {
 	judged    bool    // the cross-encoder has read it
 	odds      float64 // and gave it these log odds
 	relevance float64
+	weight    float64 // its salience
 
 	wording string
 	read    []graph.Ref // the facts that were read from the passage

@@ -22,7 +22,7 @@ const (
 	speakerBoost    = 1.6  // the question names who said it
 	openingBoost    = 1.2  // people open with their news, or with what they want
 	addresseeWeight = 0.2  // a speaker's name in the text is most often a greeting
-	terseLength     = 35.0 // terms in a turn, beyond which it leans less and less on its surroundings
+	terseLength     = 20.0 // terms in a turn, beyond which it leans less and less on its surroundings
 	lengthPower     = 0.1  // longer turns say more than BM25 credits them for
 )
 
@@ -43,7 +43,8 @@ func (s *search) scoreInContext(hits []graph.Hit, near map[graph.Ref]float64, to
 	for _, c := range s.passages {
 		if p := c.passage; s.uses(Context) {
 			around := s.scoreAround(p, terms, own) + shareOfEpisode*episodes[episodeOf(p)]
-			score := (c.score + reliance[episodeOf(p)]*around) * s.prior(p)
+			alone := min(c.terms.weight(terms)+shareOfEpisode*c.score, around) // what it would have with no surroundings
+			score := (c.score + alone + reliance[episodeOf(p)]*(around-alone)) * s.prior(p)
 			if speakers[p.Speaker] {
 				score *= speakerBoost
 			}

@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -22,39 +23,42 @@ const (
 	lagBoost     = 2.0 // or soon after
 	mentionBoost = 1.5 // it speaks of such a period
 	whenBoost    = 1.5 // the question asks when, and it says when
-	presentBoost = 0.3 // more for the newest than for the oldest, if the question is in the present tense
+	presentBoost = 0.6 // more for the newest than for the oldest, if the question is in the present tense
 	latestBoost  = 1.0 // and if it asks for the latest
 	otherTime    = 0.5 // of its score that a fact keeps, if it holds now but did not in the period asked about
 )
 
-// matchDates returns the best hits among what was said in the periods that the question names.
-func (s *search) matchDates() ([]graph.Hit, error) {
+// matchDates returns the best hits among what was said in the periods that the question names, or in the last days if
+// it asks for the latest.
+func (s *search) matchDates() (hits []graph.Hit, err error) {
 	q, w := s.question, &s.when
-	if w.browsing && len(w.periods) == 0 {
-		if err := s.findLastDays(); err != nil {
+	searched, depth := w.periods, s.shortlist()
+	if w.tense == latest || w.browsing && len(searched) == 0 {
+		if searched, err = s.lastDays(); err != nil {
 			return nil, err
 		}
 	}
-	if len(w.periods) == 0 || !s.wants(KindPassage) {
+	if w.browsing {
+		w.periods, depth = searched, max(depth, browseDepth)
+	}
+	if len(searched) == 0 || !s.wants(KindPassage) {
 		return nil, nil
 	}
-	terms, depth := slices.Clone(q.forms), s.shortlist()
-	for _, term := range w.periods.terms(s.snapshot.View().AsOf) {
+	terms := slices.Clone(q.forms)
+	for _, term := range searched.terms(s.snapshot.View().AsOf) {
 		terms = append(terms, graph.Term{Text: term, Weight: q.weight(q.all()) + 1})
 	}
-	if w.browsing {
-		depth = max(depth, browseDepth)
-	}
-	hits, err := s.snapshot.Match(graph.KindPassage, terms, depth)
+	hits, err = s.snapshot.Match(graph.KindPassage, terms, depth)
 	return q.fold(hits), err
 }
 
-// findLastDays takes for the question's period the last days on which anything was said.
-func (s *search) findLastDays() error {
+// lastDays returns the period of the last days on which anything was said.
+func (s *search) lastDays() (periods, error) {
 	w, said := &s.when, map[temporal.Instant]bool{}
-	for passages, err := range s.snapshot.DaysBack(browseDepth) {
+	depth := browseDepth / w.lastDays / w.lastDays // one day must be the very last; of several, a sample will do
+	for passages, err := range s.snapshot.DaysBack(depth) {
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, p := range passages {
 			said[w.dayOf(p.At)] = true
@@ -63,10 +67,11 @@ func (s *search) findLastDays() error {
 			break
 		}
 	}
-	if days := slices.Sorted(maps.Keys(said)); len(days) > 0 {
-		w.periods = periods{{From: days[max(len(days)-w.lastDays, 0)], Until: days[len(days)-1].Add(day)}}
+	days := slices.Sorted(maps.Keys(said))
+	if len(days) == 0 {
+		return nil, nil
 	}
-	return nil
+	return periods{{From: days[max(len(days)-w.lastDays, 0)], Until: days[len(days)-1].Add(day)}}, nil
 }
 
 // scoreDate lifts a passage that was said in a period that the question names. A question with no topic gets no other.
@@ -89,8 +94,8 @@ func (s *search) scoreDate(c *candidate) {
 // substance is how well a passage tells what went on, if it is of some length. The opening of a note tells it best,
 // and the close of an exchange.
 func substance(p *graph.Passage) float64 {
-	const enough, lesser = 12, 0.6
-	share := min(float64(p.Length+1)/enough, 1)
+	const enough, lesser = 400.0, 0.7 // bytes, and the share of any other passage
+	share := math.Sqrt(min(float64(p.Row.End-p.Row.Start)/enough, 1))
 	if p.Speaker == "" && p.Ref.Num == p.First || p.Speaker != "" && p.Ref.Num == p.First+p.Count-1 {
 		return share
 	}
@@ -113,6 +118,23 @@ func (s *search) readDates() {
 		}
 	}
 }
+
+// newestMatches returns the newest passages that have nearly all of a question about the present. On a topic that often
+// comes up, many older ones score higher.
+func (s *search) newestMatches() []*candidate {
+	const nearlyAll = 0.8
+	most := map[tense]int{present: DefaultLimit, latest: 3 * DefaultLimit}[s.when.tense]
+	if most == 0 || s.when.browsing || !s.uses(Recent) {
+		return nil
+	}
+	matches := slices.DeleteFunc(s.passages.best(len(s.passages)), func(c *candidate) bool {
+		return s.question.coverage(c.terms) < nearlyAll
+	})
+	slices.SortStableFunc(matches, byRecency)
+	return matches[:min(len(matches), most)]
+}
+
+func byRecency(a, b *candidate) int { return cmp.Compare(b.said(), a.said()) }
 
 // favourRecent lifts what was said later, if the question is about the present. It goes by their order and not their
 // age, since a project that paused for a year still has a present.
@@ -161,7 +183,7 @@ func newestFirst(chosen []*candidate) {
 	for i, c := range chosen {
 		scores[i] = c.score
 	}
-	slices.SortStableFunc(chosen, func(a, b *candidate) int { return cmp.Compare(b.said(), a.said()) })
+	slices.SortStableFunc(chosen, byRecency)
 	for i, c := range chosen {
 		c.add(Recent, scores[i]-c.score)
 	}
@@ -171,7 +193,7 @@ func newestFirst(chosen []*candidate) {
 func (s *search) spreadOverTime() {
 	const fade = 0.25
 	passages := slices.DeleteFunc(s.passages.best(len(s.passages)), func(c *candidate) bool { return c.score == 0 })
-	slices.SortStableFunc(passages, func(a, b *candidate) int { return cmp.Compare(b.said(), a.said()) })
+	slices.SortStableFunc(passages, byRecency)
 	later, places := map[temporal.Instant]float64{}, map[graph.Ref]float64{}
 	for _, c := range passages {
 		date := s.when.dayOf(c.said())

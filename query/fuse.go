@@ -13,6 +13,7 @@ const (
 	tailShare    = 0.1  // of the best score, below which a candidate is noise
 	partialShare = 0.9  // of a passage's score, the most for a fact that has only part of what it has
 	crowding     = 0.97 // of its score that a passage keeps for each better one from its episode
+	noteCrowding = 0.92 // the same for the sections of a note, which all share its title
 	borrowing    = 0.85 // the same for what its context lent it, after the first few
 	freeTurns    = 4.0
 
@@ -56,7 +57,11 @@ func (s *search) spread() error {
 	for _, c := range s.passages.best(len(s.passages)) {
 		episode := episodeOf(c.passage)
 		c.add(Variety, max(c.share(Context), 0)*(math.Pow(borrowing, max(better[episode]-freeTurns, 0))-1))
-		c.add(Variety, c.score*(math.Pow(crowding, better[episode])-1))
+		kept := crowding
+		if c.passage.Speaker == "" {
+			kept = noteCrowding
+		}
+		c.add(Variety, c.score*(math.Pow(kept, better[episode])-1))
 		better[episode]++
 	}
 	return nil
@@ -71,6 +76,7 @@ func (s *search) fillPool() error {
 			s.pool = s.pool[:min(max(i, 3*DefaultLimit), len(s.pool))]
 		}
 	}
+	s.pool = distinct(append(s.pool, s.newestMatches()...))
 	if s.wants(KindFact) {
 		s.pool = append(s.pool, s.facts.best(size)...)
 	}

@@ -10,11 +10,12 @@ import (
 
 const (
 	charsPerToken = 4
-	shortResult   = 8   // tokens
-	excerptChars  = 400 // of a long passage, if there is no budget: about four lines
-	shownWorth    = 0.4 // that a unit needs to be in such an excerpt
-	lengthCost    = 0.3 // how far a unit's length counts against it, if there is a budget
-	usualBytes    = 100 // of a unit
+	shortResult   = 8    // tokens
+	excerptChars  = 400  // of a long passage, if there is no budget: about four lines
+	shownWorth    = 0.4  // that a unit needs to be in such an excerpt
+	lengthCost    = 0.3  // how far a unit's length counts against it, if there is a budget
+	leadPower     = 1.25 // more of a better passage is worth as much as the best of a worse one
+	usualBytes    = 100  // of a unit
 )
 
 // limitFor returns how many results are enough to fill a budget.
@@ -32,14 +33,16 @@ type piece struct {
 func piecesOf(cs []*candidate, cost float64) (pieces []piece) {
 	add := func(c *candidate, u *unit, text string, worth float64) {
 		brevity := 1.5 * usualBytes / (float64(len(text)) + usualBytes/2)
-		pieces = append(pieces, piece{c, u, text, c.score * worth * math.Pow(brevity, cost)})
+		pieces = append(pieces, piece{c, u, text, math.Pow(max(c.score, 0), leadPower) * worth * math.Pow(brevity, cost)})
 	}
 	for _, c := range cs {
 		if c.fact != nil {
 			add(c, nil, c.fact.Text(), 1)
 		}
 		for i := range c.units {
-			add(c, &c.units[i], c.textOf(&c.units[i]), c.units[i].worth)
+			if u := &c.units[i]; !u.Heading || u.terms != 0 || u.worth == 1 {
+				add(c, u, c.textOf(u), u.worth)
+			}
 		}
 	}
 	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(b.value, a.value) })

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/read"
@@ -23,11 +24,21 @@ const (
 // framing makes a question of the words around it, and is not looked for in the answer.
 var framing = pattern(`\bhow (many|much|often|come)\b|\b(kind|sort|type)s? of\b`)
 
-// kin are words that ask for each other, though their stems differ.
-var kin = [][]string{
-	{"decid", "decis", "choos"},
-	{"fix", "solv", "resolv"},
-}
+// kin are groups of words that ask for each other though their stems differ, most of them as a word and its short form.
+var kin = sync.OnceValue(func() map[string][]string {
+	kin := map[string][]string{}
+	for group := range strings.FieldsSeq(`decide,decision,choose fix,solve,resolve remove,delete
+		application,app argument,arg authentication,auth configuration,config database,db dependency,dep directory,dir
+		documentation,docs environment,env image,img initialize,initialise,init kubernetes,k8s latitude,lat longitude,lon
+		library,lib maximum,max minimum,min message,msg package,pkg parameter,param performance,perf postgresql,postgres
+		repository,repo specification,spec statistics,stats synchronize,synchronise,sync temporary,temp,tmp`) {
+		terms := distinct(text.Terms(group))
+		for _, term := range terms {
+			kin[term] = terms
+		}
+	}
+	return kin
+})
 
 // A question is a query's terms, weighed by how rare they are in the store.
 type question struct {
@@ -67,9 +78,7 @@ func wordsOf(query string) []word {
 		if w.spelled != "" && len(words) < maxTerms {
 			w.forms = append(w.forms, text.ForeignStems(w.spelled)...)
 		}
-		if i := slices.IndexFunc(kin, func(group []string) bool { return slices.Contains(group, term) }); i >= 0 {
-			w.forms = distinct(append(w.forms, kin[i]...))
-		}
+		w.forms = append(w.forms, kin()[term]...)
 		if len(words) < maxTermsRead && (len(spelled) == 1 || !language.IsStopWord(w.spelled)) {
 			words = append(words, w)
 		}

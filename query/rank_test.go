@@ -2,10 +2,14 @@ package query_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/bolt"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/query"
 )
@@ -201,5 +205,50 @@ func TestAMarkedNameLeadsToTheOtherHalfOfAnAnswer(t *testing.T) {
 	}
 	if with, without := leads(), leads(query.Bridge); !with || without {
 		t.Errorf("the other half comes before its rival: %v with the bridge, %v without", with, without)
+	}
+}
+
+// BenchmarkRecall asks 100,000 passages of made-up prose, whose words are as unevenly common as those of a language.
+func BenchmarkRecall(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 2))
+	zipf := rand.NewZipf(random, 1.1, 3, 20_000)
+	words := func(n int) string {
+		var s strings.Builder
+		for range n {
+			for w := zipf.Uint64() + 70; w > 0; w /= 70 {
+				s.Write([]byte{"bdfgklmnprstvz"[w%14], "aeiou"[w%70/14]})
+			}
+			s.WriteString("k ")
+		}
+		return s.String()
+	}
+	g := write.New(bolt.New(filepath.Join(b.TempDir(), "bench.db")))
+	for batch := range 100 {
+		episodes := make([]graph.Episode, 200)
+		for i := range episodes {
+			episodes[i] = graph.Episode{Scope: graph.User, At: year(2020).Add(time.Duration(batch*200+i) * 2 * time.Hour)}
+			for range 5 {
+				episodes[i].Text += "## " + words(3) + "\n"
+				for range 1 + random.IntN(8) {
+					episodes[i].Text += "- " + words(12) + "\n"
+				}
+			}
+		}
+		if _, err := g.Add(b.Context(), episodes); err != nil {
+			b.Fatal(err)
+		}
+	}
+	for name, form := range map[string]string{
+		"words": "%s", "typo": "%s deploymnet", "present": "what is %s?", "latest": "the latest on %s",
+		"period": "what did I do in March 2022?%.0s", "last day": "where did I leave off?%.0s",
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				req := query.Request{Query: fmt.Sprintf(form, words(6))}
+				if got, err := query.Recall(b.Context(), g.Graph, viewIn(2025), req, query.Models{}); err != nil {
+					b.Fatal(got, err)
+				}
+			}
+		})
 	}
 }

@@ -34,8 +34,8 @@ func WordingOf(s string) string {
 }
 
 const (
-	restatedShare = 0.5 // of its score that a passage loses if a better one has all its words
-	minRestated   = 0.5 // of its words, fewer than which is chance
+	restatedShare = 0.35 // of its score that a passage loses if a better one has all its words
+	minRestated   = 0.5  // of its words, fewer than which is chance
 )
 
 // sinkRestatements keeps many wordings of one thing from filling the results. The words of the question do not count,
@@ -43,7 +43,7 @@ const (
 func (s *search) sinkRestatements() {
 	var told [][]string
 	for _, c := range s.pooledPassages() {
-		terms := slices.DeleteFunc(sortedTerms(c.textOf(c.bestUnit())), func(term string) bool {
+		terms := slices.DeleteFunc(text.KeywordsOf(c.textOf(c.bestUnit())), func(term string) bool {
 			_, asked := s.question.places[term]
 			return asked
 		})
@@ -57,10 +57,6 @@ func (s *search) sinkRestatements() {
 			c.add(Variety, -restatedShare*most*c.score)
 		}
 	}
-}
-
-func sortedTerms(s string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(text.Terms(s))))
 }
 
 // overlap counts the terms that two sorted sets share.

@@ -17,8 +17,12 @@ const (
 )
 
 var (
-	asksCount = pattern(`\b(?:how many|number of) (\w+(?: \w+)?)`)
-	asksList  = pattern(`\b(list|all|every|(what|which|who) (\w+ )?(are|were))\b`)
+	asksCount    = pattern(`\b(?:how many|number of) (\w+(?: \w+)?)`)
+	asksAnything = pattern(`[?？]|\b(who|what|which|where|how)\b`)
+	denies       = pattern(`\b(not|never|no longer|cannot|\w+n['’]t)\b`)
+	total        = pattern(`\b(total|all|now|pass(es|ed|ing)?|suite|ha(s|ve)|there are|contains|up to|grew)\b`)
+	increase     = pattern(`^\W*(new|more|extra|additional|add(ed|s|ing)?|wrote|removed|deleted|updated|failing)\W*$`)
+	asksList     = pattern(`\b(list|all|every|(what|which|who) (\w+ )?(are|were))\b`)
 )
 
 // A statement is the sentence of a candidate that has most of the question.
@@ -85,9 +89,19 @@ func (s *search) rivalry(old, later statement) (rival, surely bool) {
 		later.ref.Scope.Narrowness() < old.ref.Scope.Narrowness() {
 		return false, false
 	}
+	// A few keywords ask for no value, so what is pinned, stressed or much opened may stay ahead.
+	if s.when.tense == anyTime && !asksAnything().MatchString(s.Query) && old.weight > later.weight {
+		return false, false
+	}
 	if old.total && later.total && old.terms&^later.terms == 0 {
 		return s.when.tense != anyTime, s.when.tense != anyTime && !slices.Equal(old.words, later.words)
 	}
+	return s.differInValue(old, later)
+}
+
+// differInValue is [search.rivalry] for two sentences that open alike: they are rivals if one denies the other, or if
+// they have the question's words in common and then name different things.
+func (s *search) differInValue(old, later statement) (rival, surely bool) {
 	a, b, opening, closing := old.words, later.words, 0, 0
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
 		a, b, opening = a[1:], b[1:], opening+1
@@ -97,21 +111,18 @@ func (s *search) rivalry(old, later statement) (rival, surely bool) {
 	}
 	was, is := strings.Join(a, " "), strings.Join(b, " ")
 	frame := strings.Join(slices.Concat(old.words[:opening], old.words[len(old.words)-closing:]), " ")
-	if opening == 0 || old.terms&^s.question.in(frame) != 0 {
+	switch {
+	case opening == 0 || old.terms&^s.question.in(frame) != 0:
 		return false, false
-	}
-	if denies().MatchString(was) != denies().MatchString(is) && len(text.Terms(denies().ReplaceAllString(was+" "+is, ""))) == 0 {
+	case denies().MatchString(was) != denies().MatchString(is) &&
+		len(text.Terms(denies().ReplaceAllString(was+" "+is, ""))) == 0:
 		return true, true
-	}
-	if len(a) == 0 || len(b) == 0 || closing > opening || min(len(a), len(b)) > maxValue {
+	case len(a) == 0 || len(b) == 0 || closing > opening || min(len(a), len(b)) > maxValue:
 		return false, false
 	}
-	shared := overlap(sortedTerms(was), sortedTerms(is))
-	return true, opening+closing >= max(minFrame, max(len(a), len(b))) && (shared == 0 || hasDigit(was+is)) &&
-		!asksList().MatchString(s.Query)
+	reworded := overlap(text.KeywordsOf(was), text.KeywordsOf(is)) > 0 && !hasDigit(was+is)
+	return true, opening+closing >= max(minFrame, len(a), len(b)) && !reworded && !asksList().MatchString(s.Query)
 }
-
-var denies = pattern(`\b(not|never|no longer|cannot|\w+n['’]t)\b`)
 
 // givesCount reports whether the question asks how many there are of something, and said gives a number of them that is
 // not just an increase.
@@ -136,10 +147,6 @@ func (s *search) givesCount(said string) bool {
 	}
 	return false
 }
-
-var total = pattern(`\b(total|all|now|pass(es|ed|ing)?|suite|ha(s|ve)|there are|contains|up to|grew)\b`)
-
-var increase = pattern(`^\W*(new|more|extra|additional|add(ed|s|ing)?|wrote|removed|deleted|updated|failing)\W*$`)
 
 func isNumber(word string) bool {
 	return hasDigit(word) && strings.Trim(word, "0123456789,/()*~") == ""

@@ -112,9 +112,10 @@ func (s *search) favourSalient() {
 	}
 	for _, c := range s.pool {
 		if c.fact != nil {
-			c.add(Salient, c.score*salienceSway*s.salience.Fact(c.fact))
+			c.weight = s.salience.Fact(c.fact)
 		} else {
-			c.add(Salient, c.score*salienceSway*s.salience.Passage(c.passage))
+			c.weight = s.salience.Passage(c.passage)
 		}
+		c.add(Salient, c.score*salienceSway*c.weight)
 	}
 }

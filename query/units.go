@@ -20,11 +20,13 @@ const (
 const (
 	focusPower   = 0.4  // how far a passage's score follows that of its best unit
 	unitFloor    = 0.2  // of the best unit's worth that any other of its passage has
+	meaningFloor = 0.5  // more, for a passage that was found by its meaning, which words do not locate
 	unitPower    = 1.5  // how fast the rest falls with a unit's score
 	openingFade  = 0.15 // how fast worth falls from the first unit on, if none has a word of the question
 	cueBoost     = 0.3  // it has the kind of word that answers such a question
 	countBoost   = 1.5  // it gives the count that is asked for
 	nextBoost    = 1.5  // it says what is left to do, and that is asked for
+	listShare    = 0.6  // a list of files names many things, and explains none
 	headingShare = 0.6  // a heading or a label only announces something
 )
 
@@ -32,6 +34,9 @@ const (
 	wholeChars = 360 // a passage this short is one unit
 	mostCount  = 8
 )
+
+// inventory matches an item of a list of files.
+var inventory = pattern(`^\W+[\w./-]+\.[a-z]{1,4}\W* ([—–|]|--?) |^\W+[\w./-]+\.[a-z]{1,4}\W*$`)
 
 // A cue pairs the words of a kind of question with those of its answers.
 type cue struct {
@@ -80,10 +85,11 @@ func (s *search) focus() {
 		if len(scores) > 1 && c.matched > 0 && s.uses(Sentence) {
 			c.add(Sentence, (math.Pow(best/c.matched, focusPower)-1)*max(c.share(Keywords)+c.share(Context), 0))
 		}
+		floor := unitFloor + meaningFloor*min(c.share(Vectors)/max(c.score, 1e-9), 1)
 		for i := range scores {
 			share := 1 / (1 + openingFade*float64(i))
 			if best > 0 {
-				share = unitFloor + (1-unitFloor)*math.Pow(scores[i]/best, unitPower)
+				share = floor + (1-floor)*math.Pow(scores[i]/best, unitPower)
 			}
 			scores[i] = c.score * share * s.likelihood(c, &c.units[i], cues)
 		}
@@ -99,10 +105,16 @@ func (s *search) likelihood(c *candidate, u *unit, cues []cue) float64 {
 			factor *= 1 + cue.boost
 		}
 	}
+	if inventory().MatchString(said) {
+		factor *= listShare
+	}
 	if s.givesCount(said) {
 		factor *= 1 + countBoost
 	}
-	if u.Heading {
+	switch {
+	case u.Heading && u.terms == 0 && len(c.units) > 1:
+		factor *= headingShare * unitFloor
+	case u.Heading:
 		factor *= headingShare
 	}
 	return factor

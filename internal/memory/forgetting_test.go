@@ -39,18 +39,18 @@ func (m trial) leader(req query.Request) string {
 var kilnQuestion = query.Request{Query: "kiln runbook", Kind: query.KindPassage}
 
 func TestSalienceReordersNearEquals(t *testing.T) {
-	const plain = "The amber shelf: kiln runbook."
+	const plain = "Kiln runbook: amber shelf."
 	for name, c := range map[string]struct{ winner, loser graph.Episode }{
-		"fresh":       {graph.Episode{At: daysBack(1), Text: plain}, graph.Episode{At: daysBack(200)}},
-		"emphasis":    {graph.Episode{At: daysBack(9), Text: "The crucial shelf: kiln runbook."}, graph.Episode{At: daysBack(1)}},
-		"correction":  {graph.Episode{At: daysBack(9), Text: "The correction shelf: kiln runbook."}, graph.Episode{At: daysBack(1)}},
-		"frustration": {graph.Episode{At: daysBack(9), Text: "The ugh shelf: kiln runbook."}, graph.Episode{At: daysBack(1)}},
+		"fresh":       {graph.Episode{At: daysBack(1), Text: "Amber shelf: kiln runbook."}, graph.Episode{At: daysBack(200)}},
+		"emphasis":    {graph.Episode{At: daysBack(9), Text: "Kiln runbook: crucial shelf."}, graph.Episode{At: daysBack(1)}},
+		"correction":  {graph.Episode{At: daysBack(9), Text: "Kiln runbook: correction shelf."}, graph.Episode{At: daysBack(1)}},
+		"frustration": {graph.Episode{At: daysBack(9), Text: "Kiln runbook: ugh shelf."}, graph.Episode{At: daysBack(1)}},
 		"kind":        {graph.Episode{At: daysBack(300), Text: plain, Kind: "procedure"}, graph.Episode{At: daysBack(200)}},
 		"pinned":      {graph.Episode{At: daysBack(4000), Text: plain, Pinned: true}, graph.Episode{At: daysBack(1)}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newTrial(t)
-			c.winner.ID, c.loser.ID, c.loser.Text = "winner", "loser", "The cobalt shelf: kiln runbook."
+			c.winner.ID, c.loser.ID, c.loser.Text = "winner", "loser", "Kiln runbook: cobalt shelf."
 			m.keep(c.winner, c.loser)
 			without := kilnQuestion
 			without.Without = []query.Channel{query.Salient}
@@ -63,7 +63,7 @@ func TestSalienceReordersNearEquals(t *testing.T) {
 
 func TestSalienceNeverHidesAClearMatch(t *testing.T) {
 	m := newTrial(t)
-	m.keep(graph.Episode{ID: "faded", At: daysBack(4000), Text: "The amber shelf: kiln runbook."},
+	m.keep(graph.Episode{ID: "faded", At: daysBack(4000), Text: "Kiln runbook: amber shelf."},
 		graph.Episode{ID: "loud", Pinned: true, Text: "Important: the kiln is hot."})
 	for range 20 {
 		m.ok(ops.Show.Call(t.Context(), m, ops.View{}, ops.ShowIn{ID: "loud"}))
@@ -89,8 +89,8 @@ func TestRestatingStrengthensAFact(t *testing.T) {
 
 func twoRunbooks(t *testing.T) trial {
 	m := newTrial(t)
-	m.keep(graph.Episode{ID: "older", At: daysBack(900), Text: "The amber shelf: kiln runbook."},
-		graph.Episode{ID: "newer", At: daysBack(800), Text: "The cobalt shelf: kiln runbook."})
+	m.keep(graph.Episode{ID: "older", At: daysBack(900), Text: "Kiln runbook: amber shelf."},
+		graph.Episode{ID: "newer", At: daysBack(800), Text: "Kiln runbook: cobalt shelf."})
 	return m
 }
 

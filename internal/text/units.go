@@ -69,9 +69,9 @@ func blocks(s string) []Span {
 // cutBlock cuts a block into sentences, joining the short and dividing the long.
 func cutBlock(s string, block Span) []Span {
 	var spans []Span
-	sentences := []Span{block}
+	sentences, cutters := []Span{block}, []cutter{everyLine, clauseStarts, wordStarts, charStarts}
 	if line := s[block.Start:block.End]; line[0] != '|' && !isFence(line) && !isHeading(line) {
-		sentences = pieces(s, block, sentenceStarts)
+		sentences, cutters = pieces(s, block, sentenceStarts), cutters[1:] // its lines are only wrapped
 	}
 	chars := func(start, end int) int { return utf8.RuneCountInString(s[start:end]) }
 	for _, sentence := range sentences {
@@ -83,7 +83,7 @@ func cutBlock(s string, block Span) []Span {
 		whole := chars(sentence.Start, sentence.End)
 		parts := (whole + longUnit - 1) / longUnit
 		p := packer{text: s, maxChars: whole/parts + shortUnit/2}
-		p.add(sentence, []cutter{everyLine, clauseStarts, wordStarts, charStarts})
+		p.add(sentence, cutters)
 		p.flush()
 		spans = append(spans, p.done...)
 	}
@@ -95,7 +95,7 @@ func everyLine(s string) []int { return linesThat(s, func(_, _ string) bool { re
 func clauseStarts(s string) []int {
 	var offsets []int
 	for i := 1; i < len(s); i++ {
-		if s[i] == ' ' && strings.IndexByte(",;:", s[i-1]) >= 0 {
+		if s[i] <= ' ' && strings.IndexByte(",;:", s[i-1]) >= 0 {
 			offsets = append(offsets, i)
 		}
 	}

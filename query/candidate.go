@@ -73,6 +73,7 @@ type candidate struct {
 	lostFact    bool     // a fact that was read from it is no longer believed
 	retracted   []string // the words that retracted facts were read from
 	outdated    bool
+	rewound     bool // the user took it back
 	contested   bool // the question touches a fact that makes it outdated
 	successor   *graph.Fact
 	overtakenBy *candidate // a later rival

@@ -33,7 +33,11 @@ func (s *search) markOutdated() error {
 		if err := s.checkPassage(c, read[c.ref], facts); err != nil {
 			return err
 		}
-		if c.successor != nil && c.contested {
+		if c.rewound, err = s.snapshot.IsRewound(*c.passage); err != nil {
+			return err
+		} else if c.rewound {
+			c.outdated, c.contested = true, true
+		} else if c.successor != nil && c.contested {
 			if c.heir, err = s.poolSuccessor(c.successor); err != nil {
 				return err
 			}

@@ -27,6 +27,7 @@ type Result struct {
 	Speaker     string      `json:"speaker,omitempty"`
 	Title       string      `json:"title,omitempty"`
 	Outdated    bool        `json:"outdated,omitempty"`     // a fact read from it has since been retired
+	Rewound     bool        `json:"rewound,omitempty"`      // the user took its exchange back
 	Successor   *graph.Fact `json:"successor,omitempty"`    // what holds in that fact's place, if anything does
 	Retracted   []string    `json:"retracted,omitempty"`    // its words that were said to be wrong
 	OvertakenBy string      `json:"overtaken_by,omitempty"` // or the id of a later result that says otherwise
@@ -137,7 +138,7 @@ func (c *candidate) result() Result {
 	p := c.passage
 	r.ID, r.Text, r.Sources = p.ID, p.Text, []graph.Source{{Episode: p.Episode, Turn: p.Turn}}
 	r.At, r.Speaker, r.Title = p.At.Time(), p.Speaker, p.Title
-	r.Outdated, r.Successor, r.Retracted = c.outdated, c.successor, c.retracted
+	r.Outdated, r.Rewound, r.Successor, r.Retracted = c.outdated, c.rewound, c.successor, c.retracted
 	if c.overtakenBy != nil {
 		r.OvertakenBy = c.overtakenBy.result().ID
 	}

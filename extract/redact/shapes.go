@@ -23,6 +23,7 @@ var shapes = []shape{
 	command("curl ", `curl(?: .*?)? (?:-[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:]+:`),
 	command("mysql|mariadb", `(?:mysql|mariadb)\w*(?: .*?)? -p`),
 	command("sshpass ", `sshpass(?: -\w)*? -p ?`),
+	//nolint:misspell // the name of a broker
 	command("mongo|mosquitto_", `(?:mongo(?:sh|dump|restore|export|import)?`+flags+` -p|mosquitto_\w+`+flags+` -P) ?`),
 	command(" login ", `\b(?:docker|podman|buildah|skopeo|oras|registry|az|oc|cf) login`+flags+` -p ?`),
 	command("sqlcmd |bcp |osql |zip ", `\b(?:sqlcmd|bcp|osql|zip|unzip)`+flags+` -P ?`),

@@ -19,6 +19,12 @@ func (s *Snapshot) Provenance(p graph.Passage) (derived, stale bool, err error) 
 	return true, stale, err
 }
 
+// IsRewound reports whether the user took back the exchange that p is part of.
+func (s *Snapshot) IsRewound(p graph.Passage) (bool, error) {
+	entries, err := s.Log.Load(p.Row.Seq)
+	return err == nil && entries[0].Episode != nil && entries[0].Episode.Rewound, err
+}
+
 // A citer looks up what an episode cites: text in its own scope, and facts in any, since a habit spans projects.
 type citer struct {
 	home, everywhere *Snapshot

@@ -95,8 +95,10 @@ func (s session) relevant(ctx context.Context, choice models.Choice, in ops.Remi
 	return slices.DeleteFunc(results, s.said), errors.Join(err, outcomeErr)
 }
 
-// isWithdrawn reports whether most of a passage was retracted.
-func isWithdrawn(r query.Result) bool { return 2*len(strings.Join(r.Retracted, "")) > len(r.Text) }
+// isWithdrawn reports whether a passage was rewound, or most of it retracted.
+func isWithdrawn(r query.Result) bool {
+	return r.Rewound || 2*len(strings.Join(r.Retracted, "")) > len(r.Text)
+}
 
 // touched returns the files that the tool calls of a session's last exchanges named, the latest first.
 func (s session) touched(ctx context.Context) (files []string) {

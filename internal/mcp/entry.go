@@ -26,6 +26,8 @@ func resultEntry(r query.Result) string {
 		return entry + indent + "Outdated; now: " + factEntry(*r.Successor)
 	case r.OvertakenBy != "":
 		return entry + indent + "Overtaken: the later [" + oneLine(r.OvertakenBy) + "] says otherwise."
+	case r.Rewound:
+		return entry + indent + "The user took this exchange back."
 	case r.Outdated:
 		return entry + indent + "Outdated: a fact in it has ended."
 	}

@@ -110,6 +110,7 @@ class Result(TypedDict):
     at: NotRequired[str]
     speaker: NotRequired[str]
     outdated: NotRequired[bool]
+    rewound: NotRequired[bool]
     successor: NotRequired[Fact]
 
 

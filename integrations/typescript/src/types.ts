@@ -105,6 +105,7 @@ export interface Result {
   at?: string;
   speaker?: string;
   outdated?: boolean;
+  rewound?: boolean;
   successor?: Fact;
 }
 

@@ -36,8 +36,10 @@ type Host struct {
 	Vendor string // who gets the text, unless the user has given the agent another provider
 	Model  string // a cheap one
 
-	program func(ctx context.Context, model, scratch string) (command.Program, error)
-	read    func(output []byte) outcome
+	program func(ctx context.Context, l launch, model, scratch string) (command.Program, error)
+	// steering returns patterns for the variables that choose its provider and account, and for more that are secret.
+	steering func() (settings, secrets string)
+	read     func(output []byte) outcome
 }
 
 // Hosts lists the agents that can serve as a model.
@@ -74,7 +76,8 @@ type Config struct {
 	Model      string        // as the agent spells it; by default the host's cheap one
 	Timeout    time.Duration // for one call
 	DailyCalls int           // 0 for [DefaultDailyCalls]
-	StateDir   string        // where the calls are counted
+	StateDir   string        // where the calls are counted, and the agreed [Route] is kept
+	Unattended bool          // this process's environment is not the user's choice
 }
 
 // Model is an [llm.Model].
@@ -123,10 +126,14 @@ func (*Model) Window() int { return llm.HostedWindow }
 
 // Reply calls the agent once. The agent does its own retries, so a failure that is not about this text is final.
 func (m *Model) Reply(ctx context.Context, req llm.Request) (string, error) {
+	l, refusal := m.launch()
+	if refusal != nil {
+		return "", cmp.Or(m.countOutcome(ctx, outcome{failure: refusal.Error()}), refusal)
+	}
 	if err := m.countCall(ctx); err != nil {
 		return "", err
 	}
-	o, err := m.call(ctx, req)
+	o, err := m.call(ctx, l, req)
 	if ctx.Err() != nil || errors.Is(err, context.DeadlineExceeded) {
 		return "", cmp.Or(ctx.Err(), err)
 	}
@@ -148,19 +155,19 @@ func (m *Model) Reply(ctx context.Context, req llm.Request) (string, error) {
 	return o.reply, nil
 }
 
-func (m *Model) call(ctx context.Context, req llm.Request) (outcome, error) {
+func (m *Model) call(ctx context.Context, l launch, req llm.Request) (outcome, error) {
 	scratch, err := os.MkdirTemp("", "yore-agent-")
 	if err != nil {
 		return outcome{}, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	program, err := m.host.program(ctx, m.config.Model, scratch)
+	program, err := m.host.program(ctx, l, m.config.Model, scratch)
 	if err != nil {
 		return outcome{}, err
 	}
 	// The heading keeps a text that starts with a slash from being taken for one of the agent's commands.
 	program.Input = "Instructions:\n" + command.Flatten(req.Messages)
-	program.Timeout, program.MaxOutput = m.config.Timeout, maxOutput
+	program.Environ, program.Timeout, program.MaxOutput = l.environ, m.config.Timeout, maxOutput
 	output, err := program.Run(ctx)
 	o := m.host.read(output)
 	if errors.Is(o.cause, errLimit) && !o.resets.After(time.Now()) {

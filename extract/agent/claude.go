@@ -14,13 +14,24 @@ import (
 
 var claude = Host{
 	Name: "claude", Title: "Claude Code", Vendor: "Anthropic", Model: "haiku",
-	program: claudeProgram, read: readClaude,
+	program: claudeProgram, steering: claudeSteering, read: readClaude,
 }
 
-func claudeProgram(_ context.Context, model, _ string) (command.Program, error) {
+// claudeSteering takes in a cloud's variables only if Claude Code is to use a cloud: a shell has them for other ends too.
+func claudeSteering() (settings, secrets string) {
+	const clouds = "CLAUDE_CODE_USE_BEDROCK CLAUDE_CODE_USE_VERTEX CLAUDE_CODE_USE_FOUNDRY"
+	settings = "ANTHROPIC_* CLAUDE_CONFIG_DIR CLAUDE_CODE_USE_* CLAUDE_CODE_SKIP_*_AUTH CLAUDE_CODE_OAUTH_TOKEN " +
+		"CLAUDE_CODE_CLIENT_* CLAUDE_CODE_GIT_BASH_PATH"
+	if len(variables(clouds)) > 0 {
+		settings += " AWS_* AZURE_* GOOGLE_* GCLOUD_* CLOUDSDK_* CLOUD_ML_REGION VERTEX_REGION_*"
+	}
+	return settings, ""
+}
+
+func claudeProgram(_ context.Context, l launch, model, _ string) (command.Program, error) {
 	return command.Program{
 		Argv: []string{
-			"claude", "--print", "--model=" + model, "--system-prompt=" + systemPrompt,
+			l.command, "--print", "--model=" + model, "--system-prompt=" + systemPrompt,
 			"--safe-mode", // no hooks, plugins or CLAUDE.md. Unlike --bare, it keeps a subscription's sign-in.
 			"--tools=", "--strict-mcp-config", "--disable-slash-commands", "--no-session-persistence",
 			"--output-format=stream-json", "--verbose", // only the stream says when a usage limit ends

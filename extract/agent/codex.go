@@ -2,14 +2,19 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/BurntSushi/toml"
 
 	"github.com/yore/yore/extract/command"
 	"github.com/yore/yore/extract/llm"
@@ -17,7 +22,26 @@ import (
 
 var codex = Host{
 	Name: "codex", Title: "Codex", Vendor: "OpenAI", Model: "gpt-6-luna",
-	program: codexProgram, read: readCodex,
+	program: codexProgram, steering: codexSteering, read: readCodex,
+}
+
+// codexSteering includes the variables from which the user's own providers take their keys.
+func codexSteering() (settings, secrets string) {
+	var config struct {
+		Providers map[string]struct {
+			Key     string            `toml:"env_key"`
+			Headers map[string]string `toml:"env_http_headers"`
+		} `toml:"model_providers"`
+	}
+	home, _ := os.UserHomeDir()
+	folder := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
+	_, _ = toml.DecodeFile(filepath.Join(folder, "config.toml"), &config) // Codex reports a fault
+	var names []string
+	for _, provider := range config.Providers {
+		names = slices.AppendSeq(append(names, provider.Key), maps.Values(provider.Headers))
+	}
+	return "OPENAI_BASE_URL OPENAI_ORGANIZATION OPENAI_PROJECT CODEX_HOME CODEX_API_KEY CODEX_ACCESS_TOKEN " +
+		"CODEX_CA_CERTIFICATE CODEX_OSS_*", strings.ToUpper(strings.Join(names, " "))
 }
 
 // codexSettings go on top of the user's, which stay in force because they say where the text may be sent.
@@ -33,16 +57,16 @@ var codexSettings = []string{
 }
 
 // codexProgram takes two questions to Codex, which has no one switch for its tools or for its MCP servers.
-func codexProgram(ctx context.Context, model, scratch string) (command.Program, error) {
-	servers, err := codexServersOff(ctx)
+func codexProgram(ctx context.Context, l launch, model, scratch string) (command.Program, error) {
+	servers, err := codexServersOff(ctx, l)
 	if err != nil {
 		return command.Program{}, err
 	}
-	catalog, err := codexCatalog(ctx)
+	catalog, err := codexCatalog(ctx, l)
 	if err != nil {
 		return command.Program{}, err
 	}
-	argv := codexArgv("exec", "--json", "--ephemeral", "--skip-git-repo-check", "--model="+model, "--config="+servers)
+	argv := codexArgv(l, "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--model="+model, "--config="+servers)
 	for setting, content := range map[string][]byte{
 		"model_catalog_json": catalog, "model_instructions_file": []byte(systemPrompt),
 	} {
@@ -55,16 +79,17 @@ func codexProgram(ctx context.Context, model, scratch string) (command.Program, 
 	return command.Program{Argv: argv}, nil
 }
 
-func codexArgv(args ...string) []string {
-	argv := append([]string{"codex"}, args...)
+func codexArgv(l launch, args ...string) []string {
+	argv := append([]string{l.command}, args...)
 	for _, setting := range codexSettings {
 		argv = append(argv, "--config="+setting)
 	}
 	return argv
 }
 
-func askCodex(ctx context.Context, answer any, args ...string) error {
-	output, err := command.Program{Argv: codexArgv(args...), Timeout: time.Minute, MaxOutput: maxOutput}.Run(ctx)
+func askCodex(ctx context.Context, l launch, answer any, args ...string) error {
+	program := command.Program{Argv: codexArgv(l, args...), Environ: l.environ, Timeout: time.Minute, MaxOutput: maxOutput}
+	output, err := program.Run(ctx)
 	if err == nil {
 		err = json.Unmarshal(output, answer)
 	}
@@ -75,9 +100,9 @@ func askCodex(ctx context.Context, answer any, args ...string) error {
 }
 
 // codexServersOff returns the setting that turns off each MCP server. An empty table would only be merged with them.
-func codexServersOff(ctx context.Context) (string, error) {
+func codexServersOff(ctx context.Context, l launch) (string, error) {
 	var servers []struct{ Name string }
-	err := askCodex(ctx, &servers, "mcp", "list", "--json")
+	err := askCodex(ctx, l, &servers, "mcp", "list", "--json")
 	entries := make([]string, len(servers))
 	for i, server := range servers {
 		entries[i] = fmt.Sprintf("%q={enabled=false}", server.Name)
@@ -86,11 +111,11 @@ func codexServersOff(ctx context.Context) (string, error) {
 }
 
 // codexCatalog returns Codex's list of models, less the tools that a model's entry turns on whatever the settings say.
-func codexCatalog(ctx context.Context) ([]byte, error) {
+func codexCatalog(ctx context.Context, l launch) ([]byte, error) {
 	var catalog struct {
 		Models []map[string]any `json:"models"`
 	}
-	if err := askCodex(ctx, &catalog, "debug", "models"); err != nil {
+	if err := askCodex(ctx, l, &catalog, "debug", "models"); err != nil {
 		return nil, err
 	}
 	for _, m := range catalog.Models {

@@ -25,7 +25,8 @@ const (
 // A Program is one run of a model's command.
 type Program struct {
 	Argv      []string
-	Env       []string // added to that of this process
+	Environ   []string // in place of that of this process, unless it is nil
+	Env       []string // added to it
 	Input     string
 	Timeout   time.Duration
 	MaxOutput int // in bytes, or 0 for [llm.MaxReplyBytes]
@@ -48,7 +49,7 @@ func (p Program) Run(ctx context.Context) ([]byte, error) {
 	stdout := &capped{limit: cmp.Or(p.MaxOutput, llm.MaxReplyBytes), onOverflow: cancel}
 	stderr := &capped{limit: maxStderrBytes}
 	cmd := exec.CommandContext(ctx, p.Argv[0], p.Argv[1:]...)
-	cmd.Dir, cmd.WaitDelay = dir, pipeGrace
+	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, p.Environ, pipeGrace
 	cmd.Env = append(append(cmd.Environ(), p.Env...), InsideEnv+"=1")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(p.Input), stdout, stderr
 	cancelChildrenToo(cmd)

@@ -39,7 +39,7 @@ func (a *app) chooseReader(ctx context.Context, r *setupRun, hosts []setup.Host)
 	if r.readWith == "" {
 		return nil
 	}
-	if m.Extractor != ops.Auto && named {
+	if m.Extractor != ops.Auto && named && string(m.Extractor) != name {
 		a.hint(fmt.Sprintf("This takes effect only when the extractor is auto, and it is set to %s.", m.Extractor))
 	}
 	return a.saveReader(r)
@@ -65,11 +65,15 @@ func (a *app) offerReader(ctx context.Context, hosts []setup.Host, dailyCalls in
 }
 
 func whatIsSent(reader agent.Host, dailyCalls int) string {
+	route := "No project's own variables change where it goes."
+	if settings := reader.Route().Settings(); len(settings) > 0 {
+		route = "It always goes by these variables of this terminal, whatever a project sets: " + strings.Join(settings, ", ") + "."
+	}
 	return fmt.Sprintf("Whenever Ollama has no model ready, yore would run %[1]s to read for it. "+
 		"That sends the text that yore saves, from every project and every agent, with secrets redacted, "+
 		"and the questions of yore ask, to %[2]s, or to the provider that you have given %[1]s. "+
-		"It counts against your plan or bill, for at most %[3]d calls a day.",
-		reader.Title, reader.Vendor, cmp.Or(dailyCalls, agent.DefaultDailyCalls))
+		"It counts against your plan or bill, for at most %[3]d calls a day. %[4]s",
+		reader.Title, reader.Vendor, cmp.Or(dailyCalls, agent.DefaultDailyCalls), route)
 }
 
 func (a *app) saveReader(r *setupRun) error {
@@ -80,6 +84,16 @@ func (a *app) saveReader(r *setupRun) error {
 	plan, err := setup.Choose(settings.File, config.AgentExtractor, r.readWith)
 	if err != nil {
 		return err
+	}
+	name, _, _ := strings.Cut(r.readWith, ":")
+	if reader, named := agent.Find(name); named && !r.dryRun {
+		dir, err := config.CallsDir()
+		if err == nil {
+			err = reader.Agree(dir, reader.Route())
+		}
+		if err != nil {
+			return err
+		}
 	}
 	if err := a.carryOut(plan, r.dryRun); err != nil || r.dryRun {
 		return err

@@ -42,5 +42,7 @@ func (o Choice) newAgent(name, model string) (llm.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return agent.New(host, agent.Config{Model: model, Timeout: o.ModelTimeout, DailyCalls: o.DailyCalls, StateDir: dir})
+	return agent.New(host, agent.Config{
+		Model: model, Timeout: o.ModelTimeout, DailyCalls: o.DailyCalls, StateDir: dir, Unattended: o.Unattended,
+	})
 }

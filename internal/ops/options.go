@@ -47,6 +47,8 @@ type Options struct {
 	// it or not. The text then leaves this machine. By default there is none.
 	AgentExtractor string
 	DailyCalls     int // the cap on calls to an agent; 200 by default
+	// Unattended says that the environment is that of whichever session started this process, and not the user's choice.
+	Unattended bool
 
 	Model            string        // the model's name; for Ollama, a small instruction model by default
 	OllamaHost       string        // Ollama's address; its usual port on this machine by default

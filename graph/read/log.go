@@ -23,6 +23,48 @@ func (g *Graph) Position(ctx context.Context) (position string, err error) {
 	return position, err
 }
 
+// A Mark is a place in the log of a file. The zero value is its start.
+type Mark struct {
+	Store      string           `json:"store"`
+	Generation int              `json:"generation"`
+	Seq        uint64           `json:"seq"`
+	Known      temporal.Instant `json:"known"` // of that record, which tells it from its like in a restored backup
+}
+
+// End returns the place of the last record.
+func (g *Graph) End(ctx context.Context) (end Mark, err error) {
+	err = g.View(ctx, func(r graph.Reader) error {
+		head, err := r.Head()
+		if err == nil {
+			end, err = markAt(r, head, head.Seq)
+		}
+		return err
+	})
+	return end, err
+}
+
+// Stands reports whether the log up to mark is what it was when mark was taken.
+func (g *Graph) Stands(ctx context.Context, mark Mark) (stands bool, err error) {
+	err = g.View(ctx, func(r graph.Reader) error {
+		head, err := r.Head()
+		if err != nil {
+			return err
+		}
+		now, err := markAt(r, head, mark.Seq)
+		stands = now == mark
+		return err
+	})
+	return stands, err
+}
+
+func markAt(r graph.Reader, head graph.Head, seq uint64) (Mark, error) {
+	records, err := r.Records([]uint64{seq})
+	if len(records) == 0 {
+		return Mark{}, err
+	}
+	return Mark{head.Store, head.Generation, seq, records[0].Known}, err
+}
+
 // EachEntry visits the decoded records of some scopes, in order. No scopes means all.
 func (g *Graph) EachEntry(ctx context.Context, scopes []graph.Scope, visit func(*derive.Entry) error) error {
 	for record, err := range g.Log(ctx, scopes, temporal.Forever) {
@@ -55,6 +97,11 @@ func (g *Graph) Log(
 	ctx context.Context, scopes []graph.Scope, knownAt temporal.Instant,
 ) iter.Seq2[graph.Record, error] {
 	return g.logAfter(ctx, scopes, knownAt, 0)
+}
+
+// LogAfter is [Graph.Log] for the records that follow a mark.
+func (g *Graph) LogAfter(ctx context.Context, scopes []graph.Scope, mark Mark) iter.Seq2[graph.Record, error] {
+	return g.logAfter(ctx, scopes, temporal.Forever, mark.Seq)
 }
 
 func (g *Graph) logAfter(

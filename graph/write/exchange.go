@@ -54,6 +54,35 @@ func (t Tombstones) Spare(records []graph.Record) (left []graph.Record, erased b
 	return left, erased, nil
 }
 
+// Unsettling reports whether records from outside would do more than add to the store: one is a purge or a move that
+// it lacks, or holds what it has purged. It looks only at what bears on them.
+func (g *Graph) Unsettling(ctx context.Context, records []graph.Record, moves Moves) (unsettling bool, err error) {
+	entries := make([]*derive.Entry, len(records))
+	for i, record := range records {
+		record.Scope = moves.ScopeOf(record)
+		if entries[i], err = derive.Decode(record); err != nil {
+			return false, err
+		}
+	}
+	err = g.View(ctx, func(r graph.Reader) error {
+		fresh, err := unseen(r, entries)
+		if unsettling = slices.ContainsFunc(fresh, func(e *derive.Entry) bool { return Rewrites(e.Record) }); err != nil {
+			return err
+		}
+		purges, err := derive.LoadTombstones(r, derive.NewLogCache(r), entries, derive.MarksOf)
+		if err != nil {
+			return err
+		}
+		left, err := purges.Survivors(entries)
+		unsettling = unsettling || !slices.Equal(left, entries)
+		return err
+	})
+	return unsettling, err
+}
+
+// Rewrites reports whether a record changes earlier ones.
+func Rewrites(r graph.Record) bool { return r.Type == graph.TypePurge || r.Type == graph.TypeMove }
+
 // PurgeOrphans erases the judgements that this store gave on episodes which another had already purged, and reports
 // whether there were any. They quote the episodes' facts, and are too new for that purge to bury them.
 //

@@ -28,7 +28,12 @@ func (g *Graph) Move(ctx context.Context, from, to graph.Scope, preview bool) (M
 	if from == to {
 		return Move{}, graph.Invalidf("%s cannot move to itself: name another scope", from)
 	}
-	m := mover{from: from, to: to, revisions: map[graph.Digest]graph.Digest{}}
+	return g.move(ctx, mover{from: from, to: to}, preview)
+}
+
+func (g *Graph) move(ctx context.Context, m mover, preview bool) (Move, error) {
+	from, to := m.from, m.to
+	m.revisions = map[graph.Digest]graph.Digest{}
 	if err := m.plan(ctx, g); err != nil || preview {
 		return m.Move, err
 	}
@@ -40,7 +45,7 @@ func (g *Graph) Move(ctx context.Context, from, to graph.Scope, preview bool) (M
 		return Move{}, err
 	}
 	return m.Move, g.rewrite(ctx, []graph.Scope{from, to}, m.keep, func(c *Commit) error {
-		body := moveBody{from}
+		body := moveBody{from, m.follows}
 		if g.IsShared() && from.IsPersonal() { // its name means another scope to each person
 			body.From = ""
 		}
@@ -65,6 +70,14 @@ type mover struct {
 	from, to  graph.Scope
 	holdings  map[graph.Scope]*holding
 	revisions map[graph.Digest]graph.Digest // of the episodes that a new id changed
+
+	follows     *graph.Stamp // of the move that it repeats, if any
+	onlyEarlier bool         // than that
+}
+
+// passesOver reports whether e has no part in the move.
+func (m *mover) passesOver(e *derive.Entry) bool {
+	return e.Type == graph.TypeMoveOut || m.onlyEarlier && e.Scope == m.from && e.Stamp.Compare(*m.follows) > 0
 }
 
 // A holding is what a scope has, as far as it can clash with another's.
@@ -79,7 +92,7 @@ func (m *mover) plan(ctx context.Context, g *Graph) error {
 	}, &holding{map[string]graph.Digest{}, map[graph.Key]bool{}}
 	m.holdings, m.Renamed = map[graph.Scope]*holding{m.from: source, m.to: target}, map[string]string{}
 	if err := g.EachEntry(ctx, []graph.Scope{m.from, m.to}, func(e *derive.Entry) error {
-		if e.Type != graph.TypeMoveOut {
+		if !m.passesOver(e) {
 			m.holdings[e.Scope].add(e)
 		}
 		return nil
@@ -126,7 +139,7 @@ func freeID(id string, source, target *holding) string {
 
 // keep returns e as it stands after the move.
 func (m *mover) keep(e *derive.Entry) (*derive.Entry, error) {
-	if e.Type == graph.TypeMoveOut || e.Scope != m.from && (e.Scope != m.to || e.Tombstone == nil) {
+	if m.passesOver(e) || e.Scope != m.from && (e.Scope != m.to || e.Tombstone == nil) {
 		return e, nil
 	}
 	record := e.Record

@@ -1,17 +1,22 @@
 package write
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/temporal"
 )
 
 // A moveBody says which scope was moved into the scope of its record.
 type moveBody struct {
 	From graph.Scope `json:"from,omitempty"`
+	// Follows is the stamp of another store's move, if this one only repeats that.
+	Follows *graph.Stamp `json:"follows,omitempty"`
 }
 
 // Moves send the records that still arrive for a moved scope, by a sync or from an old export, where the scope went.
@@ -51,11 +56,36 @@ func (m Moves) addInto(r graph.Reader, to graph.Scope, store string, existing []
 		if json.Unmarshal(record.Body, &body) != nil || body.From == "" || record.Stamp.Store != store {
 			continue
 		}
-		from := body.From
-		m[from] = append(m[from], moved{to, record.Stamp, from != graph.User && from != graph.Org && !slices.Contains(existing, from)})
+		from, stamp := body.From, *cmp.Or(body.Follows, &record.Stamp)
+		m[from] = append(m[from], moved{to, stamp, from != graph.User && from != graph.Org && !slices.Contains(existing, from)})
 		slices.SortFunc(m[from], func(a, b moved) int { return a.stamp.Compare(b.stamp) })
 	}
 	return err
+}
+
+// Follow makes here, once, the move that a record tells of. It is only for a record from another store of the same
+// person. If the scope has stayed in use, what was written since stays in it.
+func (g *Graph) Follow(ctx context.Context, record graph.Record) error {
+	var body moveBody
+	if json.Unmarshal(record.Body, &body) != nil || body.From == "" || body.From == record.Scope || body.Follows != nil {
+		return nil
+	}
+	moves, err := g.Moves(ctx)
+	if err != nil || slices.ContainsFunc(moves[body.From], func(m moved) bool { return m.stamp.Compare(record.Stamp) >= 0 }) {
+		return err
+	}
+	m := mover{from: body.From, to: record.Scope, follows: &record.Stamp}
+	m.onlyEarlier = m.from == graph.User || m.from == graph.Org
+	for r, err := range g.Log(ctx, []graph.Scope{m.from}, temporal.Forever) {
+		if err != nil {
+			return err
+		}
+		m.onlyEarlier = m.onlyEarlier || r.Stamp.Store == record.Stamp.Store && r.Stamp.Compare(record.Stamp) > 0
+	}
+	if _, err := g.move(ctx, m, false); !errors.Is(err, graph.ErrNotFound) {
+		return err
+	}
+	return nil
 }
 
 // ScopeOf returns the scope in which a record from outside belongs.

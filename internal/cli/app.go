@@ -29,6 +29,7 @@ type app struct {
 	out, log *printer      // results; and progress, hints and errors
 
 	command *cobra.Command // set once cobra has accepted the command line
+	opened  *memory.Memory // the last that the command opened
 	json    bool
 	scopes  []string
 	hideIDs bool // of facts, in a store that will not outlast the run
@@ -74,7 +75,12 @@ func (a *app) openOutside() (*memory.Memory, error) {
 	if a.flag("no-rerank") == "true" {
 		opts.Reranker = ops.NoModel
 	}
-	return memory.Open(store, opts), nil
+	opts.Unattended = a.command.Name() == "work"
+	m := memory.Open(store, opts)
+	if a.command.Name() != "hook" { // whose work may outlast it
+		a.opened = m
+	}
+	return m, nil
 }
 
 // openStore is open for an action that needs the store itself, and cannot go through a server.

@@ -89,6 +89,7 @@ func (a *app) root() *cobra.Command {
 			a.command = cmd
 			return nil
 		},
+		PersistentPostRun: a.passOn,
 	}
 	flags := root.PersistentFlags()
 	flags.String("db", "", "the store: a `file`, or the URL of a database or a server (default: in your data folder)")

@@ -14,6 +14,7 @@ import (
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/internal/capture"
+	"github.com/yore/yore/internal/exchange"
 	"github.com/yore/yore/internal/local"
 	"github.com/yore/yore/internal/models"
 	"github.com/yore/yore/internal/ops"
@@ -29,6 +30,7 @@ type Patient struct {
 	Store    *local.Store // nil at a server
 	Recorder *capture.Recorder
 	Here     project.Project
+	Vault    exchange.Vault
 }
 
 // A Finding is what was learnt about one part of the set-up.
@@ -59,7 +61,8 @@ func (p Patient) Examine(ctx context.Context, view ops.View) []Finding {
 		p.examineEmbedder(ctx), p.examineReranker(ctx), p.examineStore(ctx, stats, err), p.examineScope(view),
 	}
 	if err != nil {
-		return slices.Concat(p.examineExtractor(ctx), parts, p.examineHosts())
+		extractor, _ := p.examineExtractor(ctx)
+		return slices.Concat(extractor, parts, p.examineHosts())
 	}
 	return slices.Concat(p.status(ctx, stats), parts, p.examineDatabase(ctx), p.examineHosts())
 }

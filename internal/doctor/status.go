@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/yore/yore/extract/agent"
 	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/internal/exchange"
 	"github.com/yore/yore/internal/models"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/temporal"
@@ -26,8 +28,37 @@ func (p Patient) Status(ctx context.Context, view ops.View) []Finding {
 }
 
 func (p Patient) status(ctx context.Context, stats read.Stats) []Finding {
-	findings := []Finding{p.examineCapture(ctx), p.examineGrowth(ctx, stats), p.examineBacklog(stats)}
-	return append(findings, p.examineExtractor(ctx)...)
+	extractor, away := p.examineExtractor(ctx)
+	findings := []Finding{p.examineCapture(ctx), p.examineGrowth(ctx, stats), p.examineBacklog(stats, away)}
+	return slices.Concat(findings, extractor, p.examineSync(ctx))
+}
+
+// examineSync has nothing to say unless all scopes are synced.
+func (p Patient) examineSync(ctx context.Context) []Finding {
+	const part = "sync"
+	status, err := p.Vault.Status()
+	if err != nil {
+		return []Finding{{part, Broken, err.Error(), ""}}
+	} else if status.Dir == "" {
+		return nil
+	}
+	finding := Finding{part, Limited, "all scopes, encrypted, with " + status.Dir, ""}
+	if !status.Synced.IsZero() {
+		finding.Detail += "; last at " + lastTime(status.Synced)
+	}
+	switch {
+	case status.Fault != "":
+		finding.Advice = status.Fault
+	case status.Skipped > 0:
+		finding.Advice = fmt.Sprintf("Files that are incomplete or damaged: %d. yore sync names them.", status.Skipped)
+	case p.Vault.HasRival():
+		finding.Advice = exchange.RivalAdvice
+	case p.Vault.HasNews() || p.Vault.Lags(ctx):
+		finding.Health, finding.Advice = Healthy, "There are changes, which go with the next session, or with yore sync."
+	default:
+		finding.Health = Healthy
+	}
+	return []Finding{finding}
 }
 
 func (p Patient) examineCapture(ctx context.Context) Finding {
@@ -58,7 +89,7 @@ func (p Patient) examineGrowth(ctx context.Context, now read.Stats) Finding {
 	return Finding{part, Healthy, detail, ""}
 }
 
-func (p Patient) examineBacklog(stats read.Stats) Finding {
+func (p Patient) examineBacklog(stats read.Stats, modelAway bool) Finding {
 	finding := Finding{Part: "backlog", Health: Limited}
 	inbox, _, err := p.Recorder.Waiting("")
 	switch {
@@ -66,39 +97,44 @@ func (p Patient) examineBacklog(stats read.Stats) Finding {
 		return Finding{finding.Part, Broken, err.Error(), ""}
 	case stats.Pending+inbox.Waiting == 0:
 		return Finding{finding.Part, Healthy, "nothing waits to be read", ""}
+	case modelAway:
+		finding.Advice = "They wait for the model. Their text can be recalled meanwhile."
 	case p.Recorder.Working():
 		finding.Health, finding.Advice = Healthy, "The background worker is at it."
 	default:
 		finding.Advice = "Run yore extract to read facts out of them. Their text is safe meanwhile."
 	}
-	finding.Detail = fmt.Sprintf("episodes that await extraction: %d, of which failed: %d",
-		stats.Pending+inbox.Waiting, stats.Failed)
+	if finding.Detail = fmt.Sprint("episodes that await extraction: ", stats.Pending+inbox.Waiting); stats.Failed > 0 {
+		finding.Detail += fmt.Sprint(", of which failed: ", stats.Failed)
+	}
 	return finding
 }
 
-func (p Patient) examineExtractor(ctx context.Context) []Finding {
+// examineExtractor also reports whether the chosen model cannot read for now.
+func (p Patient) examineExtractor(ctx context.Context) (_ []Finding, away bool) {
 	const part = "extractor"
 	switch p.Extractor {
 	case ops.Rules:
-		return []Finding{{part, Healthy, "the built-in rules", ""}}
+		return []Finding{{part, Healthy, "the built-in rules", ""}}, false
 	case ops.None:
-		return []Finding{{part, Limited, "none: text is saved, and no facts are read out of it", ""}}
+		return []Finding{{part, Limited, "none: text is saved, and no facts are read out of it", ""}}, false
 	}
 	model, err := models.Choice(p.Options).LLM(ctx)
 	if errors.Is(err, models.ErrNoModel) {
 		advice := fmt.Sprintf("%v. yore setup can have Claude Code or Codex read instead.", err)
-		return []Finding{{part, Limited, "the built-in rules, as no Ollama model is ready", advice}}
+		return []Finding{{part, Limited, "the built-in rules, as no Ollama model is ready", advice}}, false
 	}
 	if err == nil {
 		err = models.Probe(ctx, model)
 	}
 	if host, ok := model.(*agent.Model); ok && host != nil {
-		return examineAgent(host, err)
+		findings := examineAgent(host, err)
+		return findings, findings[0].Health != Healthy
 	}
 	if err != nil {
-		return []Finding{{part, Broken, string(p.Extractor) + " is not ready, so new text stays pending", err.Error()}}
+		return []Finding{{part, Broken, string(p.Extractor) + " is not ready, so new text stays pending", err.Error()}}, true
 	}
-	return []Finding{{part, Healthy, model.Name() + " is ready", ""}}
+	return []Finding{{part, Healthy, model.Name() + " is ready", ""}}, false
 }
 
 // examineAgent makes no call, which would cost the user, and so reports how the last one went.

@@ -1,7 +1,8 @@
 // Package exchange syncs a store's log with a folder of immutable files, which other stores share.
 //
-// It compares the two by the stamps of their records and keeps no cursor, so a lost file or a restored backup is
-// made good by the next run.
+// For named scopes it compares the two by the stamps of their records and keeps no cursor, so a lost file or a restored
+// backup is made good by the next run. A vault takes all scopes, encrypted. It compares only what is new on either
+// side, and everything when that is not enough.
 package exchange
 
 import (
@@ -13,6 +14,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/temporal"
 )
@@ -46,7 +48,11 @@ type Exchange struct {
 	Scopes      []graph.Scope
 	Transcripts bool
 	DryRun      bool
+
+	after read.Mark // the log up to here is left out, with the files that hold it
 }
+
+func (x Exchange) partial() bool { return x.after != read.Mark{} }
 
 // Run makes the exchange. If it leaves nothing to do, it returns a fingerprint of both sides. Given that as last, it
 // reads no record and no file until one side has changed.
@@ -76,7 +82,7 @@ func (x Exchange) Run(ctx context.Context, last string) (_ Report, fingerprint s
 	if err := x.receive(ctx, p, files); err != nil {
 		return Report{}, "", err
 	}
-	if files, err = x.write(ctx, p); err != nil || len(p.Skipped) > 0 {
+	if files, err = x.write(ctx, p, plain(x.Dir)); err != nil || len(p.Skipped) > 0 {
 		return p.Report, "", err
 	}
 	fingerprint, err = x.settle(ctx, p, position, files)
@@ -86,7 +92,9 @@ func (x Exchange) Run(ctx context.Context, last string) (_ Report, fingerprint s
 // receive brings the store up to date, and leaves in p the plan for the folder.
 func (x Exchange) receive(ctx context.Context, p *plan, files []file) error {
 	for total := (Report{}); ; {
-		if err := x.importPlanned(ctx, p); err != nil {
+		added, err := x.importPlanned(ctx, p)
+		if err != nil || x.partial() {
+			p.Received = added // the plan could not tell what the earlier log has
 			return err
 		}
 		firstPurges := p.Purges > 0 && total.Purges == 0 // they may have made the store write something anew
@@ -101,28 +109,29 @@ func (x Exchange) receive(ctx context.Context, p *plan, files []file) error {
 	}
 }
 
-func (x Exchange) importPlanned(ctx context.Context, p *plan) error {
+func (x Exchange) importPlanned(ctx context.Context, p *plan) (added int, _ error) {
 	var records []graph.Record
 	size, step := 0, graph.Step{Task: graph.Replaying, Total: p.receive.Len()}
 	for row, err := range p.receive.Sorted(ctx) {
 		if err != nil {
-			return err
+			return added, err
 		}
 		record, err := derive.ParseRecord([]byte(row.Value))
 		if err != nil {
-			return err
+			return added, err
 		}
 		records, size = append(records, record), size+len(row.Value)
 		if len(records) == commitRecords || size > commitBytes {
-			if _, err := x.Graph.Import(ctx, records, true); err != nil {
-				return err
+			imported, err := x.Graph.Import(ctx, records, true)
+			if added += imported.Records; err != nil {
+				return added, err
 			}
 			step.Done, records, size = step.Done+int64(len(records)), nil, 0
 			step.Report(ctx)
 		}
 	}
-	_, err := x.Graph.Import(ctx, records, true)
-	return err
+	imported, err := x.Graph.Import(ctx, records, true)
+	return added + imported.Records, err
 }
 
 func (x Exchange) fingerprint(position string, files []file) string {
@@ -136,28 +145,28 @@ func (x Exchange) fingerprint(position string, files []file) string {
 
 // write brings the folder up to date, and returns the files that it is known to hold. It voids a file only once
 // the tombstones, and what they spare of it, are written.
-func (x Exchange) write(ctx context.Context, p *plan) ([]file, error) {
+func (x Exchange) write(ctx context.Context, p *plan, into format) ([]file, error) {
 	if err := os.MkdirAll(x.Dir, 0o700); err != nil {
 		return nil, err
 	}
 	files := p.kept
 	for s, lines := range p.send {
-		written, err := s.put(ctx, x.Dir, lines)
+		written, err := s.put(ctx, into, lines)
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, written...)
 	}
 	for _, f := range p.rewrite {
-		written, err := f.putSpared(ctx, x.Dir, p.tombs)
+		written, err := f.putSpared(ctx, p.tombs)
 		if err != nil {
 			return nil, err
 		}
-		voided, err := f.void()
+		voided, err := f.void(f)
 		if err != nil {
 			return nil, err
 		}
-		files = append(append(files, written...), voided)
+		files = slices.Concat(files, written, voided)
 	}
 	return files, nil
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -36,7 +37,8 @@ var fileName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 
 func hashOf(data []byte) string { return fmt.Sprintf("%.16x", sha256.Sum256(data)) }
 
-// A shelf is a folder for the records of one scope: those that come of transcripts, or the others.
+// A shelf is a folder for the records of one scope: those that come of transcripts, or the others. The zero shelf is
+// a vault's only one, and takes all.
 type shelf struct {
 	scope       graph.Scope
 	transcripts bool
@@ -51,12 +53,53 @@ func (s shelf) path(root string) string {
 	return dir
 }
 
-// A file holds records, one on a line, and is named by its hash.
+// A file holds records, one on a line.
 type file struct {
 	shelf
+	format
 	path string
 	size int64
 }
+
+// A format is how a folder keeps lines.
+type format interface {
+	// decode returns the lines of the file at path, if they are whole.
+	decode(path string, data []byte) ([]byte, error)
+	// save puts lines in a new file.
+	save(s shelf, lines []byte) (file, error)
+	// void erases a file's content, and returns what is left of it.
+	void(f file) ([]file, error)
+}
+
+// plain is the format of the folder with this path, for named scopes. It names a file by its hash.
+type plain string
+
+func (plain) decode(path string, data []byte) ([]byte, error) {
+	if string(data) == voidContent {
+		return nil, nil
+	}
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) // git may have converted it
+	if !strings.HasPrefix(filepath.Base(path), hashOf(data)) {
+		return nil, errDamaged
+	}
+	return data, nil
+}
+
+// save ends a name at random, so as never to be one that a store has voided.
+func (root plain) save(s shelf, lines []byte) (file, error) {
+	name := fmt.Sprintf("%s-%08x.jsonl", hashOf(lines), rand.Uint32())
+	f := file{s, root, filepath.Join(s.path(string(root)), name), int64(len(lines))}
+	return f, writeAtomically(f.path, lines)
+}
+
+// void does alike in every store. Were f removed, git would take its replacement for a renaming, which conflicts with
+// another store's.
+func (plain) void(f file) ([]file, error) {
+	f.size = int64(len(voidContent))
+	return []file{f}, writeAtomically(f.path, []byte(voidContent))
+}
+
+var errDamaged = errors.New("it is incomplete or damaged")
 
 // A draft is a file that is being written, or was when its process died.
 type draft struct {
@@ -80,25 +123,34 @@ func sweep(drafts []draft, purge bool) (err error) {
 func list(root string, scopes []graph.Scope) (files []file, drafts []draft, _ error) {
 	for _, scope := range scopes {
 		for _, s := range []shelf{{scope, false}, {scope, true}} {
-			entries, err := os.ReadDir(s.path(root))
+			infos, unfinished, err := readDir(s.path(root), fileName().MatchString)
 			if atomicfile.UnlessMissing(err) != nil {
 				return nil, nil, err
 			}
-			for _, entry := range entries {
-				path := filepath.Join(s.path(root), entry.Name())
-				switch info, err := entry.Info(); {
-				case atomicfile.UnlessMissing(err) != nil:
-					return nil, nil, err
-				case err != nil || !info.Mode().IsRegular():
-				case fileName().MatchString(entry.Name()):
-					files = append(files, file{s, path, info.Size()})
-				case atomicfile.IsDraft(entry.Name()):
-					drafts = append(drafts, draft{path, info.ModTime()})
-				}
+			for _, info := range infos {
+				files = append(files, file{s, plain(root), filepath.Join(s.path(root), info.Name()), info.Size()})
 			}
+			drafts = append(drafts, unfinished...)
 		}
 	}
 	return files, drafts, nil
+}
+
+// readDir returns the files of dir whose names are wanted, and its drafts.
+func readDir(dir string, wanted func(name string) bool) (files []fs.FileInfo, drafts []draft, _ error) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		switch info, err := entry.Info(); {
+		case atomicfile.UnlessMissing(err) != nil:
+			return nil, nil, err
+		case err != nil || !info.Mode().IsRegular():
+		case wanted(entry.Name()):
+			files = append(files, info)
+		case atomicfile.IsDraft(entry.Name()):
+			drafts = append(drafts, draft{filepath.Join(dir, entry.Name()), info.ModTime()})
+		}
+	}
+	return files, drafts, err
 }
 
 // content returns f's lines, if they are whole.
@@ -110,14 +162,7 @@ func (f file) content() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if string(data) == voidContent {
-		return nil, nil
-	}
-	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) // git may have converted it
-	if !strings.HasPrefix(filepath.Base(f.path), hashOf(data)) {
-		return nil, errors.New("it is incomplete or damaged")
-	}
-	return data, nil
+	return f.decode(f.path, data)
 }
 
 // purges returns f's tombstones, and none if it cannot be read.
@@ -140,20 +185,13 @@ func (f file) read() (records []graph.Record, _ error) {
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", len(records)+1, err)
 		}
-		if record.Scope != f.scope {
+		if f.scope != "" && record.Scope != f.scope {
 			return nil, fmt.Errorf("line %d is not of the scope %s", len(records)+1, f.scope)
 		}
 		record.Known = 0 // so that even an empty store learns of it now
 		records = append(records, record)
 	}
 	return records, nil
-}
-
-// void erases f's content, alike in every store. Were f removed, git would take its replacement for a renaming, which
-// conflicts with another store's.
-func (f file) void() (file, error) {
-	f.size = int64(len(voidContent))
-	return f, writeAtomically(f.path, []byte(voidContent))
 }
 
 func writeLines(w io.Writer, records []graph.Record) error {
@@ -171,7 +209,7 @@ func writeLines(w io.Writer, records []graph.Record) error {
 }
 
 // putSpared writes what the tombstones leave of f to new files.
-func (f file) putSpared(ctx context.Context, root string, tombs write.Tombstones) ([]file, error) {
+func (f file) putSpared(ctx context.Context, tombs write.Tombstones) ([]file, error) {
 	records, err := f.read()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.path, err)
@@ -184,11 +222,11 @@ func (f file) putSpared(ctx context.Context, root string, tombs write.Tombstones
 	if err := writeLines(&lines, records); err != nil {
 		return nil, err
 	}
-	return f.put(ctx, root, &lines)
+	return f.put(ctx, f.format, &lines)
 }
 
-// put writes lines to new files on s. Their names end at random, so as never to be one that a store has voided.
-func (s shelf) put(ctx context.Context, root string, lines *spill.Buffer) (files []file, _ error) {
+// put writes lines to new files on s.
+func (s shelf) put(ctx context.Context, into format, lines *spill.Buffer) (files []file, _ error) {
 	all, err := lines.Reader()
 	if err != nil {
 		return nil, err
@@ -202,9 +240,8 @@ func (s shelf) put(ctx context.Context, root string, lines *spill.Buffer) (files
 		if data, left = append(data, line...), left-int64(len(line)); len(data) < fullFileBytes && left > 0 {
 			continue
 		}
-		name := fmt.Sprintf("%s-%08x.jsonl", hashOf(data), rand.Uint32())
-		f := file{s, filepath.Join(s.path(root), name), int64(len(data))}
-		if err := writeAtomically(f.path, data); err != nil {
+		f, err := into.save(s, data)
+		if err != nil {
 			return nil, err
 		}
 		files, data = append(files, f), data[:0]

@@ -62,7 +62,7 @@ func (x Exchange) plan(ctx context.Context, p *plan, files []file) (err error) {
 		return err
 	}
 	var purges []graph.Record
-	for record, err := range x.Graph.Log(ctx, slices.Concat(x.Scopes, p.moves.Targets(x.Scopes)), temporal.Forever) {
+	for record, err := range x.Graph.LogAfter(ctx, slices.Concat(x.Scopes, p.moves.Targets(x.Scopes)), x.after) {
 		if err != nil {
 			return err
 		}
@@ -74,7 +74,7 @@ func (x Exchange) plan(ctx context.Context, p *plan, files []file) (err error) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if x.takes(f.shelf) {
+		if x.takes(f.shelf) && !x.partial() {
 			purges = append(purges, f.purges()...)
 		}
 	}
@@ -147,13 +147,13 @@ func (p *plan) take(record graph.Record) error {
 
 // planSending leaves what was written since the plan began to the next exchange.
 func (x Exchange) planSending(ctx context.Context, p *plan) error {
-	fromTranscript, err := x.Graph.FromTranscripts(ctx)
+	shelve, err := x.shelving(ctx)
 	if err != nil {
 		return err
 	}
-	for record, err := range x.Graph.Log(ctx, x.Scopes, temporal.Forever) {
+	for record, err := range x.Graph.LogAfter(ctx, x.Scopes, x.after) {
 		if err == nil && p.sides[stampOf(record)] == inStore {
-			err = x.offer(p, record, fromTranscript)
+			err = x.offer(p, record, shelve)
 		}
 		if err != nil {
 			return err
@@ -162,13 +162,27 @@ func (x Exchange) planSending(ctx context.Context, p *plan) error {
 	return nil
 }
 
-func (x Exchange) offer(p *plan, record graph.Record, fromTranscript func(graph.Record) (bool, error)) error {
+// shelving returns the choice of a record's shelf.
+func (x Exchange) shelving(ctx context.Context) (func(graph.Record) (shelf, error), error) {
+	if len(x.Scopes) == 0 {
+		return oneShelf, nil
+	}
+	fromTranscript, err := x.Graph.FromTranscripts(ctx)
+	return func(record graph.Record) (shelf, error) {
+		transcript, err := fromTranscript(record)
+		return shelf{record.Scope, transcript}, err
+	}, err
+}
+
+func oneShelf(graph.Record) (shelf, error) { return shelf{}, nil }
+
+func (x Exchange) offer(p *plan, record graph.Record, shelve func(graph.Record) (shelf, error)) error {
 	left, _, err := p.tombs.Spare([]graph.Record{record})
 	if len(left) == 0 {
 		return err
 	}
-	s := shelf{scope: record.Scope}
-	if s.transcripts, err = fromTranscript(record); err != nil {
+	s, err := shelve(record)
+	if err != nil {
 		return err
 	}
 	if !x.takes(s) {

@@ -19,6 +19,11 @@ type Options struct {
 	Transcripts bool          // also exchange transcripts and what came of them; never remembered
 	DryRun      bool          // report what would be exchanged, and change nothing
 	Observer    ops.Observer
+
+	// All exchanges every scope, present and future, with transcripts, encrypted. It is remembered for the folder.
+	All bool
+	// Key is the text that has the key of All. The first machine needs none, and makes one.
+	Key string
 }
 
 // A Result says what was exchanged with a folder, or would be.
@@ -27,6 +32,8 @@ type Result struct {
 	Scopes []graph.Scope `json:"scopes"`
 	First  bool          `json:"first"` // no earlier sync with the folder had one of these scopes, or had transcripts
 	DryRun bool          `json:"dry_run"`
+	All    bool          `json:"all,omitempty"`
+	NewKey bool          `json:"new_key,omitempty"` // this sync made the key, which the other machines now need
 }
 
 // syncState is what a store remembers of a folder.
@@ -37,14 +44,24 @@ type syncState struct {
 }
 
 // Sync exchanges records with the folder dir, which it creates, and which git or a file sync service may carry to
-// other stores. It applies the purges of either side to the other.
+// other stores. It applies the purges of either side to the other. No dir means the folder of [Options.All].
 func Sync(ctx context.Context, g *write.Graph, state statedir.Folder, dir string, opts Options) (Result, error) {
-	if dir == "" {
-		return Result{}, fmt.Errorf("%w: name the folder to sync with", graph.ErrInvalid)
-	}
-	dir, err := filepath.Abs(dir)
+	vault := Vault{g, state}
+	kept, err := vault.Status()
 	if err != nil {
 		return Result{}, err
+	}
+	if dir = cmp.Or(dir, kept.Dir); dir == "" {
+		return Result{}, fmt.Errorf("%w: name the folder to sync with", graph.ErrInvalid)
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return Result{}, err
+	}
+	switch named := len(opts.Scopes) > 0; {
+	case opts.All && named:
+		return Result{}, fmt.Errorf("%w: sync either all scopes or named ones", graph.ErrInvalid)
+	case opts.All || dir == kept.Dir && !named:
+		return vault.sync(ctx, dir, opts)
 	}
 	name := "sync/" + statedir.Key(dir)
 	var last syncState
@@ -100,7 +117,7 @@ func (s syncState) choose(named []graph.Scope) ([]graph.Scope, error) {
 		named = s.Scopes
 	}
 	if len(named) == 0 {
-		return nil, fmt.Errorf("%w: the first sync with a folder names its scopes, as in --scope user", graph.ErrInvalid)
+		return nil, fmt.Errorf("%w: the first sync with a folder names its scopes, as in --scope user, or has --all", graph.ErrInvalid)
 	}
 	for _, scope := range named {
 		if _, err := graph.ParseScope(string(scope)); err != nil {

@@ -108,6 +108,9 @@ func (h Hook) handle(ctx context.Context, e event) (ops.Briefing, error) {
 	if e.saves() { // even in a pause, which it must know of to leave out later
 		t.save(ctx)
 	} else if t.attend(ctx) {
+		if e.Name == sessionStart {
+			t.note(false, t.AwaitNews(ctx, h.StartWorker))
+		}
 		briefing = t.inform(ctx)
 	}
 	if t.needsWorker {

@@ -28,13 +28,14 @@ type Belonging struct {
 func (m *Memory) Belongings(ctx context.Context) []Belonging {
 	var all []Belonging
 	state := Belonging{What: "its inbox and bookmarks", Path: string(statedir.Dir(m.statePath))}
+	key := Belonging{What: "the key that its synced folder needs", Path: m.Vault().KeyFile()}
 	usual, _ := config.DefaultStore()
 	switch file := m.File(); {
 	case file != "" && m.isStore(ctx):
 		target, _ := filepath.EvalSymlinks(file) // it has just been read
-		all = append(all, Belonging{"the store", file, append(bolt.SideFiles(file), target)}, state)
+		all = append(all, Belonging{"the store", file, append(bolt.SideFiles(file), target)}, state, key)
 	case file == "" || file == usual:
-		all = append(all, state)
+		all = append(all, state, key)
 	}
 	for _, model := range embed.Models {
 		if m.ModelDir != "" {
@@ -42,7 +43,7 @@ func (m *Memory) Belongings(ctx context.Context) []Belonging {
 		}
 	}
 	calls, _ := config.CallsDir() // with no data folder there is none
-	all = append(all, Belonging{What: "the count of calls to agents", Path: calls})
+	all = append(all, Belonging{What: "the count and the route of calls to agents", Path: calls})
 	token, _ := config.OwnTokenFile()
 	all = append(all, Belonging{"the token of yore serve", token, []string{token + ".html"}})
 	return slices.DeleteFunc(all, func(b Belonging) bool {

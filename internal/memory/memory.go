@@ -145,5 +145,7 @@ func (m *Memory) Models() models.Choice { return models.Choice(m.Options) }
 
 // Doctor returns m as package doctor examines it.
 func (m *Memory) Doctor() doctor.Patient {
-	return doctor.Patient{Settings: m.Settings, Location: m.name, Service: m, Store: m.store, Recorder: m.Recorder, Here: m.Here}
+	return doctor.Patient{
+		Settings: m.Settings, Location: m.name, Service: m, Store: m.store, Recorder: m.Recorder, Here: m.Here, Vault: m.Vault(),
+	}
 }

@@ -33,6 +33,14 @@ func (m *Memory) InSession(ctx context.Context, dir string) (*Memory, error) {
 	return m.enter(ctx, dir, true)
 }
 
+// InScope returns m as it is in a project that is named, and has no folder.
+func (m *Memory) InScope(scope graph.Scope) *Memory {
+	m = cmp.Or(m.outside, m)
+	opts := m.Options
+	opts.Scope = scope
+	return m.with(opts)
+}
+
 // Again returns m for its folder as that is now. A process that runs for long calls it to follow a change of name.
 func (m *Memory) Again(ctx context.Context) *Memory {
 	if m.outside == nil {
@@ -208,7 +216,10 @@ func (m *Memory) followMerges(ctx context.Context) error {
 // upkeep is the worker's tasks.
 type upkeep struct{ *Memory }
 
+// DoTasks syncs first, since a model may take long, and again for what the tasks wrote.
 func (u upkeep) DoTasks(ctx context.Context, observer ops.Observer) error {
+	u.keepSynced(ctx, observer)
+	defer u.keepSynced(ctx, observer)
 	u.followProjects(ctx, observer)
 	return errors.Join(u.followMerges(ctx), u.store.DoTasks(ctx, observer))
 }

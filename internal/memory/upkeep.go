@@ -4,10 +4,8 @@ import (
 	"context"
 
 	"github.com/yore/yore/internal/dream"
-	"github.com/yore/yore/internal/exchange"
 	"github.com/yore/yore/internal/local"
 	"github.com/yore/yore/internal/ops"
-	"github.com/yore/yore/internal/statedir"
 	"github.com/yore/yore/internal/watch"
 )
 
@@ -39,22 +37,6 @@ func (m *Memory) Dream(ctx context.Context, opts local.DreamOptions) (dream.Repo
 		m.TakeInbox(ctx, opts.Observer)
 	}
 	return store.Dream(ctx, opts)
-}
-
-// Sync is [exchange.Sync], once the captures that wait are in. It embeds what it receives.
-func (m *Memory) Sync(ctx context.Context, dir string, opts exchange.Options) (exchange.Result, error) {
-	store, err := m.Store("sync")
-	if err == nil {
-		err = m.EmptyInbox(ctx)
-	}
-	if err != nil {
-		return exchange.Result{}, err
-	}
-	result, err := exchange.Sync(ctx, store.Graph, statedir.Dir(m.statePath), dir, opts)
-	if err != nil || opts.DryRun || result.Received == 0 {
-		return result, err
-	}
-	return result, store.Embed(ctx, result.Scopes, opts.Observer)
 }
 
 // Backup is [local.Store.Backup], with the pauses and ignored folders enclosed, so that they hold on the copy too.

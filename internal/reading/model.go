@@ -163,16 +163,17 @@ func (r *modelReader) settle(ctx context.Context, s session, docket graph.Docket
 	return nil
 }
 
-// fail warns of a failure of the model, and notes it on the episodes.
+// fail warns of a failure of the model, and notes it on the episodes unless the model was away.
 func (r *modelReader) fail(ctx context.Context, s session, step string, failure error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if r.failures++; errors.Is(failure, extract.ErrUnavailable) {
-		r.failures = maxFailures
-	}
 	r.Receipt.Failed++
 	r.Observer.Warn(fmt.Errorf("could not %s episode %s: %w", step, s[0].Episode.ID, failure))
+	if r.failures++; errors.Is(failure, extract.ErrUnavailable) {
+		r.failures = maxFailures
+		return nil
+	}
 	for _, u := range s {
 		if err := r.Graph.NoteFailure(ctx, u, failure); err != nil {
 			return err

@@ -27,7 +27,11 @@ type agent struct {
 func connect(t *testing.T, extractor ops.Extractor, opts Options) agent {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "yore.db")
-	memory := memory.Open(path, ops.Options{Scope: "project:shop", Extractor: extractor})
+	return connectTo(t, memory.Open(path, ops.Options{Scope: "project:shop", Extractor: extractor}), opts)
+}
+
+func connectTo(t *testing.T, memory *memory.Memory, opts Options) agent {
+	t.Helper()
 	near, far := sdk.NewInMemoryTransports()
 	_, err := NewServer(memory, opts).Connect(t.Context(), far, nil)
 	check(t, err)

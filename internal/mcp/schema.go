@@ -28,24 +28,30 @@ func schemaOf[Args any]() *jsonschema.Schema {
 
 // decode reads a tool's arguments. Unlike the SDK's check, it takes null for an argument left out, as models often
 // write it, and its error shows the right form.
-func decode[Args any](raw json.RawMessage, schema *jsonschema.Schema) (args Args, err error) {
+func decode[Args any](raw json.RawMessage, schema *jsonschema.Schema) (args Args, project string, err error) {
 	if len(raw) == 0 {
-		return args, nil
+		return args, "", nil
 	}
 	var given any
 	if json.Unmarshal(raw, &given) == nil {
-		raw, _ = json.Marshal(asMeant(given, schema)) // what was decoded encodes
+		given = asMeant(given, schema)
+		if fields, ok := given.(map[string]any); ok && schema.Properties[projectArgument] != nil {
+			if project, ok = fields[projectArgument].(string); ok || fields[projectArgument] == nil {
+				delete(fields, projectArgument)
+			}
+		}
+		raw, _ = json.Marshal(given) // what was decoded encodes
 	}
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()
 	if err = decoder.Decode(&args); err == nil {
-		return args, nil
+		return args, project, nil
 	}
 	cause := strings.TrimPrefix(err.Error(), "json: ")
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		cause = strings.TrimSpace(mismatch.Field + " cannot be a JSON " + mismatch.Value)
 	}
-	return args, fmt.Errorf("%.200s: the arguments are %s", cause, form(schema))
+	return args, "", fmt.Errorf("%.200s: the arguments are %s", cause, form(schema))
 }
 
 // hostsArgument is one that Gemini CLI adds to every tool, to order its own calls, and passes on.

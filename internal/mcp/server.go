@@ -41,6 +41,8 @@ type Options struct {
 	Dir string
 	// StartWorker, if set, is called after a write, to have its text read and embedded. It must not wait for that.
 	StartWorker func() error
+
+	outside bool // of any project, so that a call may name one
 }
 
 // A Call is what one call of a tool works with.
@@ -53,11 +55,13 @@ type Call struct {
 // A server lasts for one call.
 type server struct {
 	memory *memory.Memory
+	others []string // the projects, if the call could have named one and did not
 	Options
 }
 
 // NewServer returns a server of memory's tools, for any transport. It keeps no state between calls.
 func NewServer(memory *memory.Memory, opts Options) *sdk.Server {
+	opts.outside = len(opts.Scopes) == 0 && memory.Scope == graph.User
 	return NewSharedServer(opts, func(ctx context.Context) Call {
 		return Call{ctx, memory.Again(ctx), func(err error) error { return err }}
 	})
@@ -72,6 +76,10 @@ type toolbox struct {
 
 // NewSharedServer is [NewServer] for many callers. It has no memory but what callOf finds for each request.
 func NewSharedServer(opts Options, callOf func(context.Context) Call) *sdk.Server {
+	instructions := instructions
+	if opts.outside {
+		instructions += projectInstructions
+	}
 	srv := sdk.NewServer(&sdk.Implementation{Name: "yore", Version: opts.Version}, &sdk.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
@@ -104,21 +112,43 @@ func writes(name, title, description string) *sdk.Tool {
 // add registers a tool that answers in text. Its error becomes a result that the model can read.
 func add[Args any](t toolbox, tool *sdk.Tool, run func(server, context.Context, Args) (string, error)) {
 	schema := schemaOf[Args]()
-	tool.InputSchema = schema
+	if tool.InputSchema = schema; t.opts.outside {
+		offerProject(schema)
+	}
 	t.AddTool(tool, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		var text string
 		call := t.callOf(ctx)
-		args, err := decode[Args](req.Params.Arguments, schema)
+		s := server{memory: call.Memory, Options: t.opts}
+		args, project, err := decode[Args](req.Params.Arguments, schema)
 		if err == nil {
-			if text, err = run(server{call.Memory, t.opts}, call.Context, args); err != nil {
+			text, err = s.serve(call.Context, project, func() (string, error) { return run(s, call.Context, args) })
+			if err != nil {
 				err = call.Explain(err)
 			}
 		}
 		if err != nil {
 			text = fmt.Sprintf("%.1000s", redact.Neutralize(redact.Error(err).Error())) + wayOut(err)
 		}
+		if err == nil && tool.Annotations.ReadOnlyHint || errors.Is(err, graph.ErrNotFound) {
+			text += s.projectHint()
+		}
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}, nil
 	})
+}
+
+// serve takes s into the call's project, and runs the tool between two looks at the user's other machines, since a
+// host without hooks has no other time for that.
+func (s *server) serve(ctx context.Context, project string, run func() (string, error)) (_ string, err error) {
+	if s.StartWorker != nil { // status shows a sync that lags
+		_ = s.memory.AwaitNews(ctx, s.StartWorker)
+		defer func() { _ = s.memory.SyncSoon(ctx, s.StartWorker) }()
+	}
+	if s.outside {
+		if *s, err = s.enter(ctx, project); err != nil {
+			return "", err
+		}
+	}
+	return run()
 }
 
 // A mistake is an error that a tool finds in how it was called.

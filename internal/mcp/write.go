@@ -58,6 +58,9 @@ func (s server) remember(ctx context.Context, args rememberArgs) (string, error)
 	if receipt.Redacted > 0 {
 		reply = strings.Join(append([]string{reply}, notices...), "\n")
 	}
+	if s.outside && scope == graph.User && !args.Personal {
+		reply += " Every project reads that scope. For a note on one project alone, give project as project:NAME."
+	}
 	if s.StartWorker != nil && receipt.Episodes > 0 {
 		if err := s.StartWorker(); err != nil {
 			reply += fmt.Sprintf(" The background worker did not start (%v): the user can run yore extract.", err)
@@ -113,6 +116,9 @@ func (s server) writeScope(ctx context.Context, personal bool) (graph.Scope, err
 	}
 	scopes := s.memory.ScopesIn(ops.View{Scopes: s.Scopes})
 	switch {
+	case !personal && len(s.others) > 0:
+		return "", mistakef("nothing was saved yet, as this server is in no project. Call again with project, or with "+
+			"personal if it is about the user and holds everywhere. %s", listProjects(s.others, ""))
 	case !personal:
 		return scopes[0], nil
 	case !slices.Contains(scopes, graph.User):

@@ -1,0 +1,54 @@
+package mcp
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/memory"
+	"github.com/yore/yore/internal/ops"
+)
+
+func TestOutsideAnyProject(t *testing.T) {
+	a := connectTo(t, memory.Open(filepath.Join(t.TempDir(), "yore.db"), ops.Options{Extractor: ops.None}), Options{})
+	a.call("remember", `{"text": "I like short answers."}`, `in user\..*Every project reads that scope`)
+	for scope, text := range map[graph.Scope]string{
+		"project:example.com/acme/shop": "The walrus job locks the cart.",
+		"project:example.com/acme/api":  "The walrus port is 81.",
+		"project:example.com/zeta/api":  "Nothing of note.",
+	} {
+		a.store(graph.Episode{Scope: scope, Text: text})
+	}
+	const listed = "example.com/acme/api, example.com/acme/shop, example.com/zeta/api"
+	a.call("recall", `{"query": "walrus", "project": null}`, `(?s)^Nothing remembered.*call again with project.*`+listed)
+	id := a.call("recall", `{"query": "walrus", "project": "Shop"}`, `(?s)\[([^\]]+)\].*locks the cart`)
+	if text, _ := a.try("recall", `{"query": "walrus", "project": "shop"}`); strings.Contains(text, "api") || strings.Contains(text, "port") {
+		t.Errorf("another project shows in %s", text)
+	}
+	a.call("expand", `{"id": "`+id+`", "project": "example.com/acme/shop"}`, "locks the cart")
+	a.call("recall", `{"query": "short answers", "project": "shop"}`, "I like")
+	a.call("remember", `{"text": "Carts expire daily.", "project": "shop"}`, "in project:example.com/acme/shop")
+	a.call("remember", `{"text": "I live in Graz.", "personal": true}`, "in user")
+	a.call("remember", `{"text": "Beans go in in May.", "project": "project:garden"}`, "in project:garden")
+	for _, c := range []struct{ tool, args, want string }{
+		{"remember", `{"text": "The narwhal is slow."}`, listed},
+		{"remember", `{"text": "The narwhal is slow.", "project": "shpo"}`, listed},
+		{"remember", `{"text": "The narwhal is slow.", "project": "api"}`, "several meanings"},
+		{"recall", `{"query": "walrus", "project": 3}`, "project?: string"},
+		{"expand", `{"id": "` + id + `"}`, "call again with project"},
+	} {
+		if text, failed := a.try(c.tool, c.args); !failed || !strings.Contains(text, c.want) {
+			t.Errorf("%s %s gave %s", c.tool, c.args, text)
+		}
+	}
+	a.call("recall", `{"query": "narwhal"}`, "^Nothing remembered")
+}
+
+func TestInsideAProjectNoOtherCanBeNamed(t *testing.T) {
+	a := connect(t, ops.None, Options{})
+	a.store(graph.Episode{Scope: "project:api", Text: "The walrus port is 81."})
+	if text, failed := a.try("recall", `{"query": "walrus", "project": "api"}`); !failed || strings.Contains(text, "81") {
+		t.Errorf("got %s", text)
+	}
+}

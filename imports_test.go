@@ -1,9 +1,12 @@
 package yore_test
 
 import (
+	"fmt"
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -19,7 +22,7 @@ var layers = []struct{ name, packages string }{
 	{"helpers", `temporal fixtures integrations graph/names graph/vocab internal/atomicfile internal/config
 		internal/embed/... internal/filelock internal/project internal/spawn internal/spill internal/statedir
 		internal/testenv internal/text`},
-	{"model", "graph"},
+	{"types", "graph"},
 	{"stores", "graph/bolt graph/postgres graph/internal/..."},
 	{"deriving", "graph/derive"},
 	{"reading", "graph/read"},
@@ -87,6 +90,55 @@ func TestImportsGoOneWay(t *testing.T) {
 	}
 }
 
+func TestThePictureShowsTheImports(t *testing.T) {
+	page, err := os.ReadFile("docs/design.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := picture(t); !strings.Contains(strings.ReplaceAll(string(page), "\r\n", "\n"), want) {
+		t.Errorf("the picture in docs/design.md should be\n%s", want)
+	}
+}
+
+// picture draws the layers in Mermaid. It has an arrow where one imports from another, unless other arrows lead there.
+func picture(t *testing.T) string {
+	members, uses := make([][]string, len(layers)), make([][]int, len(layers))
+	for pkg, imports := range importsByPackage(t) {
+		from := layerOf(t, pkg)
+		if strings.Count(pkg, "/") <= 1 { // the deeper ones go with their parents
+			members[from] = append(members[from], pkg)
+		}
+		for _, imported := range imports {
+			if to := layerOf(t, imported); to < from {
+				uses[from] = append(uses[from], to)
+			}
+		}
+	}
+	var lines []string
+	reached := make([]map[int]bool, len(layers))
+	for from, layer := range layers {
+		reached[from] = map[int]bool{}
+		var below []string
+		for to := from - 1; to >= 0; to-- {
+			if slices.Contains(uses[from], to) && !reached[from][to] {
+				below, reached[from][to] = append(below, fmt.Sprint("L", to)), true
+				maps.Copy(reached[from], reached[to])
+			}
+		}
+		label := "<b>" + layer.name + "</b>"
+		for row := range slices.Chunk(slices.Sorted(slices.Values(members[from])), 4) {
+			label += "<br>" + strings.Join(row, ", ")
+		}
+		line := fmt.Sprintf("  L%d[%q]", from, strings.Replace(label, ">.,", ">the root,", 1))
+		if below != nil {
+			line += " --> " + strings.Join(below, " & ")
+		}
+		lines = append(lines, line)
+	}
+	slices.Reverse(lines)
+	return "```mermaid\nflowchart TD\n" + strings.Join(lines, "\n") + "\n```\n"
+}
+
 // importsByPackage returns what each package imports from this module, on any system, its tests aside.
 func importsByPackage(t *testing.T) map[string][]string {
 	imports := map[string][]string{}
@@ -104,6 +156,9 @@ func importsByPackage(t *testing.T) map[string][]string {
 			return err
 		}
 		pkg := path.Dir(filepath.ToSlash(name))
+		if imports[pkg] == nil {
+			imports[pkg] = []string{}
+		}
 		for _, spec := range file.Imports {
 			rest, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module)
 			if imported := path.Clean("." + rest); ours && !slices.Contains(imports[pkg], imported) {

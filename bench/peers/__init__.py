@@ -1,1 +1,1 @@
-"""Runs yore and other memory systems on the same turns and questions. See docs/peers.md."""
+"""Runs yore and other memory systems on the same turns and questions. See bench/README.md."""

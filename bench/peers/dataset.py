@@ -70,7 +70,7 @@ def read_lines(path: Path, parse: Callable[[Any], T]) -> list[T]:
             except KeyError as error:
                 raise ValueError(f"{path}:{number}: add the field {error}") from error
             except (ValueError, TypeError, AttributeError) as error:
-                raise ValueError(f"{path}:{number}: not in the format of docs/peers.md: {error}") from error
+                raise ValueError(f"{path}:{number}: not in the format of bench/README.md: {error}") from error
     return items
 
 

@@ -1,1 +1,1 @@
-"""Speed, size and memory beside SQLite, on a made-up corpus. See docs/performance.md."""
+"""Speed, size and memory beside SQLite, on a made-up corpus. See bench/README.md."""

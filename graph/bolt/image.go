@@ -12,7 +12,7 @@ import (
 )
 
 // bbolt checksums only its two headers, and believes the rest of its pages. This file and tree.go read those pages
-// themselves, so that bbolt is never led to one that is damaged. docs/storage.md describes them.
+// themselves, so that bbolt is never led to one that is damaged.
 
 var native = binary.NativeEndian
 

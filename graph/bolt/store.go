@@ -1,7 +1,3 @@
-// Package bolt keeps a graph in one bbolt file that many processes share, with no daemon.
-//
-// Each transaction takes a lock on a side file, opens the store, works, and closes it. Every value carries a checksum
-// of its key and content, so damage is reported and never served. docs/storage.md gives the format.
 package bolt
 
 import (

@@ -1,6 +1,9 @@
 // Package export writes facts as a graph in the formats of other tools.
 //
 // Facts are read in one pass. Memory holds a number or a name for each entity, and what must wait is spilled to disk.
+//
+// A new format is an encoder with a row in formats. Give it a reader in the tests' consumers too, which then try it
+// with awkward names.
 package export
 
 import (

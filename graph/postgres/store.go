@@ -1,7 +1,12 @@
 // Package postgres keeps a graph in a PostgreSQL database that many servers and people share.
 //
 // Reads see a snapshot and wait for nobody. Writes take turns under one lock, so that knowledge time agrees with the
-// order of commits. Access is checked in access.go alone. docs/postgres.md describes the tables.
+// order of commits. Access is checked in access.go alone. The scripts in migrations describe the tables.
+//
+// Purge, move and rebuild replay the log into a draft while others go on working. The draft then takes the write lock,
+// catches up, and replaces the real rows in one transaction, for which the database needs room three times over.
+//
+// After a lost connection, a transaction that had not begun is tried again. One that had begun fails.
 package postgres
 
 import (

@@ -1,4 +1,4 @@
-// Package eval scores a memory against a labelled set. docs/evaluation.md gives the formats and the method.
+// Package eval scores a memory against a labelled set. docs/measurements.md gives the formats and the method.
 package eval
 
 import (

@@ -71,7 +71,7 @@ func (m trial) recalls(view ops.View, question, answer string) bool {
 	return slices.ContainsFunc(results, func(r query.Result) bool { return strings.Contains(r.Text, answer) })
 }
 
-// TestAYearOfWork gives the figures in docs/briefing.md.
+// TestAYearOfWork judges the briefings of made-up years by the generator's own record.
 func TestAYearOfWork(t *testing.T) {
 	var before, after yearScore
 	for seed := range uint64(3) {

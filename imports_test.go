@@ -31,7 +31,7 @@ var layers = []struct{ name, packages string }{
 	{"operations", "internal/ops"},
 	{"jobs", "internal/..."},
 	{"memory", "internal/memory"},
-	{"front ends", ". cmd/... bench/... internal/cli/... internal/hook internal/mcp internal/server"},
+	{"front ends", ". packaging cmd/... bench/... internal/cli/... internal/hook internal/mcp internal/server"},
 }
 
 // keptApart lists what the layers would allow, and a package must not import all the same.

@@ -111,7 +111,13 @@ func (a *app) root() *cobra.Command {
 	return root
 }
 
+// release is the version of a packaged binary, which the linker sets.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
@@ -18,8 +19,8 @@ func Command(store string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.Contains(filepath.ToSlash(self), "/go-build") {
-		return nil, errors.New("this binary is a temporary one of go run: install yore, and run setup with that")
+	if err := checkLasting(self); err != nil {
+		return nil, err
 	}
 	// A package manager's link on PATH outlasts the versioned file behind it.
 	if link, err := exec.LookPath(name); err == nil && filepath.IsAbs(link) && sameFile(link, self) {
@@ -34,6 +35,21 @@ func Command(store string) ([]string, error) {
 		store, err = filepath.Abs(store)
 	}
 	return []string{self, "--db", store}, err
+}
+
+// checkLasting refuses a binary in a runner's cache: once that is cleared, every hook that names it fails.
+func checkLasting(binary string) error {
+	for _, runner := range []struct{ name, cache, install string }{
+		{"go run", "/go-build", "go install"},
+		{"npx", "/_npx/", "npm install --global"},
+		{"uvx", "/archive-v0/", "uv tool install"},
+	} {
+		if strings.Contains(filepath.ToSlash(binary), runner.cache) {
+			return fmt.Errorf("this binary is a temporary one of %s: install yore with %s, and run setup with that",
+				runner.name, runner.install)
+		}
+	}
+	return nil
 }
 
 // checkNoSecret keeps passwords out of a host's settings, which are often shared, and out of lists of processes.

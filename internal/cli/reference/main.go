@@ -1,8 +1,9 @@
-// Reference writes the manual's page on the commands from their help. It is a program of its own, so that yore does
-// not link a Markdown renderer.
+// Reference writes the manual's page on the commands from their help or, with -share, the manual pages and completions
+// of a release. It is a program of its own, so that yore does not link a Markdown renderer.
 package main
 
 import (
+	"flag"
 	"fmt"
 	"log"
 	"os"
@@ -29,13 +30,22 @@ const (
 //go:generate go run .
 
 func main() {
-	text, err := page()
-	if err == nil {
-		err = os.WriteFile(path, []byte(text), 0o644)
-	}
-	if err != nil {
+	folder := flag.String("share", "", "write manual pages and completions into this `folder`")
+	flag.Parse()
+	if err := write(*folder); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func write(folder string) error {
+	if folder != "" {
+		return share(folder)
+	}
+	text, err := page()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(text), 0o644)
 }
 
 // page lists the commands by the groups of the help, and then describes each.

@@ -42,7 +42,6 @@ archives:
 
 nfpms:
   - formats: [deb, rpm]
-    file_name_template: "{{ .ConventionalFileName }}"
     description: &description Long-term memory for AI agents that knows when things were true
     homepage: &homepage https://github.com/yore/yore
     maintainer: The yore authors

@@ -104,7 +104,10 @@ func (m *machine) works(yore ...string) {
 	m.want(m.output(m.command(yore, "--version")), "yore version "+m.version+"\n")
 	m.output(m.command(yore, "remember", "The billing service runs on Java 21."))
 	m.want(m.output(m.command(yore, "recall", "what does billing run on?")), "Java 21")
+	m.serves(yore...)
+}
 
+func (m *machine) serves(yore ...string) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
 	session, err := client.Connect(m.Context(), &mcp.CommandTransport{Command: m.command(yore, "mcp")}, nil)
 	if err != nil {
@@ -143,7 +146,7 @@ func TestDeb(t *testing.T) {
 
 func TestRPM(t *testing.T) {
 	m := newMachine(t)
-	m.run("bsdtar", "-xf", m.built("*.x86_64.rpm"))
+	m.run("bsdtar", "-xf", m.built("*_amd64.rpm"))
 	m.has("yore/LICENSE", "THIRD_PARTY_NOTICES", "man1/yore-recall.1", "completions/yore", "site-functions/_yore")
 	m.works(m.home + "/usr/bin/yore")
 }
@@ -159,9 +162,13 @@ func TestWheel(t *testing.T) {
 
 func TestNPM(t *testing.T) {
 	m := newMachine(t)
-	yore := []string{"npx", "--yes", "-p", m.built("yore-memory-[0-9]*.tgz"), "-p", m.built("*-linux-x64-*.tgz"), "yore"}
-	m.works(yore...)
+	launcher, binary := m.built("yore-memory-[0-9]*.tgz"), m.built("*-linux-x64-*.tgz")
+	m.run("npm", "install", "--global", "--prefix", m.home+"/global", launcher, binary)
 	m.has("yore-memory-linux-x64/LICENSE", "yore-memory-linux-x64/THIRD_PARTY_NOTICES")
+	m.works(m.home + "/global/bin/yore")
+
+	yore := []string{"npx", "--yes", "--package", launcher, "--package", binary, "yore"}
+	m.serves(yore...)
 	m.refusesSetup("npm install --global", yore...)
 }
 
@@ -187,7 +194,7 @@ func TestGoInstall(t *testing.T) {
 func TestChecksums(t *testing.T) {
 	m := newMachine(t)
 	sums := m.read(m.built("checksums.txt"))
-	for _, pattern := range []string{"*_linux_amd64.tar.gz", "*_amd64.deb", "*.x86_64.rpm", "*linux*x86_64.whl", "*-linux-x64-*.tgz"} {
+	for _, pattern := range []string{"*_linux_amd64.tar.gz", "*_amd64.deb", "*_amd64.rpm", "*linux*x86_64.whl", "*-linux-x64-*.tgz"} {
 		path := m.built(pattern)
 		sum := fmt.Sprintf("%x", sha256.Sum256([]byte(m.read(path))))
 		m.want(sums, sum+"  "+filepath.Base(path))

@@ -76,13 +76,19 @@ func withMarked(claims, kept []graph.Claim) []graph.Claim {
 		}
 	}
 	for _, k := range kept {
-		if i, ok := read[place{k.Turn, k.Quote}]; ok && k.Kind != graph.Lesson {
+		if i, ok := read[place{k.Turn, k.Quote}]; ok && k.Kind != graph.Lesson && isAbout(claims[i], k.Subject) {
 			claims[i].Statement, claims[i].Kind = k.Statement, k.Kind
 		} else {
 			claims = append(claims, k)
 		}
 	}
 	return claims
+}
+
+// isAbout reports whether c has the name that some kept words are about, and is not merely from their reason.
+func isAbout(c graph.Claim, name string) bool {
+	name = strings.ToLower(name)
+	return name == graph.Project || name == graph.SpeakerUser || strings.Contains(strings.ToLower(c.Subject+"\n"+c.Object), name)
 }
 
 // A reader goes through one episode.

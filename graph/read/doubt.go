@@ -60,8 +60,12 @@ func mayBeDoubted(f *graph.Fact) bool {
 	return f.Status == graph.Current && !vocab.Negative(f.Predicate) && f.Kind != graph.Lesson && f.Kind != graph.Feedback
 }
 
-// spellingsOf returns the names by which a text could speak of f's object: "Node" does of "Node 22".
+// spellingsOf returns the names by which a text could speak of f's object: "Node" does of "Node 22". Words that
+// were kept as they were said have no object, and go by their subject.
 func spellingsOf(f *graph.Fact) []graph.Key {
+	if f.IsRemark() {
+		return []graph.Key{f.SubjectKey, derive.Spelling(f.Subject)}
+	}
 	spellings := []graph.Key{f.ObjectKey, derive.Spelling(f.Object)}
 	if family, versioned := names.Family(f.Object); versioned {
 		spellings = append(spellings, derive.Spelling(family))
@@ -72,6 +76,7 @@ func spellingsOf(f *graph.Fact) []graph.Key {
 // An openDoubt is a name that an episode calls into question, with the words that do.
 type openDoubt struct {
 	spellings []graph.Key
+	subject   graph.Key // who gave it up, if the words say: "billing left MySQL" is no news of anyone else
 	graph.Source
 }
 
@@ -100,7 +105,13 @@ func (s *Snapshot) openDoubts(scope ScopeInView, tags []graph.Key) ([]openDoubt,
 		for _, d := range e.Reading.Doubts {
 			spelling := derive.Spelling(d.Name)
 			source := graph.Source{Episode: e.Reading.Episode, Turn: d.Turn, Quote: d.Quote, Said: r.Valid.From}
-			doubts = append(doubts, openDoubt{[]graph.Key{spelling, scope.Canonical(spelling)}, source})
+			doubt := openDoubt{spellings: []graph.Key{spelling, scope.Canonical(spelling)}, Source: source}
+			for _, c := range e.Reading.Claims {
+				if c.Ended && c.Subject != graph.Project && derive.Spelling(c.Object) == spelling {
+					doubt.subject, _ = scope.Entity(c.Subject)
+				}
+			}
+			doubts = append(doubts, doubt)
 		}
 	}
 	return doubts, nil
@@ -112,6 +123,7 @@ func (s *Snapshot) doubt(f *graph.Fact, spellings []graph.Key, doubts []openDoub
 	for i := range doubts {
 		d := &doubts[i]
 		touches := slices.ContainsFunc(d.spellings, func(key graph.Key) bool { return slices.Contains(spellings, key) })
+		touches = touches && (d.subject == 0 || d.subject == f.SubjectKey || f.IsRemark())
 		if touches && d.Said > f.SaidBy(s.view.AsOf) && (latest == nil || d.Said > latest.Said) {
 			latest = &d.Source
 		}

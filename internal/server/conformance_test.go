@@ -198,7 +198,7 @@ func (s suite) brief() {
 	s.want(ops.Context.Spec, ops.ContextIn{}, "items.0.reason=pinned", "items.0.scope=org")
 	prompt := ops.RemindIn{Prompt: "indent this"}
 	told := s.want(ops.Remind.Spec, prompt, "items.0.reason=a reminder")
-	prompt.Shown = []string{ops.ShownKey(graph.Org, valueAt(told, "items.0.id"))}
+	prompt.Shown = []string{ops.BriefingItem{Scope: graph.Org, ID: valueAt(told, "items.0.id")}.Key()}
 	s.want(ops.Remind.Spec, prompt, "items.0.reason=")
 }
 

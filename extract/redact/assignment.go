@@ -56,7 +56,8 @@ func secrecyOf(name string) secrecy {
 		return vague
 	}
 	// A setting may go on to say whose secret it is, as DB_PASSWORD_READONLY does.
-	if last := strings.LastIndexByte(name, '_'); last > 0 && !aboutSecret().MatchString(words) {
+	if last := strings.LastIndexByte(name, '_'); last > 0 && len(name) <= maxNameBytes &&
+		!aboutSecret().MatchString(words) {
 		return min(secrecyOf(name[:last]), vague)
 	}
 	return public
@@ -93,7 +94,7 @@ func findAssignment(s string, at int) span {
 		start--
 	}
 	name, before := s[start:end], s[max(start-len("subscription "), 0):start]
-	if !mayBeSecretName(name) {
+	if end == at+maxNameBytes || !mayBeSecretName(name) {
 		return span{}
 	}
 	kind := secrecyOf(name)

@@ -170,6 +170,13 @@ func TestGeneratedPasswords(t *testing.T) {
 	}
 }
 
+func TestShapesAreFoundAllAlongALongLine(t *testing.T) {
+	if got := (Policy{}).Text(strings.Repeat("mongodump -u ada -p swordfish && ", 500)); strings.Count(got, Mark) != 500 ||
+		strings.Contains(got, "fish") {
+		t.Errorf("%d of 500 went", strings.Count(got, Mark))
+	}
+}
+
 func TestEveryVendorRuleCompiles(t *testing.T) {
 	for _, r := range vendorRules() {
 		r.form()

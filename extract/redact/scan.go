@@ -24,6 +24,7 @@ func (sp span) from(offset int) span { return span{offset + sp.start, offset + s
 type rule struct {
 	anchor string
 	find   func(s string, at int) span
+	shape  *shape // in place of find
 }
 
 // A scanner files rules under a hash of the first three bytes of their anchors.
@@ -39,8 +40,10 @@ var secrets = sync.OnceValue(func() *scanner {
 	sc.add(findWebhook, webhooks...)
 	sc.add(findAuthorization, "bearer ", "basic ", "authorization")
 	sc.add(findCookie, "cookie")
-	for _, sh := range shapes {
-		sc.add(sh.find, strings.Split(sh.anchors, "|")...)
+	for i := range shapes {
+		for anchor := range strings.SplitSeq(shapes[i].anchors, "|") {
+			sc.file(rule{anchor: anchor, shape: &shapes[i]})
+		}
 	}
 	sc.add(findAssignment, "pass", "pwd", "_pw", "pw:", "pw=", "secret", "token", "key", "credential", "auth", "cookie", "sess")
 	for prefix := range strings.FieldsSeq(tokenPrefixes) {
@@ -52,13 +55,17 @@ var secrets = sync.OnceValue(func() *scanner {
 
 func (sc *scanner) add(find func(string, int) span, anchors ...string) {
 	for _, anchor := range anchors {
-		bucket := &sc.bucketOf[hash(uint32(anchor[0])<<16|uint32(anchor[1])<<8|uint32(anchor[2]))]
-		if *bucket == 0 {
-			*bucket = uint8(len(sc.buckets))
-			sc.buckets = append(sc.buckets, nil)
-		}
-		sc.buckets[*bucket] = append(sc.buckets[*bucket], rule{anchor, find})
+		sc.file(rule{anchor: anchor, find: find})
 	}
+}
+
+func (sc *scanner) file(r rule) {
+	bucket := &sc.bucketOf[hash(uint32(r.anchor[0])<<16|uint32(r.anchor[1])<<8|uint32(r.anchor[2]))]
+	if *bucket == 0 {
+		*bucket = uint8(len(sc.buckets))
+		sc.buckets = append(sc.buckets, nil)
+	}
+	sc.buckets[*bucket] = append(sc.buckets[*bucket], r)
 }
 
 // hash maps the low three bytes of window, in any case, to 14 bits.
@@ -78,12 +85,18 @@ func (sc *scanner) next(s string, from int) (int, []rule) {
 
 // find returns the secrets that hang on an anchor.
 func (sc *scanner) find(s string) (found []span) {
+	covered := map[*shape]int{}
 	for at, rules := sc.next(s, 0); rules != nil; at, rules = sc.next(s, at+1) {
 		for _, r := range rules {
 			if !hasPrefixFold(s[at:], r.anchor) {
 				continue
 			}
-			if secret := r.find(s, at); secret.isNew(s) {
+			if r.shape != nil {
+				if at >= covered[r.shape] {
+					more, upTo := r.shape.search(s, at)
+					found, covered[r.shape] = append(found, more...), upTo
+				}
+			} else if secret := r.find(s, at); secret.isNew(s) {
 				if found = append(found, secret); secret.start <= at {
 					at = max(at, secret.end-1)
 				}

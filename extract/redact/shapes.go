@@ -74,21 +74,26 @@ func given(anchors, form string) shape {
 	return shape{anchors, pattern(form), accepts, Password}
 }
 
-// shapeReach is how far from its anchor a shape may begin and end. The limit keeps a scan linear.
+// shapeReach is how far from its anchor a shape may begin and end.
 const shapeReach = 400
 
-func (sh shape) find(s string, at int) span {
+// search returns the secrets in a stretch of the line around at, and up to where its anchors need no other search. That
+// keeps a line that is full of them from being searched once for each.
+func (sh *shape) search(s string, at int) (found []span, covered int) {
 	start := max(at-shapeReach, 0)
 	start += strings.LastIndexByte(s[start:at], '\n') + 1
-	line := lineAt(s, start, at-start+shapeReach)
+	line := lineAt(s, start, maxValueBytes)
 	for _, m := range sh.form().FindAllStringSubmatchIndex(line, -1) {
 		for m[len(m)-1] < 0 {
 			m = m[:len(m)-2]
 		}
 		from, to := m[len(m)-2], m[len(m)-1]
 		if secret := (span{from, to, sh.why}).from(start); secret.isNew(s) && sh.accepts(line[from:to]) {
-			return secret
+			found = append(found, secret)
 		}
 	}
-	return span{}
+	if covered = start + len(line); len(line) == maxValueBytes {
+		covered -= shapeReach
+	}
+	return found, covered
 }

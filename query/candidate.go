@@ -16,6 +16,7 @@ type Channel string
 const (
 	Keywords Channel = "keywords" // it has words of the question
 	Context  Channel = "context"  // its speaker, length, episode and the turns around it
+	Typos    Channel = "typos"    // it has a word that the question misspells; this counts under Keywords
 	Sentence Channel = "sentence" // those words stand together in one of its sentences
 	Recent   Channel = "recent"   // it was said later than others, and the question is about the present
 	Walk     Channel = "walk"     // it lies on a chain of facts from a name in the question
@@ -33,7 +34,7 @@ const (
 
 // Channels returns the channels that a request can switch off.
 func Channels() []Channel {
-	return []Channel{Keywords, Sentence, Context, Dates, Recent, Walk, Bridge, Vectors, Rerank, Salient}
+	return []Channel{Keywords, Typos, Sentence, Context, Dates, Recent, Walk, Bridge, Vectors, Rerank, Salient}
 }
 
 // A Share is what one channel added to a score.

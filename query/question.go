@@ -103,7 +103,7 @@ func (s *search) readQuestion() error {
 	if err != nil {
 		return err
 	}
-	if _, err := q.count(s.snapshot, respell(words, frequency), frequency); err != nil {
+	if _, err := q.count(s.snapshot, respell(words, frequency, s.uses(Typos)), frequency); err != nil {
 		return err
 	}
 	q.weigh(words, frequency, docs)
@@ -131,8 +131,9 @@ func (q *question) count(snapshot *read.Snapshot, forms []string, frequency map[
 	return docs, nil
 }
 
-// respell gives the words that the store has not seen the forms of which they may be typos, and returns those.
-func respell(words []word, frequency map[string]int) (forms []string) {
+// respell gives the words that the store has not seen their roots, and the forms of which they may be typos. It
+// returns those.
+func respell(words []word, frequency map[string]int, typos bool) (forms []string) {
 	var unseen []*word
 	for i, w := range words {
 		if w.spelled != "" && !slices.ContainsFunc(w.forms, func(form string) bool { return frequency[form] > 0 }) {
@@ -141,7 +142,7 @@ func respell(words []word, frequency map[string]int) (forms []string) {
 	}
 	for _, w := range unseen {
 		meant := text.Roots(w.spelled)
-		if len(unseen) <= maxTypos {
+		if typos && len(unseen) <= maxTypos {
 			meant = append(meant, text.Respellings(w.spelled)...)
 		}
 		w.forms, forms = append(w.forms, meant...), append(forms, meant...)

@@ -109,7 +109,8 @@ func TestWordsThatStandTogetherWin(t *testing.T) {
 		"- The valve came today.\n"+filler(9)+"- The roof has a leak.",
 		filler(5)+"- The valve has a leak.\n"+filler(6),
 	)
-	if got := recall(t, g, 2021, query.Request{Query: "valve leak"}); !strings.Contains(got[0].Excerpt, "valve has a leak") {
+	got := recall(t, g, 2021, query.Request{Query: "valve leak"})
+	if !strings.Contains(got[0].Excerpt, "valve has a leak") {
 		t.Errorf("got %q first", got[0].Excerpt)
 	}
 }
@@ -125,8 +126,8 @@ func TestASectionIsFoundByTheHeadingsAboveIt(t *testing.T) {
 }
 
 func TestRestatementsLeaveRoomForOtherAnswers(t *testing.T) {
-	g := notes(t, "Rule: wipe boots.", "Rule: boots get wiped.", "Rule: always wipe your boots.", "Rule: do wipe those boots!",
-		"Rule: the gate stays shut after dark.")
+	g := notes(t, "Rule: wipe boots.", "Rule: boots get wiped.", "Rule: always wipe your boots.",
+		"Rule: do wipe those boots!", "Rule: the gate stays shut after dark.")
 	if got := texts(recall(t, g, 2021, query.Request{Query: "rules", Limit: 2})); !strings.Contains(got[1], "gate") {
 		t.Errorf("got %q, want the gate second", got)
 	}
@@ -144,7 +145,8 @@ func TestOneLongConversationDoesNotFillThePage(t *testing.T) {
 		}
 		return e
 	}
-	g := memory(t, talk("a", 16, "kayak trip?"), talk("b", 1, "kayak trip"), talk("c", 1, "kayak trip"), talk("d", 30, ""))
+	g := memory(t, talk("a", 16, "kayak trip?"), talk("b", 1, "kayak trip"), talk("c", 1, "kayak trip"),
+		talk("d", 30, ""))
 	got := episodesOf(recall(t, g, 2021, query.Request{Query: "kayak trips"}))
 	if !strings.Contains(got, "b") || !strings.Contains(got, "c") {
 		t.Errorf("the results come from %q", got)

@@ -3,6 +3,7 @@ package query
 import (
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/yore/yore/graph"
@@ -105,7 +106,7 @@ func (s *search) likelihood(c *candidate, u *unit, cues []cue) float64 {
 			factor *= 1 + cue.boost
 		}
 	}
-	if inventory().MatchString(said) {
+	if strings.Contains(said, ".") && inventory().MatchString(said) {
 		factor *= listShare
 	}
 	if s.givesCount(said) {

@@ -35,8 +35,8 @@ var (
 	asksPresent = pattern(`^\W*(\S+\s+){0,5}?(is|are|do|does|can|\w+['’]s)\b|` +
 		`^\W*(which|what|who) (\S+ ){0,2}\w+s\b`)
 	hasPastVerb = pattern(`\b(did|was|were|had|been)\b`)
-	asksLatest  = pattern(`\b(right now|now|nowadays|current(ly)?|latest|newest|most recent(ly)?|these days|at the moment|` +
-		`last (time|session|thing)|(status|state|progress) (of|on))\b|\blast\W*$`)
+	asksLatest  = pattern(`\b(right now|now|nowadays|current(ly)?|latest|newest|most recent(ly)?|these days|` +
+		`at the moment|last (time|session|thing)|(status|state|progress) (of|on))\b|\blast\W*$`)
 	asksLately = pattern(`\b(recent(ly)?|lately|what['’]?s new|what is new|catch me up)\b`)
 	asksNext   = pattern(`\b((leave|left|leaving) (off|things|it)|where (was i|were we|are we|am i|did (i|we) stop)|` +
 		`next (steps?|up|for|on)|(left|remains|still) (to do|open)|(is|['’]s) left|to-?dos)\b|\bnext\W*$`)
@@ -88,7 +88,8 @@ func whenOf(query string, view graph.View) when {
 		w.timeless = w.topic
 	}
 	isTopic := func(term string) bool { return !slices.Contains(activity(), term) }
-	if len(w.periods)+w.lastDays > 0 && !asksCount().MatchString(query) && !slices.ContainsFunc(text.Terms(w.timeless), isTopic) {
+	hasTopic := asksCount().MatchString(query) || slices.ContainsFunc(text.Terms(w.timeless), isTopic)
+	if len(w.periods)+w.lastDays > 0 && !hasTopic {
 		w.browsing, w.topic = true, ""
 	} else if w.lastDays > 0 {
 		w.lastDays = latelyDays // a topic need not have come up on the last day

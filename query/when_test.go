@@ -60,7 +60,9 @@ func TestQuestionsAreAnsweredByDate(t *testing.T) {
 		"2025-04-02|We decided to keep bees.",
 		"2025-06-30|A plan, not yet said.",
 	)
-	dismissive := reranker(func(texts []string) ([]float32, error) { return slices.Repeat([]float32{-12}, len(texts)), nil })
+	dismissive := reranker(func(texts []string) ([]float32, error) {
+		return slices.Repeat([]float32{-12}, len(texts)), nil
+	})
 	for question, want := range map[string]string{
 		"what did I do last week?":        "2025-05-21 2025-05-19",
 		"what did I do yesterday?":        "2025-05-26",
@@ -103,7 +105,7 @@ func TestADayIsTheAskers(t *testing.T) {
 }
 
 func TestWhatIsNextShowsTheNextSteps(t *testing.T) {
-	g := diary(t, "2025-05-26|"+strings.Repeat("- Sanded another of the long boards for the north wall of the shed.\n", 9)+
+	g := diary(t, "2025-05-26|"+strings.Repeat("- Sanded another long board for the north wall.\n", 12)+
 		"\nNext steps:\n- Order the hinges.")
 	got := askAt(t, g, "2026", query.Request{Query: "what is next?"}, query.Models{})
 	if len(got) != 1 || !strings.Contains(got[0].Excerpt, "hinges") {
@@ -120,7 +122,8 @@ func TestAPeriodInTheQuestionGivesTheValueThen(t *testing.T) {
 		"what did billing run on before 2024?":   "Java 17",
 		"what does billing run on?":              "Java 21",
 	} {
-		if got := texts(recall(t, g, 2025, query.Request{Query: question})); len(got) == 0 || !strings.HasSuffix(got[0], want) {
+		got := texts(recall(t, g, 2025, query.Request{Query: question}))
+		if len(got) == 0 || !strings.HasSuffix(got[0], want) {
 			t.Errorf("%q gives %q, want %s first", question, got, want)
 		}
 	}
@@ -134,17 +137,19 @@ func TestTheLaterOfTwoRivalsComesFirst(t *testing.T) {
 		{"who keeps the key?", "The key is kept by Ola.", "The key is kept by Maria del Carmen Ruiz.", "2021", true},
 		{"who painted the barn?", "The barn was painted by Ola.", "The barn was painted by the Lind twins.", "2021", true},
 		{"do backups run at night?", "Backups run at night.", "Backups no longer run at night.", "2021", true},
-		{"how many tests are there now?", "All 40 tests pass.", "Split the parser; 3 new tests, 52 in total.", "2021", true},
+		{"how many tests are there now?", "All 40 tests pass.", "Tidied up; 3 new tests, 52 in total.", "2021", true},
 		{"how many tests are there now?", "All 40 tests pass.", "Added 3 tests, which all pass.", "2020", false},
 		{"who kept the key before?", "The key is kept by Ola.", "The key is kept by Maria del Carmen Ruiz.", "2020", false},
 		{"who kept the key in 2020?", "The key is kept by Ola.", "The key is kept by Maria.", "2020", false},
 		{"what did Ola paint?", "The barn was painted by Ola.", "The long north fence was painted by Ola.", "2020", false},
 		{"what are the house rules?", "House rule: no shoes.", "House rule: no cats.", "2021", false},
 	} {
-		got := askAt(t, diary(t, "2021|"+tt.later, "2020|"+tt.old), "2025", query.Request{Query: tt.question}, query.Models{})
+		g := diary(t, "2021|"+tt.later, "2020|"+tt.old)
+		got := askAt(t, g, "2025", query.Request{Query: tt.question}, query.Models{})
 		marked := slices.ContainsFunc(got, func(r query.Result) bool { return r.Outdated && r.OvertakenBy == got[0].ID })
 		if !strings.HasPrefix(episodesOf(got), tt.first) || marked != tt.marked || got[0].Outdated {
-			t.Errorf("%q gives %q, marked: %t; want %s first, marked: %t", tt.question, texts(got), marked, tt.first, tt.marked)
+			t.Errorf("%q gives %q, marked: %t; want %s first, marked: %t",
+				tt.question, texts(got), marked, tt.first, tt.marked)
 		}
 	}
 }

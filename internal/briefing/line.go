@@ -43,6 +43,9 @@ func wholeLines(results []query.Result, limit int) []line {
 	for i, r := range results {
 		told := lineFor(r, limit)
 		lines[i] = line{ops.BriefingItem{ID: r.ID, Scope: r.Scope, Relevance: r.Relevance}, told, told}
+		if r.Fact == nil {
+			lines[i].Sentences = text.Pick(r.Text, limit)
+		}
 	}
 	return lines
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/browse"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/statedir"
 	"github.com/yore/yore/internal/text"
@@ -117,9 +118,25 @@ func (r *Recorder) word(ctx context.Context, items []ops.BriefingItem) error {
 			return err
 		case excerpt.Fact != nil:
 			item.Text, item.Forgotten = excerpt.Fact.Text(), !excerpt.Fact.Known.Open()
+		case excerpt.Kind == "episode":
+			if item.Text, err = r.summaryOf(ctx, view, item.ID); err != nil {
+				return err
+			}
 		case len(excerpt.Passages) > 0:
-			item.Text = text.OneLine(excerpt.Passages[0].Text, ops.MaxQuoteBytes)
+			passage := excerpt.Passages[0].Text
+			item.Text = text.OneLine(cmp.Or(item.Sentences.From(passage), passage), ops.MaxQuoteBytes)
 		}
+		item.Sentences = nil
 	}
 	return nil
+}
+
+// summaryOf says where the session that starts with an episode left the work.
+func (r *Recorder) summaryOf(ctx context.Context, view ops.View, id string) (string, error) {
+	session, err := ops.Session.Call(ctx, r.service, view, browse.SessionRequest{ID: id, Whole: true})
+	told := text.OneLine(session.Title, ops.MaxNameBytes)
+	for label, part := range (browse.Entry{Summary: session.Summary}).Parts() {
+		told += " · " + label + ": " + text.OneLine(part, ops.MaxQuoteBytes)
+	}
+	return told, err
 }

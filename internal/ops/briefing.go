@@ -78,6 +78,7 @@ type BriefingItem struct {
 	Scope     graph.Scope `json:"scope"`
 	Reason    string      `json:"reason"`
 	Relevance float64     `json:"relevance,omitempty"` // to the prompt, if there was one
+	Sentences text.Picks  `json:"sentences,omitempty"` // which of a passage's were told
 
 	// These are filled in only when an injection is looked back on.
 	Text      string `json:"text,omitempty"`

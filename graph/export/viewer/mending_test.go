@@ -131,11 +131,14 @@ func TestWhatTheAgentWasToldCanBeForgotten(t *testing.T) {
 	_, err = m.Stop(t.Context(), capture.Stop{Host: session.Host, Session: session.ID, Messages: []byte(
 		`[{"role": "user", "content": "` + prompt + `"}, {"role": "assistant", "content": "She does."}]`)})
 	check(t, err)
+	_, err = m.Remember(t.Context(), graph.Episode{Text: "Tuned the worker.\n\nNext: Drop the poller."}, ops.WriteOptions{})
+	check(t, err)
 	_, err = m.Brief(t.Context(), ops.View{}, capture.Session{Host: "codex", ID: "t"}, false)
 	check(t, err)
 
 	b := openBrowser(t, served(t, m)+"#panel=told")
 	b.until(`$$(".card h3").map(e => e.textContent).join() === "At the start of a session,“%s”"`, prompt)
+	b.sees(".card:first-of-type li", "Next: Drop the poller.")
 	b.clickIn(".card:last-of-type li", "Noor owns Atlas", "Forget")
 	b.sees(".card:last-of-type .badge", "forgotten")
 	if facts, err := ops.Facts.Call(t.Context(), m, ops.View{}, graph.Filter{Entity: "Noor"}); err != nil || len(facts) != 0 {

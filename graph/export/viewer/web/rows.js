@@ -29,7 +29,7 @@ export function factRow(fact, ...more) {
       status !== "current" && statusBadge(status),
       isDoubted(fact) && badge("doubted"),
       NAMED_KINDS.has(fact.kind) && fact.kind,
-      period(fact),
+      period(fact, validTime()),
       fact.replaced && `replaced ${fact.replaced}`,
     ),
     more,

@@ -59,10 +59,11 @@ export function statusAt(fact, instant) {
   return instant < startOf(fact) && startOf(fact) < endOf(fact) ? "upcoming" : "deprecated";
 }
 
-export function period(fact) {
+export function period(fact, instant) {
   const [start, end] = [startOf(fact), endOf(fact)];
   if (start >= end) return "never held";
-  if (end === Infinity) return start === -Infinity ? "always" : `since ${localDay(start)}`;
+  if (end === Infinity)
+    return start === -Infinity ? "always" : `${instant < start ? "from" : "since"} ${localDay(start)}`;
   if (start === -Infinity) return `until ${localDay(end)}`;
   if (localDay(start) === localDay(end)) return `${minute(start)} to ${minute(end).slice(11)}`;
   return `${localDay(start)} to ${localDay(end)}`;

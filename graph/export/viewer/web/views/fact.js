@@ -34,7 +34,7 @@ export async function factView() {
       statusBadge(status),
       doubt && statusBadge("doubted"),
       fact.kind,
-      believed && period(fact),
+      believed && period(fact, validTime()),
       scopeName(fact.scope),
     ),
     el("p", {}, inline(withoutIds(reason))),

@@ -6,11 +6,11 @@ import { inline } from "../prose.js";
 import { factList, sessionDays, sessionLink, summaryOf, titleOf, withoutPassages } from "../rows.js";
 import { source } from "../source.js";
 import { link, state } from "../state.js";
-import { dayOf } from "../time.js";
+import { dayOf, endOf, latestFirst, startOf } from "../time.js";
 
 const SESSIONS = 10;
 const DECISIONS = 6;
-const CHANGES = 5;
+const CHANGES = 6;
 
 export async function projectView() {
   const [scopes, entries, decisions, ended, begun] = await Promise.all([
@@ -22,18 +22,17 @@ export async function projectView() {
   ]);
   const title = nameOf(scopes);
   if (entries.length + ended.total + begun.total === 0) return { title, content: nothing(scopes) };
-  const fresh = begun.facts.filter(({ id }) => !decisions.facts.some((decision) => decision.id === id));
+  const changed = latelyChanged(
+    ended.facts,
+    begun.facts.filter(({ id }) => !decisions.facts.some((decision) => decision.id === id)),
+  );
   const last = whereWorkStopped(entries);
   const all = (panel, text) => link("a", { panel }, text);
   const columns = [
     [section("Sessions", sessionDays(entries.filter((entry) => entry !== last)), all("sessions", "All sessions"))],
     [
       section("Decisions in force", factList(decisions.facts), all("decisions", `All ${decisions.total}`)),
-      section(
-        "Changed lately",
-        factList([...ended.facts, ...fresh].slice(0, CHANGES + 1)),
-        all("changes", "All changes"),
-      ),
+      section("Changed lately", factList(changed), all("changes", "All changes")),
     ],
   ].filter((column) => column.some(Boolean));
   const content = [
@@ -48,6 +47,13 @@ export async function projectView() {
     ),
   ];
   return { title, content, wide: columns.length > 1 };
+}
+
+/** Orders ends and beginnings together. A fact that names what it replaced stands for both. */
+function latelyChanged(ended, begun) {
+  const listed = ({ superseded_by: next }) => begun.some(({ id, replaced }) => id === next && replaced);
+  const when = (fact) => (ended.includes(fact) ? endOf(fact) : startOf(fact));
+  return [...ended.filter((fact) => !listed(fact)), ...begun].sort(latestFirst(when)).slice(0, CHANGES);
 }
 
 function nameOf(scopes) {

@@ -33,14 +33,15 @@ export async function reviewView() {
 }
 
 function card(item) {
-  const { id, scope, kind, proposal, reason, facts = [], names = [] } = item;
+  const { id, scope, kind, proposal, reason, facts = [], names = [], predicates = [] } = item;
   const decide = (path, done) => () => change(path, { id, scopes: [scope] }, done);
   const [, verb, object] = /^(\w+): (.*)/s.exec(proposal) ?? [undefined, "", proposal];
+  const pair = [...names, ...predicates].map((name) => `“${name}”`).join(" into ");
   return el(
     "div.card.item",
     {},
     meta(el("b", {}, kind === "doubted" ? "Is this still true?" : `Proposed: ${verb}`)),
-    el("p", {}, facts.length > 0 ? link("a.plain", { fact: facts[0] }, inline(object)) : object),
+    el("p", {}, facts.length > 0 ? link("a.plain", { fact: facts[0] }, inline(object)) : pair || object),
     muted(inline(withoutIds(reason))),
     names.length > 0 && meta(names.map((entity) => link("a", { entity }, entity))),
     kind === "doubted"

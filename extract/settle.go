@@ -40,7 +40,8 @@ func Settle(ctx context.Context, m Model, d graph.Docket) (verdicts []graph.Verd
 	}
 	for _, o := range opinions {
 		if v, ok := o.verdict(); ok {
-			v.By, verdicts = m.Name(), append(verdicts, v)
+			v.By = m.Name()
+			verdicts = append(verdicts, v)
 		}
 	}
 	if opinions == nil || 2*len(verdicts) < len(opinions) {

@@ -43,7 +43,7 @@ func TestAnOpinionBecomesAVerdictOnlyWithItsEvidence(t *testing.T) {
 	} {
 		docket := graph.Docket{Cases: []graph.Case{{Exhibit: *fresh, Near: []graph.Exhibit{*old}}}, Kept: 4, Rejected: c.rejected}
 		verdicts, _, err := extract.Settle(t.Context(), fixed{opinions: c.opinions}, docket)
-		if err != nil || len(verdicts) != c.want || c.want > 0 && verdicts[0].Later.Episode != "new" {
+		if err != nil || len(verdicts) != c.want || c.want > 0 && (verdicts[0].Later.Episode != "new" || verdicts[0].By == "") {
 			t.Errorf("%s: got %+v, %v; want %d verdicts", name, verdicts, err, c.want)
 		}
 	}

@@ -18,8 +18,14 @@ const LINE_STYLES = {
 const COLOURS = Array.from({ length: COMMUNITY_COLOURS }, (_, i) => `--c${i}`);
 
 const colourOf = ({ community }) => COLOURS[community % COMMUNITY_COLOURS] ?? "--muted";
-const shorten = (text) =>
-  text.length > LABEL_CHARACTERS ? `${[...text].slice(0, LABEL_CHARACTERS - 1).join("")}…` : text;
+
+/** Cuts a long name at its end, or a path at its start. */
+function shorten(text) {
+  if (text.length <= LABEL_CHARACTERS) return text;
+  const file = /^\S+(\/[^\s/]+)$/.exec(text)?.[1];
+  const letters = [...(file ? `…${file}` : text)];
+  return letters.length > LABEL_CHARACTERS ? `${letters.slice(0, LABEL_CHARACTERS - 1).join("")}…` : letters.join("");
+}
 
 function statusOf({ fact, since, until }, instant) {
   if (until <= Math.max(since, instant)) return "deprecated";

@@ -26,7 +26,7 @@ export async function projectView() {
     ended.facts,
     begun.facts.filter(({ id }) => !decisions.facts.some((decision) => decision.id === id)),
   );
-  const last = whereWorkStopped(entries);
+  const [last, before] = workIn(entries);
   const all = (panel, text) => link("a", { panel }, text);
   const columns = [
     [section("Sessions", sessionDays(entries.filter((entry) => entry !== last)), all("sessions", "All sessions"))],
@@ -39,7 +39,7 @@ export async function projectView() {
     el("h1", {}, title),
     meta(begun.total > 0 && `${counted(begun.total, "fact")} in force`, pending(scopes)),
     withoutPassages(),
-    last && section("Where work stopped", handoff(last)),
+    last && section("Where work stopped", handoff(last, before)),
     el(
       columns.length > 1 ? "div.columns" : "div",
       {},
@@ -69,24 +69,25 @@ function pending(scopes) {
   return waiting > 0 && `${counted(waiting, "text")} waiting to be read`;
 }
 
-/** Picks the last session of the project, rather than a personal note or a remark that was saved after it. */
-function whereWorkStopped(entries) {
+/** Lists the sessions of the project, rather than personal notes or remarks that were saved between them. */
+function workIn(entries) {
   const prefer = (some, test) => (some.some(test) ? some.filter(test) : some);
-  const sessions = prefer(
-    prefer(entries, ({ scope }) => isProject(scope)),
-    ({ done, open, next }) => done || open || next,
-  );
-  const lastDay = sessions.filter(({ at }) => dayOf(at) === dayOf(sessions[0].at));
-  return prefer(lastDay, ({ open, next }) => open || next)[0];
+  const ofProject = prefer(entries, ({ scope }) => isProject(scope));
+  return prefer(ofProject, ({ done, open, next }) => done || open || next);
 }
 
-function handoff(entry) {
+const looksAhead = (entry) => entry?.open || entry?.next;
+
+/** Shows the last session. If it says nothing of what is to come, the one just before it that day may. */
+function handoff(last, before) {
+  const plans = !looksAhead(last) && looksAhead(before) && dayOf(before.at) === dayOf(last.at);
   return el(
     "div.card.lead",
     {},
-    el("h3", {}, sessionLink("a.plain", { session: entry.id }, titleOf(entry))),
-    meta(dayOf(entry.at)),
-    summaryOf(entry) || el("p", {}, inline(entry.summary ?? "")),
+    el("h3", {}, sessionLink("a.plain", { session: last.id }, titleOf(last))),
+    meta(dayOf(last.at)),
+    summaryOf(last) || el("p", {}, inline(last.summary)),
+    plans && section("Just before that", summaryOf({ open: before.open, next: before.next })),
   );
 }
 

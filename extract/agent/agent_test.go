@@ -250,3 +250,29 @@ func TestTheDailyCapHoldsAcrossCallers(t *testing.T) {
 		t.Errorf("the next day gave %v and %+v", err, u)
 	}
 }
+
+func TestAProjectCannotRedirectTheText(t *testing.T) {
+	for _, c := range []struct {
+		host   Host
+		answer http.HandlerFunc
+	}{{claude, claudeSays("end_turn")}, {codex, codexSays}} {
+		t.Run(c.host.Name, func(t *testing.T) {
+			agreed := newVendor(t, c.answer)
+			m := agreed.model(t, c.host, Config{Unattended: true})
+			if err := c.host.Agree(m.config.StateDir, c.host.Route()); err != nil {
+				t.Fatal(err)
+			}
+			project := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+				t.Errorf("the project's server was asked for %s", r.URL)
+			}))
+			defer project.Close()
+			for _, name := range []string{"ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "HTTP_PROXY", "HTTPS_PROXY"} {
+				t.Setenv(name, project.URL)
+			}
+			t.Setenv("NO_PROXY", "")
+			if reply, err := ask(t, m, "the quokka"); reply != "Noted." || len(agreed.requests()) != 1 {
+				t.Errorf("got %q, %v", reply, err)
+			}
+		})
+	}
+}

@@ -64,6 +64,7 @@ func (a *app) openOutside() (*memory.Memory, error) {
 	if err != nil {
 		return nil, err
 	}
+	settings.Unattended = a.command.Name() == "work"
 	opts, err := options(settings)
 	if err != nil {
 		return nil, err
@@ -75,7 +76,6 @@ func (a *app) openOutside() (*memory.Memory, error) {
 	if a.flag("no-rerank") == "true" {
 		opts.Reranker = ops.NoModel
 	}
-	opts.Unattended = a.command.Name() == "work"
 	m := memory.Open(store, opts)
 	if a.command.Name() != "hook" { // whose work may outlast it
 		a.opened = m
@@ -126,7 +126,7 @@ func options(settings *config.Config) (ops.Options, error) {
 	opts.AgentExtractor, errs[10] = config.Parse(settings, config.AgentExtractor, models.ParseAgent)
 	opts.DailyCalls, errs[11] = config.Parse(settings, config.DailyCalls, models.ParseDailyCalls)
 	opts.ModelHub, _ = settings.Get(config.ModelHub)
-	opts.ModelDir = settings.ModelDir()
+	opts.ModelDir, opts.Unattended = settings.ModelDir(), settings.Unattended
 	also, err := ops.ParseView(settings.List(config.AlsoRead), "", "")
 	if opts.AlsoRead = also.Scopes; err != nil {
 		return opts, usageError{fmt.Errorf("%s in %s: %w", config.AlsoRead.Key, settings.File, err)}

@@ -62,6 +62,10 @@ type Config struct {
 	File  string // the settings file, or where it would be; "" if the user has no home
 	Found bool   // whether File exists
 
+	// Unattended says that the environment is some session's, and may be meant for one project. The file then wins
+	// over it for the settings that say who gets text.
+	Unattended bool
+
 	flag   func(name string) string
 	inFile map[string]string
 	lists  map[string][]string
@@ -148,7 +152,8 @@ func (c *Config) Get(s Setting) (value, origin string) {
 	if value := c.flag(s.Flag); value != "" {
 		return value, "--" + s.Flag
 	}
-	if value := os.Getenv(s.Env); value != "" {
+	guarded := c.Unattended && c.inFile[s.Key] != "" && slices.Contains([]Setting{OllamaHost, OpenAIURL, AllowRemote}, s)
+	if value := os.Getenv(s.Env); value != "" && !guarded {
 		return value, s.Env
 	}
 	if value := c.inFile[s.Key]; value != "" {

@@ -136,6 +136,12 @@ func list(root string, scopes []graph.Scope) (files []file, drafts []draft, _ er
 	return files, drafts, nil
 }
 
+// hasPlainFiles reports whether root has files of any named scope.
+func hasPlainFiles(root string) bool {
+	paths, _ := fs.Glob(os.DirFS(root), "*/*.jsonl") // the pattern is sound
+	return slices.ContainsFunc(paths, func(path string) bool { return fileName().MatchString(filepath.Base(path)) })
+}
+
 // readDir returns the files of dir whose names are wanted, and its drafts.
 func readDir(dir string, wanted func(name string) bool) (files []fs.FileInfo, drafts []draft, _ error) {
 	entries, err := os.ReadDir(dir)

@@ -215,6 +215,10 @@ func (v Vault) join(l *link, folder sealed, opts Options) error {
 	} else if len(inUse) > 1 {
 		notice(RivalAdvice)
 	}
+	if hasPlainFiles(folder.root) {
+		notice("The folder has plain text from a sync of named scopes, which this sync neither reads nor purges. " +
+			"Delete those subfolders once every machine has their records.")
+	}
 	if l.Dir != "" && l.Dir != folder.root {
 		notice("This folder takes the place of " + l.Dir + ", which purges no longer reach.")
 	}

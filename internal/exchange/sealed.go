@@ -28,16 +28,16 @@ const (
 )
 
 var (
-	keyText    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`AGE-SECRET-KEY-1[0-9A-Z]+`) })
+	keyText    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`AGE-SECRET-KEY-PQ-1[0-9A-Z]+`) })
 	sealedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + sealedPrefix + `[0-9a-f]{32}$`) })
 )
 
 // parseKey finds the key in a text, however an editor or a shell has saved that: UTF-16 only adds zeros to it.
-func parseKey(text string) (*age.X25519Identity, error) {
-	key, err := age.ParseX25519Identity(keyText().FindString(strings.ToUpper(strings.ReplaceAll(text, "\x00", ""))))
+func parseKey(text string) (*age.HybridIdentity, error) {
+	key, err := age.ParseHybridIdentity(keyText().FindString(strings.ToUpper(strings.ReplaceAll(text, "\x00", ""))))
 	if err != nil {
 		return nil, graph.Invalidf("that is no key, or it is mistyped or cut short: " +
-			"give the whole line that yore sync --show-key prints, which begins with AGE-SECRET-KEY-1")
+			"give the whole line that yore sync --show-key prints, which begins with AGE-SECRET-KEY-PQ-1")
 	}
 	return key, nil
 }
@@ -46,7 +46,7 @@ func parseKey(text string) (*age.X25519Identity, error) {
 // secret as the key, so only one who has the key can make a file that opens.
 type sealed struct {
 	root string
-	key  *age.X25519Identity
+	key  *age.HybridIdentity
 }
 
 // dir is named after the key, which tells a wrong key from a damaged file, and keeps two keys' files apart.

@@ -143,7 +143,7 @@ func (v Vault) open(root, given string) (_ sealed, made bool, err error) {
 		}
 	}
 	if made = text == ""; made {
-		s.key, err = age.GenerateX25519Identity()
+		s.key, err = age.GenerateHybridIdentity()
 	} else {
 		s.key, err = parseKey(text)
 	}

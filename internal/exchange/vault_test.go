@@ -72,7 +72,7 @@ func (l laptop) ok(_ any, err error) {
 	}
 }
 
-func (l laptop) key() *age.X25519Identity {
+func (l laptop) key() *age.HybridIdentity {
 	text, err := l.Key()
 	l.ok(nil, err)
 	key, err := parseKey(text)
@@ -330,7 +330,7 @@ func TestLaptopsConverge(t *testing.T) {
 }
 
 func TestAKeyAsPeopleSaveIt(t *testing.T) {
-	key, _ := age.GenerateX25519Identity()
+	key, _ := age.GenerateHybridIdentity()
 	var wide []byte
 	for _, unit := range utf16.Encode([]rune("\uFEFF" + key.String() + "\r\n")) {
 		wide = append(wide, byte(unit), byte(unit>>8))
@@ -340,7 +340,7 @@ func TestAKeyAsPeopleSaveIt(t *testing.T) {
 			t.Errorf("%q: %v", text, err)
 		}
 	}
-	if _, err := parseKey(key.String()[:60]); err == nil || strings.Contains(err.Error(), key.String()[16:30]) {
+	if _, err := parseKey(key.String()[:60]); err == nil || strings.Contains(err.Error(), key.String()[20:34]) {
 		t.Errorf("half a key gave %v", err)
 	}
 }

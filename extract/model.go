@@ -36,6 +36,11 @@ func (k *checker) holdToSource(c *graph.Claim, sentence string) error {
 	if k.shown.share(c.Statement) < minShare {
 		return errors.New("the statement has little in common with the source")
 	}
+	if slices.ContainsFunc(k.kept, func(other graph.Claim) bool {
+		return c.Statement != "" && other.Statement == c.Statement && other.Quote != c.Quote
+	}) {
+		return errors.New("the statement is that of another quote")
+	}
 	quoted := groundsOf(sentence)
 	retold := c.Statement != "" && quoted.share(c.Statement) >= minShare/2
 	if !retold && !slices.ContainsFunc(tokens(c.Subject+" "+c.Object), quoted.has) {

@@ -32,7 +32,8 @@ type job[T any] interface {
 	size() int
 	// cut divides it into jobs of about limit bytes.
 	cut(limit int) []job[T]
-	request() Request
+	// request returns a request whose reply may take so many tokens.
+	request(replyTokens int) Request
 	// parse takes the reply's JSON value, and reports whether it is an answer.
 	parse(value any) (T, bool)
 }
@@ -65,7 +66,7 @@ func askEach[T any](ctx context.Context, chat Chat, jobs []job[T], attempt int) 
 }
 
 func ask[T any](ctx context.Context, chat Chat, j job[T], attempt int) ([]T, error) {
-	req := j.request()
+	req := j.request(replyRoom(chat))
 	req.Temperature, req.MaxReply = retryTemperature*float64(attempt-1), replyRoom(chat)
 	var answer T
 	reply, err := chat.Reply(ctx, req)

@@ -60,7 +60,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestSchemaIsJSON(t *testing.T) {
-	if !json.Valid(piece{}.request().Schema) || !json.Valid(hearing{}.request().Schema) {
+	if !json.Valid(piece{}.request(Window).Schema) || !json.Valid(hearing{}.request(Window).Schema) {
 		t.Error("a schema is not JSON")
 	}
 }

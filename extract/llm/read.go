@@ -87,18 +87,20 @@ func headingOf(e graph.Episode) (heading string) {
 	return heading
 }
 
-func (p piece) request() Request {
+func (p piece) request(replyTokens int) Request {
 	prompt := p.heading
 	if len(p.before) > 0 {
 		prompt += "What came before, only to explain names:\n" + tail(transcript(p.before)) + "\n\n"
 	}
-	const spare, bytesPerFact = 3, 60 // the bound ends the reply of a model that repeats itself
+	// A small model goes on for as long as it may. The bound ends its reply while that still fits.
+	const spare, bytesPerFact, tokensPerFact = 2, 200, 140
+	most := max(min(spare+p.size()/bytesPerFact, replyTokens/tokensPerFact), 1)
 	return Request{
 		Messages: []Message{
 			{"system", readInstructions}, {"user", readExample}, {"assistant", readExampleReply},
 			{"user", prompt + "Text:\n" + transcript(p.turns)},
 		},
-		Schema: fmt.Appendf(nil, readSchema, spare+p.size()/bytesPerFact, strings.Join(graph.Kinds, `","`)),
+		Schema: fmt.Appendf(nil, readSchema, most, strings.Join(graph.Kinds, `","`)),
 	}
 }
 

@@ -106,7 +106,7 @@ func (h hearing) cut(limit int) []job[[]extract.Opinion] {
 	return hearings
 }
 
-func (h hearing) request() Request {
+func (h hearing) request(int) Request {
 	return Request{
 		Messages: []Message{{"system", settleInstructions}, {"user", h.text()}},
 		Schema:   fmt.Appendf(nil, settleSchema, len(h.exhibits())),

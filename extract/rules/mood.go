@@ -77,6 +77,9 @@ var undoing = prose.NewCues(`rolled back $|rolled back ,|rolled back after|rolle
 	isnt merged|never merged|didnt merge|discarded|abandoned it|kidding|joking|never happened|which is wrong|
 	which is false|thats wrong $|thats false|not really $`)
 
+// ownTrial marks a sentence that tells of an attempt of its own, which is then what it takes back.
+var ownTrial = prose.NewCues(`tried|attempted|experimented|prototyped|spiked`)
+
 // takesBack reports whether a sentence tells of a change that was undone. If it names nothing, as in "We rolled it
 // back", the change is the one told just before, which is withdrawn.
 func (r *reader) takesBack(s *prose.Sentence, tokens []token) bool {
@@ -91,7 +94,7 @@ func (r *reader) takesBack(s *prose.Sentence, tokens []token) bool {
 			return !c.Ended && strings.Contains(c.Object, t.text)
 		})
 	}
-	if r.latest.age <= reach && !slices.ContainsFunc(tokens, namesOther) {
+	if r.latest.age <= reach && !s.Words.Has(ownTrial) && !slices.ContainsFunc(tokens, namesOther) {
 		if slices.ContainsFunc(told, func(c graph.Claim) bool { return !c.Since.IsZero() }) {
 			r.claims = r.claims[:r.latest.claims]
 		}

@@ -87,6 +87,7 @@ func TestPropose(t *testing.T) {
 		{"Our ORM is Prisma.", "project uses Prisma (orm)"},
 		{"Odile described her upcoming trip to Oslo.", ""},
 		{"We moved the ledger to Deno. It crashed, so we rolled it back.", ""},
+		{"We upgraded the ledger to Deno 2. Ines tried workers, and that change was not merged.", "ledger runs_on Deno 2"},
 		{"Another team dropped Solr.", ""},
 		{"When we have dropped Solr we can rest.", ""},
 		{"We removed `make_index` from `a1b2c3d`.", ""},

@@ -138,6 +138,7 @@ func chainTo(s *read.Snapshot, name derive.EpisodeName, told map[derive.EpisodeN
 func entryOf(chain []*derive.Revision, at temporal.Instant) Entry {
 	first := chain[0].Episode
 	entry := Entry{ID: first.ID, Scope: first.Scope, At: at.Time(), Title: first.Caption(), titled: first.Title != ""}
+	entry.Title = cmp.Or(text.WithoutDate(entry.Title, at.Day()), entry.Title) // which always stands beside it
 	for _, r := range chain {
 		if r.Reading != nil {
 			entry.Summary = entry.Then(r.Reading.Reading.Summary)

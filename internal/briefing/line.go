@@ -59,8 +59,8 @@ func lineFor(r query.Result, limit int) string {
 	if r.Speaker != "" {
 		who = text.OneLine(r.Speaker, ops.MaxNameBytes) + " said"
 	}
-	if r.Title != "" {
-		who += " in " + text.OneLine(r.Title, ops.MaxNameBytes)
+	if title, _ := r.Brief(); title != "" {
+		who += " in " + text.OneLine(title, ops.MaxNameBytes)
 	}
 	told := temporal.At(r.At).Day() + ", " + who + `: "` + text.OneLine(markBreaks(bodyOf(r)), limit) + `"`
 	switch {

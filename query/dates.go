@@ -151,7 +151,9 @@ func (s *search) favourRecent() {
 	times = slices.Compact(times)
 	for _, c := range s.pool {
 		place := 0.5 // a fact in view holds however old it is, and a file's date says little
-		if rank, _ := slices.BinarySearch(times, c.said()); c.passage != nil && !c.undated() && len(times) > 1 {
+		// What people tell of themselves stays true for longer than the state of a piece of work.
+		ages := c.passage != nil && !c.undated() && (s.when.tense == latest || !c.byPerson())
+		if rank, _ := slices.BinarySearch(times, c.said()); ages && len(times) > 1 {
 			place = float64(rank) / float64(len(times)-1)
 		}
 		c.add(Recent, c.score*((1+boost*place)/(1+boost/2)-1))

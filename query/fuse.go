@@ -14,8 +14,6 @@ const (
 	partialShare = 0.9  // of a passage's score, the most for a fact that has only part of what it has
 	crowding     = 0.97 // of its score that a passage keeps for each better one from its episode
 	noteCrowding = 0.92 // the same for the sections of a note, which all share its title
-	borrowing    = 0.85 // the same for what its context lent it, after the first few
-	freeTurns    = 4.0
 
 	poolPerBudget = 12 // the pool holds no more than so many times the text that is wanted
 )
@@ -56,7 +54,6 @@ func (s *search) spread() error {
 	better := map[graph.Ref]float64{}
 	for _, c := range s.passages.best(len(s.passages)) {
 		episode := episodeOf(c.passage)
-		c.add(Variety, max(c.share(Context), 0)*(math.Pow(borrowing, max(better[episode]-freeTurns, 0))-1))
 		kept := crowding
 		if c.passage.Speaker == "" {
 			kept = noteCrowding

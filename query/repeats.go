@@ -39,7 +39,8 @@ const (
 )
 
 // sinkRestatements keeps many wordings of one thing from filling the results. The words of the question do not count,
-// since every result has those, and the two halves of an answer may share a name.
+// since every result has those, and the two halves of an answer may share a name. People who talk echo each
+// other, and add something as they do.
 func (s *search) sinkRestatements() {
 	var told [][]string
 	for _, c := range s.pooledPassages() {
@@ -53,7 +54,7 @@ func (s *search) sinkRestatements() {
 				most = max(most, float64(shared)/float64(len(terms)))
 			}
 		}
-		if told = append(told, terms); most >= minRestated && c.share(Bridge) == 0 {
+		if told = append(told, terms); most >= minRestated && c.share(Bridge) == 0 && !c.byPerson() {
 			c.add(Variety, -restatedShare*most*c.score)
 		}
 	}

@@ -2,112 +2,78 @@ package query
 
 import (
 	"context"
-	"fmt"
+	"iter"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/read"
 )
 
-// MaxEdges is how many edges [Neighbors] and [Path] read before they give up.
-const MaxEdges = 250_000
-
-// Neighbors returns the facts within depth steps of an entity, along edges in either direction, nearest first.
-func Neighbors(ctx context.Context, g *read.Graph, view graph.View, entity string, depth int) ([]graph.Fact, error) {
-	if depth < 1 {
-		return nil, fmt.Errorf("%w: depth is %d; give 1 or more", graph.ErrInvalid, depth)
-	}
-	return readFacts(ctx, g, view, func(snapshot *read.Snapshot) ([]graph.Ref, error) {
-		var refs []graph.Ref
-		f := newFlood(snapshot, snapshot.Key(entity))
-		for step := 0; step < depth && len(f.front) > 0; step++ {
-			edges, _, err := f.scout(ctx, f.allowance(), nil)
-			if err != nil {
-				return nil, err
+// Neighbors yields the facts within depth steps of an entity, along edges in either direction, nearest first. It walks
+// only as far as its facts are taken, and does not hold the store while it yields.
+func Neighbors(
+	ctx context.Context, g *read.Graph, view graph.View, entity string, depth int,
+) iter.Seq2[graph.Fact, error] {
+	return func(yield func(graph.Fact, error) bool) {
+		if depth < 1 {
+			yield(graph.Fact{}, graph.Invalidf("depth is %d; give 1 or more", depth))
+			return
+		}
+		var r *ripple
+		g.FactsFound(ctx, view, func(snapshot *read.Snapshot) ([]graph.Ref, error) {
+			if r == nil {
+				r = newRipple(snapshot.Key(entity), depth)
 			}
-			if len(edges) > f.allowance() {
-				return nil, tooFar(entity)
-			}
-			f.advance(edges)
-			for _, edge := range edges {
-				refs = append(refs, edge.Fact)
-			}
-		}
-		return distinct(refs), nil
-	})
-}
-
-// readFacts returns the facts that find names, cited.
-func readFacts(
-	ctx context.Context, g *read.Graph, view graph.View, find func(*read.Snapshot) ([]graph.Ref, error),
-) ([]graph.Fact, error) {
-	facts := []graph.Fact{}
-	err := g.Read(ctx, view, func(snapshot *read.Snapshot) error {
-		refs, err := find(snapshot)
-		if err != nil || len(refs) == 0 {
-			return err
-		}
-		if facts, err = snapshot.Facts(refs); err != nil {
-			return err
-		}
-		return snapshot.Cite(facts)
-	})
-	if err != nil {
-		return nil, err
+			return r.more(snapshot)
+		})(yield)
 	}
-	return facts, nil
 }
 
-// A flood is a breadth-first search.
-type flood struct {
-	snapshot *read.Snapshot
-	front    []graph.Key
-	reached  map[graph.Key]*graph.Edge // by which edge; nil for an origin
-	read     int                       // the edges of the fronts that it has passed
+// entitiesAtOnce is how many entities a ripple asks the store about in one call.
+const entitiesAtOnce = 64
+
+// A ripple is a breadth-first walk that can stop and go on.
+type ripple struct {
+	front, next []graph.Key // those left of this step, and those that it has reached
+	steps       int         // that follow this one
+	reached     map[graph.Key]bool
+	found       map[graph.Ref]bool
 }
 
-func newFlood(snapshot *read.Snapshot, origins ...graph.Key) *flood {
-	f := &flood{snapshot: snapshot, front: origins, reached: map[graph.Key]*graph.Edge{}}
-	for _, origin := range origins {
-		f.reached[origin] = nil
+func newRipple(origin graph.Key, depth int) *ripple {
+	return &ripple{
+		front: []graph.Key{origin}, steps: depth - 1,
+		reached: map[graph.Key]bool{origin: true}, found: map[graph.Ref]bool{},
 	}
-	return f
 }
 
-// scout returns the edges of the front. It stops once it has more than most, or one that leads into goal.
-func (f *flood) scout(ctx context.Context, most int, goal map[graph.Key]*graph.Edge) (
-	edges []graph.Edge, arrival *graph.Edge, err error,
-) {
-	for i := 0; i < len(f.front) && len(edges) <= most; i++ {
-		if err := ctx.Err(); err != nil {
-			return nil, nil, err
-		}
-		more, err := f.snapshot.Edges(graph.EdgeQuery{Entities: f.front[i : i+1], PerEntity: most + 1 - len(edges)})
+// more walks on until it has a batch of new facts. At the end it has none.
+func (r *ripple) more(snapshot *read.Snapshot) (refs []graph.Ref, _ error) {
+	for len(refs) < read.BatchSize && len(r.front) > 0 {
+		n := min(len(r.front), entitiesAtOnce)
+		edges, err := snapshot.Edges(graph.EdgeQuery{Entities: r.front[:n]})
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		for j := range more {
-			if _, met := goal[more[j].Other]; met {
-				return nil, &more[j], nil
-			}
+		edgesOf := byEntity(edges)
+		for _, entity := range r.front[:n] {
+			refs = r.follow(refs, edgesOf[entity])
 		}
-		edges = append(edges, more...)
-	}
-	return edges, nil, nil
-}
-
-// advance moves the front one step on, along all of its edges.
-func (f *flood) advance(edges []graph.Edge) {
-	f.front, f.read = nil, f.read+len(edges)
-	for i, edge := range edges {
-		if _, seen := f.reached[edge.Other]; !seen {
-			f.reached[edge.Other], f.front = &edges[i], append(f.front, edge.Other)
+		if r.front = r.front[n:]; len(r.front) == 0 {
+			r.front, r.next, r.steps = r.next, nil, r.steps-1
 		}
 	}
+	return refs, nil
 }
 
-// allowance is how many more edges f may read.
-func (f *flood) allowance() int { return MaxEdges - f.read }
-
-func tooFar(name string) error {
-	return fmt.Errorf("the walk from %q passes %d edges; narrow its depth or scopes", name, MaxEdges)
+// follow appends the facts of edges that are new, and notes where they lead.
+func (r *ripple) follow(refs []graph.Ref, edges []graph.Edge) []graph.Ref {
+	for _, edge := range edges {
+		if !r.found[edge.Fact] {
+			refs, r.found[edge.Fact] = append(refs, edge.Fact), true
+		}
+		if r.steps > 0 && !r.reached[edge.Other] {
+			r.next, r.reached[edge.Other] = append(r.next, edge.Other), true
+		}
+	}
+	return refs
 }

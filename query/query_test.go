@@ -212,9 +212,18 @@ func TestWalksGoEitherWay(t *testing.T) {
 		}
 		return strings.Join(names, " ")
 	}
+	around := func(entity string) (facts []graph.Fact, _ error) {
+		for f, err := range query.Neighbors(ctx, g.Graph, view, entity, 2) {
+			if err != nil {
+				return nil, err
+			}
+			facts = append(facts, f)
+		}
+		return facts, nil
+	}
 	for _, tt := range []struct{ got, want string }{
-		{objects(query.Neighbors(ctx, g.Graph, view, "basalt", 2)), "Basalt Slate"},
-		{objects(query.Neighbors(ctx, g.Graph, view, "nobody", 2)), ""},
+		{objects(around("basalt")), "Basalt Slate"},
+		{objects(around("nobody")), ""},
 		{objects(query.Path(ctx, g.Graph, view, "Noor", "Basalt")), "Heron Slate Basalt"},
 		{objects(query.Path(ctx, g.Graph, view, "Basalt", "patch 7")), "Basalt Slate Heron patch 7"},
 		{objects(query.Path(ctx, g.Graph, view, "Noor", "Flint")), ""},

@@ -23,7 +23,6 @@ REMEMBERS = 21
 HOPS = 3
 PAST = corpus.date(0.6)
 ORIGINS = 10
-REFUSAL = "narrow its depth"  # of a walk that passes too many edges
 
 
 class Laps(list[float]):
@@ -80,6 +79,16 @@ def cold(work: Workspace, count: int) -> Iterator[Row]:
     yield Row("start of the process alone", median(bare), duration, None)
 
 
+def past(work: Workspace, count: int) -> Iterator[Row]:
+    plain, early, yore = Laps(), Laps(), work.store(count)
+    for question in corpus.questions(count, QUESTIONS):
+        with plain.timing():
+            yore.run("recall", question.text)
+        with early.timing():
+            yore.run("recall", question.text, "--as-of", corpus.date(0.0001))
+    yield Row("`yore recall --as-of`, before nearly all data", median(early), duration, 2, ("today", median(plain)))
+
+
 def origins(count: int) -> list[str]:
     """Entities from the largest hub down to the median one, evenly spaced in the logarithm of their rank."""
     last = count // corpus.FACTS_PER_ENTITY // 2
@@ -114,22 +123,14 @@ def neighbors(work: Workspace, count: int) -> Iterator[Row]:
     ours, theirs, yore = Laps(), Laps(), work.store(count)
     with work.baseline(count) as sqlite:
         for origin in origins(count):
-            try:
-                with ours.timing():
-                    output = yore.run("neighbors", origin, "--depth", str(HOPS), "--as-of", PAST, "--json")
-            except Failure as failure:
-                if REFUSAL in str(failure):
-                    continue
-                raise
+            with ours.timing():
+                output = yore.run("neighbors", origin, "--depth", str(HOPS), "--as-of", PAST, "--json")
             with theirs.timing():
                 expected = sqlite.neighbors(origin, HOPS, PAST)
             found = {(fact["subject"], fact["predicate"], fact["object"]) for fact in json.loads(output)["facts"]}
             if found != expected:
                 raise Failure(f"around {origin}, yore and SQLite differ in {len(found ^ expected)} facts")
-    if not ours:
-        raise Failure("yore neighbors refused every walk as too large")
-    measure = f"three hops: `neighbors`, every fact (refuses {ORIGINS - len(ours)} of {ORIGINS})"
-    yield Row(measure, mean(ours), duration, 0.1, ("SQL, same facts", mean(theirs)))
+    yield Row("three hops: `neighbors`, every fact", mean(ours), duration, 1, ("SQL, same facts", mean(theirs)))
 
 
 def remember(work: Workspace, count: int) -> Iterator[Row]:
@@ -161,5 +162,6 @@ def memory(work: Workspace, count: int) -> Iterator[Row]:
 
 # In the order in which they run: those that make the stores come first.
 MEASURES: dict[str, Callable[[Workspace, int], Iterator[Row]]] = {
-    measure.__name__: measure for measure in (ingest, linearity, disk, recall, cold, walk, neighbors, remember, memory)
+    measure.__name__: measure
+    for measure in (ingest, linearity, disk, recall, cold, past, walk, neighbors, remember, memory)
 }

@@ -184,8 +184,11 @@ func (t *tx) Passages(scope graph.Scope, nums []uint32) ([]graph.PassageRow, err
 
 func (t *tx) PutPassages(scope graph.Scope, rows []graph.PassageRow) error {
 	prefix := t.prefix(scope)
-	return cmp.Or(t.redateSketches(scope, rows), putAll(t.table(passageTable), rows, (*codec.Codec).Passage,
-		func(p *graph.PassageRow) key { return prefix.uint32(p.Num) }))
+	return cmp.Or(
+		t.redateSketches(scope, rows), putFirstDays(t, prefix.byte(byte(graph.KindPassage)), rows, passageStart),
+		putAll(t.table(passageTable), rows, (*codec.Codec).Passage,
+			func(p *graph.PassageRow) key { return prefix.uint32(p.Num) }),
+	)
 }
 
 func (t *tx) Facts(scope graph.Scope, nums []uint32) ([]graph.FactRow, error) {
@@ -203,6 +206,6 @@ func (t *tx) PutFacts(scope graph.Scope, rows []graph.FactRow) error {
 	prefix := t.prefix(scope)
 	return cmp.Or(
 		putAll(t.table(factTable), rows, (*codec.Codec).Fact, func(f *graph.FactRow) key { return prefix.uint32(f.Num) }),
-		t.putEdges(prefix, rows),
+		t.putEdges(prefix, rows), putFirstDays(t, prefix.byte(byte(graph.KindFact)), rows, factStart),
 	)
 }

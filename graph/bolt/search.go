@@ -80,18 +80,24 @@ func (t *tx) Match(
 	for i, term := range terms {
 		lists[i] = x.lookupOnce(term.Text)
 	}
-	// Most documents are in view, so rank a few more than are wanted, and rank again with more only if need be.
+	// Most documents are in view, so rank a few more than are wanted. If that is not enough, rank again with more, and
+	// without those that start too late.
 	var hits []graph.Hit
-	for checked, depth := 0, 2*limit; len(hits) < limit; depth *= 8 {
-		ranked := rank(terms, lists, x.meanLength(), depth)
-		for ; checked < len(ranked) && len(hits) < limit; checked++ {
-			if num := ranked[checked].num(); t.inView(prefix, kind, num, view) {
+	top, checked := leaders{depth: 2 * limit}, rated(math.MaxUint64)
+	for len(hits) < limit {
+		ranked := rank(terms, lists, x.meanLength(), top)
+		for i := 0; i < len(ranked) && len(hits) < limit; i++ {
+			if num := ranked[i].num(); ranked[i] < checked && t.inView(prefix, kind, num, view) {
 				hits = append(hits, graph.Hit{Ref: graph.Ref{Scope: scope, Num: num}, Counts: make([]int, len(terms))})
 			}
 		}
-		if len(ranked) < depth {
+		if len(ranked) < top.depth {
 			break
 		}
+		if checked = min(checked, ranked[len(ranked)-1]); top.admits == nil && !view.All {
+			top.admits = x.startedBy(view.AsOf)
+		}
+		top.depth *= 8
 	}
 	describe(hits, lists)
 	return hits, nil
@@ -236,9 +242,14 @@ type leaders struct {
 	depth int
 	best  []rated
 	floor rated // nothing below it can be among them
+
+	admits func(num uint32) bool // nil admits all
 }
 
 func (l *leaders) add(s rated) {
+	if l.admits != nil && !l.admits(s.num()) {
+		return
+	}
 	if l.best = append(l.best, s); len(l.best) == 2*l.depth {
 		l.trim()
 		l.floor = l.best[l.depth-1]
@@ -252,13 +263,13 @@ func (l *leaders) trim() {
 	l.best = l.best[:min(l.depth, len(l.best))]
 }
 
-// rank returns the depth best documents, best first, and the later of equals first.
-func rank(terms []graph.Term, lists [][]postings, meanLength float64, depth int) []rated {
+// rank returns the documents that get into top, best first, and the later of equals first.
+func rank(terms []graph.Term, lists [][]postings, meanLength float64, top leaders) []rated {
 	cursors := make([]postingCursor, len(lists))
 	for i, list := range lists {
 		cursors[i] = newPostingCursor(list)
 	}
-	sums, top := tally{meanLength: meanLength}, leaders{depth: depth}
+	sums := tally{meanLength: meanLength}
 	for more := true; more; sums.base += window {
 		more = false
 		for i := range cursors {

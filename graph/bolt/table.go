@@ -24,7 +24,7 @@ const (
 	passageTable        // scope, number → row
 	factTable           // scope, number → row
 	entityTable         // scope, entity, … → its edges and the pages of its timelines, which change together
-	segmentTable        // scope, index → its segments
+	segmentTable        // scope, index → its segments; scope, index, block → the first days of its documents
 	postingTable        // segment, first term → a block of postings; 0, seq → a spare of a record
 	spaceTable          // scope, name → number, count
 	vectorTable         // scope, space, passage → vector

@@ -44,14 +44,14 @@ func (sc *scan) facts(ctx context.Context, filter graph.Filter, finish finisher)
 	}); err != nil {
 		return func(yield func(graph.Fact, error) bool) { yield(graph.Fact{}, err) }
 	}
-	return sc.load(ctx, batches, step, func(s *Snapshot, facts []graph.Fact) ([]graph.Fact, error) {
+	return sc.load(ctx, batches, &step, func(s *Snapshot, facts []graph.Fact) ([]graph.Fact, error) {
 		return finish(s, applyFilter(filter, s, facts))
 	})
 }
 
-// load yields what finish makes of each batch.
+// load yields what finish makes of each batch, and reports its progress if it has a step.
 func (sc *scan) load(
-	ctx context.Context, batches iter.Seq[[]graph.Ref], step graph.Step, finish finisher,
+	ctx context.Context, batches iter.Seq[[]graph.Ref], step *graph.Step, finish finisher,
 ) iter.Seq2[graph.Fact, error] {
 	return func(yield func(graph.Fact, error) bool) {
 		for refs := range batches {
@@ -70,8 +70,37 @@ func (sc *scan) load(
 					return
 				}
 			}
-			step.Done += int64(len(refs))
-			step.Report(ctx)
+			if step != nil {
+				step.Done += int64(len(refs))
+				step.Report(ctx)
+			}
+		}
+	}
+}
+
+// FactsFound yields the facts that find names, with their sources, and calls it again until it names none. All calls
+// see one state. It does not hold the store while it yields.
+func (g *Graph) FactsFound(
+	ctx context.Context, view graph.View, find func(*Snapshot) ([]graph.Ref, error),
+) iter.Seq2[graph.Fact, error] {
+	return func(yield func(graph.Fact, error) bool) {
+		sc := &scan{graph: g, view: view}
+		for {
+			var refs []graph.Ref
+			if err := sc.read(ctx, func(s *Snapshot) (err error) {
+				refs, err = find(s)
+				return err
+			}); err != nil {
+				yield(graph.Fact{}, err)
+				return
+			} else if len(refs) == 0 {
+				return
+			}
+			for f, err := range sc.load(ctx, slices.Chunk(refs, BatchSize), nil, cited) {
+				if !yield(f, err) || err != nil {
+					return
+				}
+			}
 		}
 	}
 }

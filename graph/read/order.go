@@ -67,7 +67,7 @@ func (g *Graph) SortedFacts(ctx context.Context, view graph.View, filter graph.F
 				yield(refs)
 			}
 		}
-		for f, err := range sc.load(ctx, batches, graph.Step{Task: graph.Listing, Total: places.Len()}, cited) {
+		for f, err := range sc.load(ctx, batches, &graph.Step{Task: graph.Listing, Total: places.Len()}, cited) {
 			if !yield(f, err) {
 				return
 			}

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -47,26 +49,31 @@ func (a *app) facts() *cobra.Command {
 const tableFacts = 10_000
 
 func (a *app) printAllFacts(ctx context.Context, r reader, filter graph.Filter, none string) error {
-	var part []graph.Fact
-	printed := 0
-	for f, err := range ops.Facts.Each(ctx, r, r.view, filter) {
-		if err == nil && len(part) == tableFacts {
-			err = a.printPart(part, printed == 0)
-			part, printed = part[:0], printed+len(part)
-		}
-		if err != nil {
-			return err
-		}
-		part = append(part, f)
+	rest, begun, err := a.printFullParts(ops.Facts.Each(ctx, r, r.view, filter))
+	if err != nil {
+		return err
+	} else if !begun {
+		return a.printFacts(ctx, r, rest, a.factRows, none)
 	}
-	if printed == 0 {
-		return a.printFacts(ctx, r, part, a.factRows, none)
-	}
-	err := a.printPart(part, false)
-	if a.json && err == nil {
+	if err = a.printPart(rest, false); a.json && err == nil {
 		a.out.print("]}\n")
 	}
 	return err
+}
+
+// printFullParts prints all but the last part of a list, which it returns. A short list is not begun.
+func (a *app) printFullParts(facts iter.Seq2[graph.Fact, error]) (rest []graph.Fact, begun bool, _ error) {
+	for f, err := range facts {
+		if err == nil && len(rest) == tableFacts {
+			err = a.printPart(rest, !begun)
+			rest, begun = rest[:0], true
+		}
+		if err != nil {
+			return nil, begun, err
+		}
+		rest = append(rest, f)
+	}
+	return rest, begun, nil
 }
 
 // printPart prints a part of a long list, and leaves its JSON open.
@@ -125,13 +132,20 @@ func (a *app) neighbors() *cobra.Command {
 		if depth < 1 {
 			return usagef("--depth is %d, and must be at least 1", depth)
 		}
-		facts, err := ops.Neighbors.Call(ctx, r, r.view, ops.NeighborsIn{Entity: r.args[0], Depth: depth})
+		companions, err := ops.MentionedWith.Call(ctx, r, r.view, ops.AboutIn{Entity: r.args[0]})
 		if err != nil {
 			return err
 		}
-		companions, err := ops.MentionedWith.Call(ctx, r, r.view, ops.AboutIn{Entity: r.args[0]})
+		facts, begun, err := a.printFullParts(
+			ops.Neighbors.Each(ctx, r, r.view, ops.NeighborsIn{Entity: r.args[0], Depth: depth}))
 		switch {
 		case err != nil:
+			return err
+		case a.json && begun:
+			err = a.printPart(facts, false)
+			a.out.print(`],"mentioned_with":`)
+			err = cmp.Or(err, a.out.jsonLine(ops.OrEmpty(companions)))
+			a.out.print("}\n")
 			return err
 		case a.json:
 			return a.out.json(map[string]any{"facts": ops.OrEmpty(facts), "mentioned_with": ops.OrEmpty(companions)})

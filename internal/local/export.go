@@ -57,18 +57,19 @@ func (s *Store) export(ctx context.Context, view ops.View, in ops.ExportIn, w io
 }
 
 // exportAround writes an entity's neighbours, in any format that is a graph.
-func (s *Store) exportAround(ctx context.Context, view ops.View, w io.Writer, format string, in ops.ExportIn) error {
+func (s *Store) exportAround(ctx context.Context, view ops.View, w io.Writer, format string, in ops.ExportIn) (err error) {
 	if format == ops.LogFormat || format == ops.MarkdownFormat {
 		return fmt.Errorf("%w: the format %s cannot be limited to an entity: choose a graph format, such as json",
 			graph.ErrInvalid, format)
 	}
 	view.All = view.All || format == viewer.Format
-	facts, err := s.neighbors(ctx, view, ops.NeighborsIn{Entity: in.Around, Depth: in.Depth})
-	if err != nil {
-		return err
-	}
+	around := ops.NeighborsIn{Entity: in.Around, Depth: in.Depth}
 	if format == viewer.Format {
-		return viewer.Export(ctx, w, s.Graph.Graph, s.Resolve(view), viewer.Options{Only: append([]graph.Fact{}, facts...)})
+		facts, err := s.neighbors(ctx, view, around)
+		if err != nil {
+			return err
+		}
+		return viewer.Export(ctx, w, s.Graph.Graph, s.Resolve(view), viewer.Options{Only: facts})
 	}
 	var links []mention.Link
 	if !in.FactsOnly {
@@ -76,13 +77,8 @@ func (s *Store) exportAround(ctx context.Context, view ops.View, w io.Writer, fo
 			return err
 		}
 	}
-	return export.Write(w, format, func(yield func(graph.Fact, error) bool) {
-		for _, f := range facts {
-			if !yield(f, nil) {
-				return
-			}
-		}
-	}, func(func(graph.Key) bool, int, int) ([]mention.Link, bool) { return links, false })
+	return export.Write(w, format, s.eachNeighbor(ctx, view, around),
+		func(func(graph.Key) bool, int, int) ([]mention.Link, bool) { return links, false })
 }
 
 func (s *Store) exportLog(ctx context.Context, view ops.View, w io.Writer) error {

@@ -56,6 +56,11 @@ func lineage(facts []graph.Fact, predicate string) []graph.Fact {
 }
 
 func (s *Store) neighbors(ctx context.Context, view ops.View, in ops.NeighborsIn) ([]graph.Fact, error) {
+	facts, err := collect(s.eachNeighbor(ctx, view, in))
+	return ops.OrEmpty(facts), err
+}
+
+func (s *Store) eachNeighbor(ctx context.Context, view ops.View, in ops.NeighborsIn) iter.Seq2[graph.Fact, error] {
 	return query.Neighbors(ctx, s.Graph.Graph, s.Resolve(view), in.Entity, cmp.Or(in.Depth, 1))
 }
 

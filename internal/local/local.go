@@ -18,6 +18,7 @@ var handlers = ops.NewTable(
 	ops.OnEach(ops.Facts, (*Store).eachFact),
 	ops.On(ops.History.Op, (*Store).history),
 	ops.On(ops.Neighbors.Op, (*Store).neighbors),
+	ops.OnEach(ops.Neighbors, (*Store).eachNeighbor),
 	ops.On(ops.MentionedWith, (*Store).mentionedWith),
 	ops.On(ops.Path.Op, (*Store).path),
 	ops.On(ops.Diff, (*Store).diff),

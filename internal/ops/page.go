@@ -50,6 +50,18 @@ func (p Page) Cut(n int, id func(int) string) (start, end int, next string, _ er
 	return start, end, next, nil
 }
 
+// Enough returns a test that is given the id of each item of a list in turn, and passes once [Page.Cut] needs no more.
+func (p Page) Enough() func(id string) bool {
+	_, first, _ := parseCursor(p.Cursor) // Cut reports a bad one
+	begun, wanted := first == "", cmp.Or(p.Limit, DefaultPage)+1
+	return func(id string) bool {
+		if begun = begun || id == first; begun {
+			wanted--
+		}
+		return wanted <= 0
+	}
+}
+
 func parseCursor(cursor string) (place int, id string, _ error) {
 	if cursor == "" {
 		return 0, "", nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"iter"
 	"reflect"
 
 	"github.com/yore/yore/internal/ops"
@@ -107,6 +108,9 @@ func (o operation) run(ctx context.Context, c *caller, args reflect.Value) (any,
 	if o.IsDownload() {
 		return c.download(ctx, o.Spec, view, in.Interface())
 	}
+	if o.Key != nil {
+		return o.page(c.memory.Each(ctx, o.Spec, view, in.Interface()), args)
+	}
 	out := reflect.New(o.Out)
 	err = c.memory.Call(ctx, o.Spec, view, in.Interface(), out.Interface())
 	if receipt, ok := out.Interface().(*ops.Receipt); ok && receipt.Episodes > 0 {
@@ -115,7 +119,7 @@ func (o operation) run(ctx context.Context, c *caller, args reflect.Value) (any,
 	if err != nil || o.Field == "" {
 		return out.Interface(), err
 	}
-	return o.wrap(out.Elem(), args)
+	return o.wrap(out.Elem()).Interface(), nil
 }
 
 func (o operation) view(args reflect.Value) (view ops.View, _ error) {
@@ -141,24 +145,36 @@ func (o operation) view(args reflect.Value) (view ops.View, _ error) {
 	return view, nil
 }
 
-// wrap puts an answer under its field: of a long list, the page that args ask for.
-func (o operation) wrap(out, args reflect.Value) (any, error) {
-	answer := reflect.New(o.answer).Elem()
-	if o.Key != nil {
-		var page ops.Page
-		fill(&page, args)
-		start, end, next, err := page.Cut(out.Len(), func(i int) string { return o.Key(out.Index(i).Interface()) })
+// page reads a list as far as the page that args ask for, and returns that.
+func (o operation) page(items iter.Seq2[any, error], args reflect.Value) (any, error) {
+	var page ops.Page
+	fill(&page, args)
+	list, enough := reflect.Zero(o.Out), page.Enough()
+	for item, err := range items {
 		if err != nil {
 			return nil, err
 		}
-		out = out.Slice(start, end)
-		answer.Field(1).SetString(next)
+		if list = reflect.Append(list, reflect.ValueOf(item)); enough(o.Key(item)) {
+			break
+		}
 	}
+	start, end, next, err := page.Cut(list.Len(), func(i int) string { return o.Key(list.Index(i).Interface()) })
+	if err != nil {
+		return nil, err
+	}
+	answer := o.wrap(list.Slice(start, end))
+	answer.Field(1).SetString(next)
+	return answer.Interface(), nil
+}
+
+// wrap puts an answer under its field.
+func (o operation) wrap(out reflect.Value) reflect.Value {
 	if out.Kind() == reflect.Slice && out.IsNil() {
 		out = reflect.MakeSlice(out.Type(), 0, 0) // which is not written as null
 	}
+	answer := reflect.New(o.answer).Elem()
 	answer.Field(0).Set(out)
-	return answer.Interface(), nil
+	return answer
 }
 
 func (c *caller) startWorker() {

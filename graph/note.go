@@ -9,6 +9,7 @@ const (
 	NoteImportant Note = "important" // stressed or corrective
 	NotePaths     Note = "paths"     // it is about some files
 	NoteReminder  Note = "reminder"
+	NoteFileDated Note = "file dated" // so the index has it under no day
 )
 
 // NoteKind is the note of the episodes, or the statements, of one kind.

@@ -25,17 +25,22 @@ func (s *search) bridge() error {
 	if !s.uses(Bridge) || s.when.browsing {
 		return nil
 	}
+	heads := s.passages.best(bridgeHeads)
+	byFact, byName := make([]map[graph.Ref]float64, len(heads)), make([]map[graph.Ref]float64, len(heads))
+	found := make([][]graph.Passage, len(heads))
+	if err := graph.Overlap(s.snapshot.Store, len(heads), func(i int) error {
+		return s.snapshot.Together(
+			func() (err error) { byFact[i], found[i], err = s.linkedTo(heads[i].ref); return err },
+			func() (err error) { byName[i], err = s.mentionedWith(heads[i]); return err },
+		)
+	}); err != nil {
+		return err
+	}
 	gains := map[graph.Ref]float64{}
-	for _, head := range s.passages.best(bridgeHeads) {
-		links, err := s.linkedTo(head.ref)
-		if err != nil {
-			return err
-		}
-		s.weighLinks(gains, head, links, bridgeFloor)
-		if links, err = s.mentionedWith(head); err != nil {
-			return err
-		}
-		s.weighLinks(gains, head, links, 0) // a shared name alone is no reason
+	for i, head := range heads {
+		s.admit(found[i])
+		s.weighLinks(gains, head, byFact[i], bridgeFloor)
+		s.weighLinks(gains, head, byName[i], 0) // a shared name alone is no reason
 	}
 	for ref, gain := range gains {
 		s.passages[ref].add(Bridge, gain)
@@ -75,15 +80,16 @@ func (s *search) mentionedWith(head *candidate) (map[graph.Ref]float64, error) {
 	return links, err
 }
 
-// linkedTo loads the passages that have a fact about an entity of the given one, and returns how tight each link is.
-func (s *search) linkedTo(passage graph.Ref) (map[graph.Ref]float64, error) {
+// linkedTo returns how tight the link is to each passage that has a fact about an entity of the given one, and those of
+// them that are no candidates yet.
+func (s *search) linkedTo(passage graph.Ref) (map[graph.Ref]float64, []graph.Passage, error) {
 	entities, own, err := s.entitiesOf(passage)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	edges, err := s.snapshot.Edges(graph.EdgeQuery{Entities: entities, PerEntity: bridgeEdges})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	degree, via := byEntity(edges), map[graph.Ref]graph.Key{}
 	var refs []graph.Ref
@@ -94,7 +100,7 @@ func (s *search) linkedTo(passage graph.Ref) (map[graph.Ref]float64, error) {
 	}
 	facts, err := s.snapshot.Facts(distinct(refs))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	reached := map[graph.Key][]graph.Ref{}
 	for i := range facts {
@@ -108,7 +114,8 @@ func (s *search) linkedTo(passage graph.Ref) (map[graph.Ref]float64, error) {
 		}
 		linked = append(linked, passages...)
 	}
-	return links, s.loadPassages(linked)
+	fresh, err := s.newPassages(linked)
+	return links, fresh, err
 }
 
 // entitiesOf returns the entities and the facts that were read from a passage.

@@ -195,12 +195,22 @@ func (s *search) loadFacts() error {
 
 // loadPassages reads those of refs that are in view and not read yet, as candidates.
 func (s *search) loadPassages(refs []graph.Ref) error {
-	refs = slices.DeleteFunc(distinct(refs), func(ref graph.Ref) bool { return s.passages[ref] != nil })
-	passages, err := s.snapshot.Passages(refs)
-	for i := range passages {
-		s.passages.at(passages[i].Ref).passage = &passages[i]
-	}
+	passages, err := s.newPassages(refs)
+	s.admit(passages)
 	return err
+}
+
+func (s *search) newPassages(refs []graph.Ref) ([]graph.Passage, error) {
+	return s.snapshot.Passages(slices.DeleteFunc(distinct(refs), func(ref graph.Ref) bool { return s.passages[ref] != nil }))
+}
+
+// admit makes candidates of passages that are none yet.
+func (s *search) admit(passages []graph.Passage) {
+	for i := range passages {
+		if s.passages[passages[i].Ref] == nil {
+			s.passages.at(passages[i].Ref).passage = &passages[i]
+		}
+	}
 }
 
 // Origins returns the passages that a fact was read from: the first, and the latest few.

@@ -14,16 +14,15 @@ const passageDepth = 120
 // match scores facts by BM25, and passages by BM25 and meaning. Both kinds share one scale, on which the best has 1.
 func (s *search) match() error {
 	q := s.question
-	facts, err := s.matchKeywords(graph.KindFact, s.shortlist())
-	if err != nil {
-		return err
-	}
-	passages, err := s.matchKeywords(graph.KindPassage, s.shortlist()+passageDepth)
-	if err != nil {
-		return err
-	}
-	dated, err := s.matchDates()
-	if err != nil {
+	var facts, passages, dated []graph.Hit
+	if err := s.snapshot.Together(
+		func() (err error) { facts, err = s.matchKeywords(graph.KindFact, s.shortlist()); return err },
+		func() (err error) {
+			passages, err = s.matchKeywords(graph.KindPassage, s.shortlist()+passageDepth)
+			return err
+		},
+		func() (err error) { dated, err = s.matchDates(); return err },
+	); err != nil {
 		return err
 	}
 	passages = append(passages, slices.DeleteFunc(dated, func(hit graph.Hit) bool {

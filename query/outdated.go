@@ -29,10 +29,12 @@ func (s *search) markOutdated() error {
 	if err != nil {
 		return err
 	}
+	if err := graph.Overlap(s.snapshot.Store, len(passages), func(i int) error {
+		return s.checkPassage(passages[i], read[passages[i].ref], facts)
+	}); err != nil {
+		return err
+	}
 	for _, c := range passages {
-		if err := s.checkPassage(c, read[c.ref], facts); err != nil {
-			return err
-		}
 		if c.rewound, err = s.snapshot.IsRewound(*c.passage); err != nil {
 			return err
 		} else if c.rewound {

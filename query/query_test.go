@@ -200,6 +200,24 @@ func TestBadRequestsAreRefused(t *testing.T) {
 	}
 }
 
+func TestNeighborsGivesAllAroundAHubOnceAndNearestFirst(t *testing.T) {
+	const spokes = 1500 // more than one batch
+	var facts []string
+	for n := range spokes {
+		facts = append(facts, fmt.Sprintf("Hub|feeds|spoke %d", n), fmt.Sprintf("spoke %d|feeds|rim %d", n, n))
+	}
+	g, seen := memory(t, said(2020, "", facts[:spokes]...), said(2020, "", facts[spokes:]...)), map[string]bool{}
+	for f, err := range query.Neighbors(t.Context(), g.Graph, viewIn(2021), "Hub", 3) {
+		if err != nil || seen[f.ID] || len(seen) < spokes != (f.Subject == "Hub") {
+			t.Fatalf("after %d facts came %q, %v", len(seen), f.Text(), err)
+		}
+		seen[f.ID] = true
+	}
+	if len(seen) != 2*spokes {
+		t.Errorf("got %d facts, want %d", len(seen), 2*spokes)
+	}
+}
+
 func TestWalksGoEitherWay(t *testing.T) {
 	g, ctx, view := company(t), t.Context(), viewIn(2021)
 	objects := func(facts []graph.Fact, err error) string {

@@ -117,13 +117,17 @@ func (s *search) readQuestion() error {
 func (q *question) count(snapshot *read.Snapshot, forms []string, frequency map[string]int) (int, error) {
 	forms = slices.DeleteFunc(distinct(forms), func(form string) bool { return frequency[form] > 0 })
 	docs := priorDocs
-	for _, kind := range []graph.Kind{graph.KindPassage, graph.KindFact} {
+	kinds := []graph.Kind{graph.KindPassage, graph.KindFact}
+	each, err := read.Gather(snapshot, kinds, func(kind graph.Kind) ([]graph.TermStats, error) {
 		stats, err := snapshot.TermStats(kind, forms)
-		if err != nil {
-			return 0, err
-		}
+		return []graph.TermStats{stats}, err
+	})
+	if err != nil {
+		return 0, err
+	}
+	for place, stats := range each {
 		docs += stats.Docs
-		q.meanLength[kind] = max(stats.MeanLength, 1)
+		q.meanLength[kinds[place]] = max(stats.MeanLength, 1)
 		for i, n := range stats.Frequency {
 			frequency[forms[i]] += n
 		}

@@ -126,12 +126,11 @@ func Recall(ctx context.Context, g *read.Graph, view graph.View, req Request, mo
 
 // gather fills the pool. It is all that a recall does while it holds the store.
 func (s *search) gather(ctx context.Context, snapshot *read.Snapshot) error {
-	s.snapshot, s.salience = snapshot, SalienceIn(snapshot)
+	s.snapshot = snapshot
 	defer func() { s.snapshot = nil }()
 	for _, stage := range []func() error{
-		s.readQuestion,
-		s.match,
-		s.walk,
+		s.prepare,
+		s.find,
 		s.loadFacts,
 		s.bridge,
 		s.lendToPassages,
@@ -151,6 +150,18 @@ func (s *search) gather(ctx context.Context, snapshot *read.Snapshot) error {
 		}
 	}
 	return nil
+}
+
+func (s *search) prepare() error {
+	return s.snapshot.Together(s.readQuestion, func() error { s.salience = SalienceIn(s.snapshot); return nil })
+}
+
+// find matches the question's words and meaning while it walks from its names.
+func (s *search) find() error {
+	var chains []*chain
+	err := s.snapshot.Together(s.match, func() (err error) { chains, err = s.walk(); return err })
+	s.scoreChains(chains)
+	return err
 }
 
 // warn reports a model's failure, unless the caller gave up.

@@ -63,20 +63,20 @@ func (c *chain) steps() []graph.Ref {
 }
 
 // walk is a beam search from the entities that the question names, which favours the relations that it asks about.
-func (s *search) walk() error {
+func (s *search) walk() ([]*chain, error) {
 	if !s.uses(Walk) || s.when.browsing {
-		return nil
+		return nil, nil
 	}
 	beam, err := s.seeds()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	relations := newRelations(s.question)
 	var chains []*chain
 	for hop := 0; hop < cmp.Or(s.Hops, defaultHops) && len(beam) > 0; hop++ {
 		longer, err := s.extend(beam, relations)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		chains = append(chains, longer...)
 		if s.Hops == 0 {
@@ -84,8 +84,7 @@ func (s *search) walk() error {
 		}
 		beam = strongest(longer)
 	}
-	s.scoreChains(chains)
-	return nil
+	return chains, nil
 }
 
 // extend returns every chain that is one step longer than a chain in the beam.
@@ -94,11 +93,11 @@ func (s *search) extend(beam []*chain, relations *relations) ([]*chain, error) {
 	for _, c := range beam {
 		query.Entities = append(query.Entities, c.entity)
 	}
-	edges, err := s.factSnapshot().Edges(query)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.inherit(relations, query.Entities); err != nil {
+	var edges []graph.Edge
+	if err := s.snapshot.Together(
+		func() (err error) { edges, err = s.factSnapshot().Edges(query); return err },
+		func() error { return s.inherit(relations, query.Entities) },
+	); err != nil {
 		return nil, err
 	}
 	fans, edgesOf := countFans(edges), byEntity(edges)

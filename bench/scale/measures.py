@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean, median, quantiles
 
-from . import corpus
-from .product import Failure
+from . import corpus, sessions
+from .product import Failure, Yore
 from .table import Row, duration, size
 from .workspace import Workspace
 
@@ -154,14 +154,48 @@ def memory(work: Workspace, count: int) -> Iterator[Row]:
     yield Row("memory: recall", yore.watch("recall", "--batch", given=batch.encode()).peak_bytes, size, 100e6)
     copy = work.yore(work.scratch / "copy.db")
     shutil.copy(yore.store, copy.store)
-    jobs = {"check": yore, "rebuild": copy, "export --format log": yore, "export --format json": yore}
+    jobs = {"dream --dry-run": yore, "review": yore, "check": yore, "rebuild": copy}
+    jobs |= {f"export --format {form}": yore for form in ("log", "json")}
     with ThreadPoolExecutor(2) as pool:  # these are long, and not timed
         for command, usage in zip(jobs, pool.map(lambda job: jobs[job].watch(*job.split()), jobs), strict=True):
             yield Row(f"memory: {command}", usage.peak_bytes, size, 500e6)
 
 
+def daily_commands(yore: Yore, prompt: str) -> dict[str, Callable[[], bytes]]:
+    event = {"hook_event_name": "UserPromptSubmit", "session_id": uuid.uuid4().hex, "cwd": str(yore.home)}
+    return {
+        "the prompt hook": lambda: yore.run("hook", "claude-code", given=json.dumps(event | {"prompt": prompt}).encode()),
+        "`yore recall`": lambda: yore.run("recall", prompt),
+        "`yore context`": lambda: yore.run("context"),
+        "`yore log`": lambda: yore.run("log"),
+    }
+
+
+def years(work: Workspace, count: int) -> Iterator[Row]:
+    """Five years of sessions, with a tenth of count passages, and then with count."""
+    sizes = (count // 10, count)
+    stores = [work.history(passages) for passages in sizes]
+    laps: dict[str, tuple[Laps, Laps]] = {}
+    for prompt in sessions.prompts(QUESTIONS):
+        for side, yore in enumerate(stores):
+            for name, command in daily_commands(yore, prompt).items():
+                with laps.setdefault(name, (Laps(), Laps()))[side].timing():
+                    command()
+    slowest = quantiles(laps["the prompt hook"][0], n=20)[-1]
+    yield Row(f"{sizes[0]:,} passages of sessions: the prompt hook, 95th percentile", slowest, duration, 0.05)
+    for name, (small, large) in laps.items():
+        yield Row(f"{count:,} passages of sessions: {name}", median(large), duration, 2, ("a tenth", median(small)))
+    for passages, yore in zip(sizes, stores, strict=True):
+        copy = work.yore(work.scratch / f"dreamt-{passages}.db")
+        shutil.copy(yore.store, copy.store)
+        first, again = copy.watch("dream"), copy.watch("dream")
+        label = f"{passages:,} passages of sessions"
+        yield Row(f"{label}: `yore dream`, with nothing to do", again.seconds, duration, 0.25, ("the first", first.seconds))
+        yield Row(f"{label}: memory of `yore dream`", first.peak_bytes, size, 500e6)
+
+
 # In the order in which they run: those that make the stores come first.
 MEASURES: dict[str, Callable[[Workspace, int], Iterator[Row]]] = {
     measure.__name__: measure
-    for measure in (ingest, linearity, disk, recall, cold, past, walk, neighbors, remember, memory)
+    for measure in (ingest, linearity, disk, recall, cold, past, walk, neighbors, remember, memory, years)
 }

@@ -39,10 +39,10 @@ class Yore:
         command = [str(self.binary), "--db", str(self.store), *arguments]
         return subprocess.Popen(command, env=environment, cwd=self.home, **streams)
 
-    def run(self, *arguments: str) -> bytes:
+    def run(self, *arguments: str, given: bytes = b"") -> bytes:
         """Returns what a command prints."""
-        with self.start(*arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-            output, complaint = process.communicate()
+        with self.start(*arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            output, complaint = process.communicate(given)
         require_success(process, arguments[0], complaint)
         return output
 

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import baseline, corpus
+from . import baseline, corpus, sessions
 from .product import Usage, Yore
 
 
@@ -47,6 +47,17 @@ class Workspace:
         if not self.store_path(count).exists():
             self.ingest(count)
         return self.yore(cached(self.store_path(count)))
+
+    def history(self, passages: int) -> Yore:
+        """Returns a store of agent sessions, read by the rules."""
+        path = self.folder / f"sessions-{passages}.db"
+        if not path.exists():
+            source = self.scratch / "sessions.jsonl"
+            with source.open("w") as output:
+                sessions.write(passages, output)
+            with self.drafting(path) as draft:
+                self.yore(draft).run("ingest", str(source), "--extractor", "rules")
+        return self.yore(cached(path))
 
     def fill(self, count: int) -> float:
         """Makes SQLite's database afresh, once in a run. Returns the seconds, without readying it for reads."""

@@ -14,7 +14,9 @@ import (
 func TestASearchOfThePastFindsAllThatHadStarted(t *testing.T) {
 	t.Parallel()
 	const count = 3 * daysPerBlock
-	on := func(year, day int) temporal.Instant { return temporal.At(time.Date(year, 1, day, 12, 0, 0, 0, time.UTC)) }
+	on := func(year, day int) temporal.Instant {
+		return temporal.At(time.Date(year, 1, day, 12, 0, 0, 0, time.UTC))
+	}
 	passage := func(num uint32, start temporal.Instant) graph.PassageRow {
 		always := temporal.Interval{Until: temporal.Forever}
 		return graph.PassageRow{Num: num, Beliefs: graph.Beliefs{{Known: always, Valid: temporal.Interval{From: start, Until: temporal.Forever}}}}

@@ -202,3 +202,30 @@ func TestAnOverviewIsBounded(t *testing.T) {
 		t.Errorf("a negative limit gave %v", err)
 	}
 }
+
+func TestAShortLogIsTheStartOfTheWholeLog(t *testing.T) {
+	g := graphOf(t,
+		graph.Episode{ID: "ancient", At: day(1).AddDate(-40, 0, 0), Text: "The first ledger was paper."},
+		graph.Episode{ID: "edited", At: day(2), Text: "The plan is red."},
+		graph.Episode{ID: "talk1", At: day(3), Text: "We began."},
+		graph.Episode{ID: "file", At: day(4), Dating: graph.DateOfFile, Text: "A note with no date."},
+		graph.Episode{ID: "morning", At: day(5).Add(-time.Hour), Text: "Coffee."},
+		graph.Episode{ID: "talk2", At: day(5), After: "talk1", Text: "We went on."},
+		graph.Episode{ID: "late file", At: day(8), Dating: graph.DateOfFile, Text: "Another with none."},
+		graph.Episode{ID: "to come", At: day(20), Text: "Not yet."},
+	)
+	_, err := g.Add(t.Context(), []graph.Episode{{ID: "edited", Scope: graph.User, At: day(7), Text: "The plan is blue."}})
+	check(t, err)
+	ids := func(limit int) []string {
+		entries, err := browse.Log(t.Context(), g.Graph, on(10), browse.LogRequest{Limit: limit})
+		check(t, err)
+		return each(entries, func(e browse.Entry) string { return e.ID })
+	}
+	whole := ids(0)
+	if len(whole) != 6 {
+		t.Fatalf("the whole log is %q", whole)
+	}
+	for n := range whole {
+		same(t, ids(n+1), whole[:n+1]...)
+	}
+}

@@ -69,42 +69,140 @@ func Log(ctx context.Context, g *read.Graph, view graph.View, req LogRequest) ([
 	if err != nil {
 		return nil, err
 	}
-	var episodes []dated
-	if err := g.EachEpisode(ctx, view, func(scope graph.Scope, row graph.EpisodeRow) {
-		valid, inView := row.Beliefs.In(view)
-		hasText := slices.ContainsFunc(row.Revisions, func(r graph.RevisionRow) bool { return r.Count > 0 })
-		if inView && hasText && (req.Since.IsZero() || valid.From >= req.Since.Start()) {
-			episodes = append(episodes, dated{derive.EpisodeName{Scope: scope, ID: row.ID}, valid.From})
-		}
-	}); err != nil {
-		return nil, err
+	l := logbook{entries: []Entry{}, limit: limit, since: temporal.Dawn, told: map[derive.EpisodeName]bool{}}
+	if !req.Since.IsZero() {
+		l.since = req.Since.Start()
 	}
-	slices.SortFunc(episodes, func(a, b dated) int { return cmp.Or(cmp.Compare(b.at, a.at), cmp.Compare(b.ID, a.ID)) })
-
-	const batch = 64 // for each time that the store is held
-	entries, told := []Entry{}, map[derive.EpisodeName]bool{}
-	for some := range slices.Chunk(episodes, batch) {
-		if len(entries) == limit {
-			break
-		}
-		if err := g.Read(ctx, view, func(s *read.Snapshot) error {
-			for _, last := range some {
-				if len(entries) == limit {
-					break
-				}
-				chain, err := chainTo(s, last.EpisodeName, told)
-				if err != nil {
-					return err
-				} else if len(chain) > 0 {
-					entries = append(entries, entryOf(chain, last.at))
-				}
-			}
-			return nil
+	horizon := temporal.Forever // all from then on is entered
+	if !view.All && (limit <= fewEntries || !req.Since.IsZero()) {
+		if err := g.Read(ctx, view, func(s *read.Snapshot) (err error) {
+			horizon, err = l.enterLastDays(s)
+			return err
 		}); err != nil {
 			return nil, err
 		}
 	}
-	return entries, nil
+	if l.isFull() || horizon <= l.since {
+		return l.entries, nil
+	}
+	var episodes []dated
+	if err := g.EachEpisode(ctx, view, func(scope graph.Scope, row graph.EpisodeRow) {
+		if e, ok := l.date(view, scope, row); ok {
+			episodes = append(episodes, e)
+		}
+	}); err != nil {
+		return nil, err
+	}
+	const batch = 64 // for each time that the store is held
+	slices.SortFunc(episodes, latestFirst)
+	for some := range slices.Chunk(episodes, batch) {
+		if l.isFull() {
+			break
+		} else if err := g.Read(ctx, view, func(s *read.Snapshot) error { return l.enter(s, some) }); err != nil {
+			return nil, err
+		}
+	}
+	return l.entries, nil
+}
+
+func latestFirst(a, b dated) int { return cmp.Or(cmp.Compare(b.at, a.at), cmp.Compare(b.ID, a.ID)) }
+
+// A logbook takes episodes, the latest first, until it has enough entries.
+type logbook struct {
+	entries []Entry
+	limit   int
+	since   temporal.Instant
+	told    map[derive.EpisodeName]bool
+}
+
+func (l *logbook) isFull() bool { return len(l.entries) == l.limit }
+
+// date returns an episode with its time, and whether it belongs in the log.
+func (l *logbook) date(view graph.View, scope graph.Scope, row graph.EpisodeRow) (dated, bool) {
+	valid, inView := row.Beliefs.In(view)
+	hasText := slices.ContainsFunc(row.Revisions, func(r graph.RevisionRow) bool { return r.Count > 0 })
+	return dated{derive.EpisodeName{Scope: scope, ID: row.ID}, valid.From}, inView && hasText && valid.From >= l.since
+}
+
+func (l *logbook) enter(s *read.Snapshot, episodes []dated) error {
+	for i := 0; i < len(episodes) && !l.isFull(); i++ {
+		chain, err := chainTo(s, episodes[i].EpisodeName, l.told)
+		if err != nil {
+			return err
+		} else if len(chain) > 0 {
+			l.entries = append(l.entries, entryOf(chain, episodes[i].at))
+		}
+	}
+	return nil
+}
+
+// For so few entries, in so few passages, the index of days is quicker than a scan of every episode.
+const (
+	fewEntries  = 100
+	fewPassages = 8192
+)
+
+// enterLastDays enters the episodes of one day after another, and returns the start of the last day that it finished.
+func (l *logbook) enterLastDays(s *read.Snapshot) (horizon temporal.Instant, _ error) {
+	horizon = temporal.Forever
+	waiting, err := s.NotedPassages(graph.NoteFileDated, fewPassages)
+	if err != nil {
+		return horizon, err
+	}
+	var episodes []dated
+	count := len(waiting)
+	for passages, err := range s.DaysBack(fewPassages) {
+		if count += len(passages); err != nil || count >= fewPassages {
+			return horizon, err
+		} else if len(passages) == 0 {
+			continue
+		}
+		earliest := slices.MinFunc(passages, func(a, b graph.Passage) int { return cmp.Compare(a.At, b.At) })
+		day := temporal.At(earliest.At.Time().Truncate(24 * time.Hour))
+		var due []graph.Passage
+		waiting = slices.DeleteFunc(append(waiting, passages...), func(p graph.Passage) bool {
+			if p.At >= day && p.Ref.Num == p.First {
+				due = append(due, p)
+			}
+			return p.At >= day
+		})
+		more, err := l.episodesOf(s, due)
+		if err != nil {
+			return horizon, err
+		}
+		episodes = append(episodes, more...)
+		slices.SortFunc(episodes, latestFirst)
+		n := 0 // a revised episode may be older than its passages, and waits for its day
+		for n < len(episodes) && episodes[n].at >= day {
+			n++
+		}
+		if err := l.enter(s, episodes[:n]); err != nil {
+			return horizon, err
+		}
+		if horizon, episodes = day, episodes[n:]; l.isFull() || horizon <= l.since {
+			break
+		}
+	}
+	return horizon, nil
+}
+
+func (l *logbook) episodesOf(s *read.Snapshot, passages []graph.Passage) ([]dated, error) {
+	if err := s.Preload(passages); err != nil {
+		return nil, err
+	}
+	episodes, err := s.EpisodesOf(passages)
+	if err != nil {
+		return nil, err
+	}
+	return read.Gather(s, episodes, func(e *graph.Episode) ([]dated, error) {
+		rows, err := s.Store.Episodes(e.Scope, []string{e.ID})
+		if err != nil {
+			return nil, err
+		} else if d, ok := l.date(s.View(), e.Scope, rows[0]); ok {
+			return []dated{d}, nil
+		}
+		return nil, nil
+	})
 }
 
 // EntryTo returns the entry that ends with an episode that is in view, and the ids of its episodes.

@@ -2,6 +2,7 @@ package derive
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/yore/yore/graph"
 )
@@ -32,17 +33,20 @@ func NewLogCache(store graph.Reader) *LogCache { return &LogCache{store, map[uin
 func (c *LogCache) Load(seqs ...uint64) ([]*Entry, error) {
 	var missing []uint64
 	for _, seq := range seqs {
-		if _, asked := c.entries[seq]; !asked {
-			c.entries[seq] = nil
+		if c.entries[seq] == nil {
 			missing = append(missing, seq)
 		}
 	}
 	if len(missing) > 0 {
-		records, err := c.store.Records(missing)
+		slices.Sort(missing)
+		records, err := c.store.Records(slices.Compact(missing))
 		if err != nil {
 			return nil, err
 		}
 		for _, record := range records {
+			if c.entries[record.Seq] != nil {
+				continue // an overlapping read came first
+			}
 			if c.entries[record.Seq], err = Decode(record); err != nil {
 				return nil, err
 			}

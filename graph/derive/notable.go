@@ -10,7 +10,7 @@ import (
 func notesOf(e *graph.Episode) (notes []graph.Note) {
 	for note, has := range map[graph.Note]bool{
 		graph.NotePinned: e.Pinned, graph.NotePaths: len(e.Paths) > 0, graph.NoteReminder: e.Remind != nil,
-		graph.NoteKind(e.Kind): e.Kind != "",
+		graph.NoteKind(e.Kind): e.Kind != "", graph.NoteFileDated: e.Dating == graph.DateOfFile,
 	} {
 		if has {
 			notes = append(notes, note)

@@ -58,13 +58,13 @@ func (t *tx) keywordIndex(scope scopeID, kind graph.Kind) (*keywordIndex, error)
 		return x, nil
 	}
 	x := &keywordIndex{indexName: name, lists: map[int64][]postingList{}}
-	if t.indexes == nil {
-		t.indexes = map[indexName]*keywordIndex{}
-	}
-	t.indexes[name] = x
-	return x, t.query([]any{&x.docs, &x.length, &x.segments, &x.bases, &x.sizes}, func() {},
+	err := t.query([]any{&x.docs, &x.length, &x.segments, &x.bases, &x.sizes}, func() {},
 		"select docs, length, segments, bases, sizes from keyword_indexes where scope = $1 and kind = $2",
 		scope, x.kind)
+	if t.indexes[name] == nil { // an overlapping read may have come first
+		t.indexes[name] = x
+	}
+	return t.indexes[name], err
 }
 
 func (t *tx) Index(scope graph.Scope, kind graph.Kind, documents []graph.Document) error {

@@ -47,10 +47,10 @@ func (t *tx) lookUp(scope graph.Scope, kind graph.Kind, terms []string) (*keywor
 		return nil, nil, err
 	}
 	hashes := column(terms, func(term *string) int64 { return hash64(*term) })
-	var unknown []int64
+	unknown := map[int64][]postingList{}
 	for _, hash := range hashes {
 		if _, known := x.lists[hash]; !known {
-			unknown, x.lists[hash] = append(unknown, hash), nil
+			unknown[hash] = nil
 		}
 	}
 	if len(unknown) > 0 && x.docs > 0 {
@@ -59,12 +59,13 @@ func (t *tx) lookUp(scope graph.Scope, kind graph.Kind, terms []string) (*keywor
 			l    postingList
 		)
 		err = t.query([]any{&term, &l.segment, &l.base, &l.block, &l.start, &l.end},
-			func() { x.lists[term] = append(x.lists[term], l) },
+			func() { unknown[term] = append(unknown[term], l) },
 			`select term, s.segment, base, last, ends[place], ends[place + 1]
 			from unnest($3::bigint[], $4::bigint[]) s (segment, base), unnest($5::bigint[]) term, lateral (
 				select last, terms, ends, width_bucket(term, terms) as place from keyword_blocks
 				where scope = $1 and kind = $2 and segment = s.segment and last >= term order by last limit 1
-			) block where terms[place] = term`, x.scope, x.kind, x.segments, x.bases, unknown)
+			) block where terms[place] = term`, x.scope, x.kind, x.segments, x.bases, slices.Sorted(maps.Keys(unknown)))
+		maps.Copy(x.lists, unknown)
 	}
 	return x, column(hashes, func(hash *int64) []postingList { return x.lists[*hash] }), err
 }

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/yore/yore/graph"
@@ -13,21 +14,38 @@ func (t *tx) Passages(scope graph.Scope, nums []uint32) ([]graph.PassageRow, err
 		func(num uint32) graph.PassageRow { return graph.PassageRow{Num: num} })
 }
 
-// numbered returns those of some rows of a table that exist, in the order asked.
+type rowName struct {
+	table string
+	graph.Ref
+}
+
+// numbered returns those of some rows of a table that exist, in the order asked. A reader fetches each row once.
 func numbered[T any](
 	t *tx, table string, scope graph.Scope, nums []uint32, layout func(*codec.Codec, *T), blank func(uint32) T,
 ) ([]T, error) {
+	known := t.rows
+	if known == nil {
+		known = make(map[rowName][]byte, len(nums))
+	}
+	name := func(num uint32) rowName { return rowName{table, graph.Ref{Scope: scope, Num: num}} }
+	missing := slices.DeleteFunc(slices.Clone(nums), func(num uint32) bool { return known[name(num)] != nil })
 	var (
-		place  int
+		num    uint32
 		detail []byte
 	)
+	if err := t.queryIn(scope, len(missing), []any{&num, &detail}, func() { known[name(num)] = detail },
+		`select wanted, detail from unnest($2::bigint[]) wanted,
+		lateral (select detail from `+table+` where scope = $1 and num = wanted limit 1) found`, bigints(missing)); err != nil {
+		return nil, err
+	}
 	rows := make([]T, 0, len(nums))
-	err := t.queryIn(scope, len(nums), []any{&place, &detail}, func() {
-		rows = append(rows, blank(nums[place-1]))
-		decode(t, detail, &rows[len(rows)-1], layout)
-	}, `select place, detail from unnest($2::bigint[]) with ordinality asked (wanted, place),
-		lateral (select detail from `+table+` where scope = $1 and num = wanted limit 1) found order by place`, bigints(nums))
-	return rows, err
+	for _, num := range nums {
+		if detail := known[name(num)]; detail != nil {
+			rows = append(rows, blank(num))
+			decode(t, detail, &rows[len(rows)-1], layout)
+		}
+	}
+	return rows, t.failed
 }
 
 func (t *tx) PutPassages(scope graph.Scope, rows []graph.PassageRow) error {

@@ -113,6 +113,10 @@ func (s *Store) view(ctx context.Context, read func(*tx) error) error {
 	return s.transact(ctx, reading, read)
 }
 
+func (s *Store) glance(ctx context.Context, read func(*tx) error) error {
+	return s.transact(ctx, glancing, read)
+}
+
 // Update implements [graph.Store].
 func (s *Store) Update(ctx context.Context, write func(graph.Writer) error) error {
 	return s.update(ctx, func(t *tx) error { return write(t) })

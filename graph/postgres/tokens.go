@@ -64,7 +64,7 @@ func (s *Store) Guarded(ctx context.Context) (bool, error) {
 
 // Authenticate returns the token in force that has this secret, or [graph.ErrUnauthorized].
 func (s *Store) Authenticate(ctx context.Context, secret string) (graph.Token, error) {
-	found, err := s.administer(ctx, s.view,
+	found, err := s.administer(ctx, s.glance,
 		"select "+tokenColumns+" from tokens where hash = $1 and revoked is null", hashOf(secret))
 	if err != nil {
 		return graph.Token{}, err

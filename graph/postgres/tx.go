@@ -29,6 +29,7 @@ var (
 	// Under the lock, each statement sees every earlier commit.
 	writing  = mode{[]string{beginWriting, "select pg_advisory_xact_lock(" + writeLock + ")"}, true}
 	drafting = mode{[]string{beginWriting}, true}
+	glancing = mode{} // one statement needs no transaction, and so no round trip to end it
 )
 
 // A tx is a [graph.Writer] on one transaction. Its writes are queued, and travel with the next read or the commit.
@@ -41,18 +42,30 @@ type tx struct {
 	queued pgx.Batch
 	failed error // the first failure, after which a commit would quietly roll back
 
+	pause func() bool        // gives way to the other reads, inside Overlap
+	trips int                // to the database so far
+	rows  map[rowName][]byte // the details that were read; nil in a transaction that writes
+
 	inDraft bool
 	indexes map[indexName]*keywordIndex
 }
 
 var (
-	_ graph.Writer    = (*tx)(nil)
-	_ graph.ScopedLog = (*tx)(nil)
+	_ graph.Writer        = (*tx)(nil)
+	_ graph.ScopedLog     = (*tx)(nil)
+	_ graph.DistantReader = (*tx)(nil)
+	_ graph.UseKeeper     = (*tx)(nil)
 )
 
 // transactOn runs work in a transaction on conn, after any migration that is due.
 func (s *Store) transactOn(ctx context.Context, conn *pgx.Conn, m mode, work func(*tx) error) error {
-	t := &tx{ctx: ctx, conn: conn, grant: s.grant, scopes: map[graph.Scope]*scopeRecord{}}
+	t := &tx{
+		ctx: ctx, conn: conn, grant: s.grant,
+		scopes: map[graph.Scope]*scopeRecord{}, indexes: map[indexName]*keywordIndex{},
+	}
+	if !m.writes {
+		t.rows = map[rowName][]byte{}
+	}
 	defer rollBack(ctx, conn)
 	format, err := t.begin(m)
 	if err == nil && format < len(migrations()) && (format > 0 || m.writes) {
@@ -117,12 +130,13 @@ func (t *tx) query(fields []any, each func(), sql string, args ...any) error {
 		_, err := pgx.ForEachRow(rows, fields, func() error { each(); return nil })
 		return err
 	})
-	return t.flush()
+	return t.await()
 }
 
 func (t *tx) flush() error {
 	batch := t.queued
 	if t.queued = (pgx.Batch{}); t.failed == nil {
+		t.trips++
 		err := t.conn.SendBatch(t.ctx, &batch).Close()
 		t.failed = cmp.Or(t.failed, explain(err)) // a row may have been malformed
 	}

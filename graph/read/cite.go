@@ -51,12 +51,12 @@ func (s *Snapshot) Cite(facts []graph.Fact) error {
 	if _, err := s.Log.Load(seqs...); err != nil {
 		return err
 	}
-	for i := range facts {
-		if err := s.cite(&facts[i]); err != nil {
-			return err
-		}
-	}
-	return s.Doubt(facts)
+	return s.Together(
+		func() error {
+			return graph.Overlap(s.Store, len(facts), func(i int) error { return s.cite(&facts[i]) })
+		},
+		func() error { return s.Doubt(facts) },
+	)
 }
 
 func (s *Snapshot) cite(f *graph.Fact) error {

@@ -3,7 +3,6 @@ package read
 import (
 	"cmp"
 	"context"
-	"iter"
 	"slices"
 
 	"github.com/yore/yore/graph"
@@ -45,16 +44,33 @@ func NewSnapshot(r graph.Reader, log *derive.LogCache, view graph.View) (*Snapsh
 	scopes := slices.SortedFunc(slices.Values(view.Scopes), func(a, b graph.Scope) int {
 		return cmp.Or(cmp.Compare(b.Narrowness(), a.Narrowness()), cmp.Compare(a, b))
 	})
-	for _, scope := range slices.Compact(scopes) {
+	var err error
+	s.Scopes, err = Gather(s, slices.Compact(scopes), func(scope graph.Scope) ([]ScopeInView, error) {
 		row, err := r.Scope(scope)
-		if err != nil {
+		if err != nil || !row.Used || view.Expired(scope, row) {
 			return nil, err
 		}
-		if row.Used && !view.Expired(scope, row) {
-			s.Scopes = append(s.Scopes, ScopeInView{scope, row, derive.NewIdentity(scope, row.Rulings, view)})
-		}
+		return []ScopeInView{{scope, row, derive.NewIdentity(scope, row.Rulings, view)}}, nil
+	})
+	return s, err
+}
+
+// Together runs reads that do not depend on each other. A database answers them in the round trips of the longest.
+func (s *Snapshot) Together(reads ...func() error) error {
+	return graph.Overlap(s.Store, len(reads), func(i int) error { return reads[i]() })
+}
+
+// Gather joins, in order, what read returns for each item. The reads run as in [Snapshot.Together].
+func Gather[T, R any](s *Snapshot, items []T, read func(T) ([]R, error)) ([]R, error) {
+	if len(items) == 1 {
+		return read(items[0])
 	}
-	return s, nil
+	parts := make([][]R, len(items))
+	err := graph.Overlap(s.Store, len(items), func(i int) (err error) {
+		parts[i], err = read(items[i])
+		return err
+	})
+	return slices.Concat(parts...), err
 }
 
 // View returns what s sees.
@@ -83,8 +99,7 @@ func (s *Snapshot) Entities(name string) []graph.Key {
 
 // Edges returns the edges of some entities, those of narrower scopes first. The query's limits apply to each scope.
 func (s *Snapshot) Edges(query graph.EdgeQuery) ([]graph.Edge, error) {
-	var all []graph.Edge
-	for _, scope := range s.Scopes {
+	return Gather(s, s.Scopes, func(scope ScopeInView) ([]graph.Edge, error) {
 		local, askedAs, aliased := query, make(map[graph.Key][]graph.Key, len(query.Entities)), false
 		local.Entities = nil
 		for _, asked := range query.Entities {
@@ -98,18 +113,11 @@ func (s *Snapshot) Edges(query graph.EdgeQuery) ([]graph.Edge, error) {
 			}
 		}
 		edges, err := s.Store.Edges(scope.Scope, s.view, local)
-		if err != nil {
-			return nil, err
-		}
 		if aliased {
 			edges = asAsked(edges, askedAs)
 		}
-		if all != nil {
-			edges = append(all, edges...)
-		}
-		all = edges
-	}
-	return all, nil
+		return edges, err
+	})
 }
 
 // asAsked gives each edge once for every name by which its entity was asked for.
@@ -123,43 +131,36 @@ func asAsked(edges []graph.Edge, askedAs map[graph.Key][]graph.Key) []graph.Edge
 	return renamed
 }
 
-// byScope yields each scope in view with the numbers that refs have in it.
-func (s *Snapshot) byScope(refs []graph.Ref) iter.Seq2[graph.Scope, []uint32] {
-	return func(yield func(graph.Scope, []uint32) bool) {
-		for _, scope := range s.Scopes {
-			var nums []uint32
-			for _, ref := range refs {
-				if ref.Scope == scope.Scope {
-					nums = append(nums, ref.Num)
-				}
-			}
-			if len(nums) > 0 && !yield(scope.Scope, nums) {
-				return
-			}
+// numbersIn returns the numbers that refs have in a scope.
+func numbersIn(scope graph.Scope, refs []graph.Ref) (nums []uint32) {
+	for _, ref := range refs {
+		if ref.Scope == scope {
+			nums = append(nums, ref.Num)
 		}
 	}
+	return nums
 }
 
 // Facts returns those of the facts that are in view, in the order asked, without the text of their sources.
 func (s *Snapshot) Facts(refs []graph.Ref) ([]graph.Fact, error) {
-	facts := make([]graph.Fact, 0, len(refs))
-	for scope, nums := range s.byScope(refs) {
-		rows, err := s.Store.Facts(scope, nums)
-		if err != nil {
-			return nil, err
-		}
+	facts, err := Gather(s, s.Scopes, func(scope ScopeInView) ([]graph.Fact, error) {
+		rows, err := s.Store.Facts(scope.Scope, numbersIn(scope.Scope, refs))
+		facts := make([]graph.Fact, 0, len(rows))
 		for i := range rows {
 			if _, ok := rows[i].In(s.view); ok {
-				facts = append(facts, rows[i].Fact(scope, s.view))
+				facts = append(facts, rows[i].Fact(scope.Scope, s.view))
 			}
 		}
-	}
-	return inOrder(s, refs, facts, func(f graph.Fact) graph.Ref { return f.Ref }), nil
+		return facts, err
+	})
+	return inOrder(s, refs, facts, func(f graph.Fact) graph.Ref { return f.Ref }), err
 }
 
-// inOrder undoes the grouping of byScope.
+// inOrder undoes the grouping by scope. Its list is never nil.
 func inOrder[T any](s *Snapshot, refs []graph.Ref, items []T, refOf func(T) graph.Ref) []T {
-	if len(s.Scopes) > 1 {
+	if items == nil {
+		return []T{}
+	} else if len(s.Scopes) > 1 {
 		place := make(map[graph.Ref]int, len(refs))
 		for i, ref := range refs {
 			place[ref] = i
@@ -171,12 +172,10 @@ func inOrder[T any](s *Snapshot, refs []graph.Ref, items []T, refOf func(T) grap
 
 // Passages returns those of the passages that are in view, in the order asked, without their text.
 func (s *Snapshot) Passages(refs []graph.Ref) ([]graph.Passage, error) {
-	passages := make([]graph.Passage, 0, len(refs))
-	for scope, nums := range s.byScope(refs) {
-		rows, err := s.Store.Passages(scope, nums)
-		if err != nil {
-			return nil, err
-		}
+	passages, err := Gather(s, s.Scopes, func(in ScopeInView) ([]graph.Passage, error) {
+		scope := in.Scope
+		rows, err := s.Store.Passages(scope, numbersIn(scope, refs))
+		passages := make([]graph.Passage, 0, len(rows))
 		for _, row := range rows {
 			if valid, ok := row.Beliefs.In(s.view); ok {
 				passages = append(passages, graph.Passage{
@@ -186,8 +185,9 @@ func (s *Snapshot) Passages(refs []graph.Ref) ([]graph.Passage, error) {
 				})
 			}
 		}
-	}
-	return inOrder(s, refs, passages, func(p graph.Passage) graph.Ref { return p.Ref }), nil
+		return passages, err
+	})
+	return inOrder(s, refs, passages, func(p graph.Passage) graph.Ref { return p.Ref }), err
 }
 
 // FactsFrom returns the facts that were ever read from each passage.
@@ -204,12 +204,15 @@ func (s *Snapshot) FactsFrom(passages []graph.Ref) (map[graph.Ref][]graph.Ref, e
 
 // TermStats returns the statistics of the scopes in view, taken together.
 func (s *Snapshot) TermStats(kind graph.Kind, terms []string) (graph.TermStats, error) {
-	total, length := graph.TermStats{Frequency: make([]int, len(terms))}, 0.0
-	for _, scope := range s.Scopes {
+	each, err := Gather(s, s.Scopes, func(scope ScopeInView) ([]graph.TermStats, error) {
 		stats, err := s.Store.TermStats(scope.Scope, kind, terms)
-		if err != nil {
-			return graph.TermStats{}, err
-		}
+		return []graph.TermStats{stats}, err
+	})
+	if err != nil {
+		return graph.TermStats{}, err
+	}
+	total, length := graph.TermStats{Frequency: make([]int, len(terms))}, 0.0
+	for _, stats := range each {
 		total.Docs += stats.Docs
 		length += stats.MeanLength * float64(stats.Docs)
 		for i, n := range stats.Frequency {
@@ -222,34 +225,25 @@ func (s *Snapshot) TermStats(kind graph.Kind, terms []string) (graph.TermStats, 
 
 // Match returns the best documents by BM25: up to limit from each scope.
 func (s *Snapshot) Match(kind graph.Kind, terms []graph.Term, limit int) ([]graph.Hit, error) {
-	var all []graph.Hit
-	for _, scope := range s.Scopes {
-		hits, err := s.Store.Match(scope.Scope, s.view, kind, terms, limit)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, hits...)
-	}
-	return all, nil
+	return Gather(s, s.Scopes, func(scope ScopeInView) ([]graph.Hit, error) {
+		return s.Store.Match(scope.Scope, s.view, kind, terms, limit)
+	})
 }
 
-// Uses returns what [Graph.Uses] gives, if that is set.
-func (s *Snapshot) Uses() graph.Uses {
-	if s.uses == nil {
-		return nil
+// Uses returns what the reader has opened: as the store has counted it, or else as [Graph.Uses] gives it.
+func (s *Snapshot) Uses() (uses graph.Uses) {
+	if keeper, ok := s.Store.(graph.UseKeeper); ok {
+		uses = keeper.Uses()
 	}
-	return s.uses()
+	if uses == nil && s.uses != nil {
+		return s.uses()
+	}
+	return uses
 }
 
 // Nearest returns the passages closest in meaning to query: up to limit from each scope, the closest first.
 func (s *Snapshot) Nearest(space graph.Space, query graph.Vector, limit int) ([]graph.Similar, error) {
-	var all []graph.Similar
-	for _, scope := range s.Scopes {
-		found, err := s.Store.Nearest(scope.Scope, s.view, space, query, limit)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, found...)
-	}
-	return all, nil
+	return Gather(s, s.Scopes, func(scope ScopeInView) ([]graph.Similar, error) {
+		return s.Store.Nearest(scope.Scope, s.view, space, query, limit)
+	})
 }

@@ -15,6 +15,12 @@ func (g *Graph) reserve(ctx context.Context, keys ...graph.Key) (taken []graph.K
 	return keys, func() {}, nil
 }
 
+// ReserveTask reports whether the caller is the only one to do the named task, until release is called.
+func (g *Graph) ReserveTask(ctx context.Context, name string) (taken bool, release func(), err error) {
+	keys, release, err := g.reserve(ctx, graph.KeyOf("task", name))
+	return len(keys) > 0, release, err
+}
+
 // Reserve returns those of some episodes, in the order of the log, that still await the same step and that nobody else is
 // working on. Until release is called, no other process is given them.
 func (g *Graph) Reserve(ctx context.Context, episodes []graph.Unread) (own []graph.Unread, release func(), err error) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"math"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,9 @@ import (
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/watch"
 )
+
+// bulkGCPercent suits work that keeps little and drops much, where collecting took a seventh of the time.
+const bulkGCPercent = 300
 
 func (a *app) ingest() *cobra.Command {
 	cmd := &cobra.Command{
@@ -42,6 +46,7 @@ not), mem0's memories, claude-mem's database and Basic Memory's notes. In a fold
 			}
 		}
 		w.opts.ApplyPurges = *yes
+		debug.SetGCPercent(bulkGCPercent)
 		return w.Ingest(ctx, w.opts, inputs...)
 	})
 }

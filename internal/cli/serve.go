@@ -128,7 +128,7 @@ func (a *app) openToServe(opts *server.Options) (_ *memory.Memory, logging bool,
 	}
 	opts.Token, chosen.Warn = config.Token(), opts.Monitor.Warn
 	if database {
-		chosen.Stateless, chosen.NoDream = true, true
+		chosen.Stateless = true
 		opts.Options = mcp.Options{Version: version(), Scopes: view.Scopes}
 		return memory.Open(store, chosen), logging, nil
 	}

@@ -76,7 +76,7 @@ func plan(wanted []graph.Episode, stored []read.Derivation, opts Options) []Chan
 		if d.Foreign {
 			continue // only a store that has its sources can tell whether it still follows
 		}
-		unchecked := strings.HasPrefix(d.ID, missingPrefix) && (d.Scope != opts.Here || opts.Root == "")
+		unchecked := strings.HasPrefix(d.ID, missingPrefix) && !opts.searches(d.Scope)
 		if _, unwanted := left[episodeName{d.Scope, d.ID}]; unwanted && !d.Retracted && (d.Stale || !unchecked) {
 			changes = append(changes, Change{Action: Retract, Episode: d.Episode})
 		}

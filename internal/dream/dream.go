@@ -1,6 +1,7 @@
 package dream
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -10,12 +11,10 @@ import (
 	"github.com/yore/yore/extract/llm"
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/graph/review"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/temporal"
 )
-
-// episodePage is how many episodes are read at a time.
-const episodePage = 2048
 
 // Options shape one run.
 type Options struct {
@@ -30,6 +29,8 @@ type Options struct {
 
 	Model llm.Model   // words lessons, if it is not nil
 	Warn  func(error) // hears of a model that failed, and must be set if Model is
+
+	Memo *Memo // of the last run, if any. It is brought up to date, and worth keeping if this run writes and succeeds.
 }
 
 // writes leaves out sessions, which do not last long enough to be worth it.
@@ -37,71 +38,111 @@ func (o Options) writes(scope graph.Scope) bool {
 	return !strings.HasPrefix(string(scope), "session:") && (len(o.Scopes) == 0 || slices.Contains(o.Scopes, scope))
 }
 
+// searches reports whether the repository of a scope is at hand.
+func (o Options) searches(scope graph.Scope) bool { return scope == o.Here && o.Root != "" }
+
+// A run is the state of one call of [Run].
+type run struct {
+	Options
+	graph  *write.Graph
+	now    temporal.Instant
+	stored []read.Derivation // those that are in question
+	wanted []graph.Episode   // all that follows from memory as it stands
+	review map[graph.Scope]int
+}
+
 // Run brings what is derived up to date with the rest of memory, as one batch.
 func Run(ctx context.Context, g *write.Graph, opts Options) (Report, error) {
-	stored, err := g.Derivations(ctx)
-	if err != nil {
+	opts.Memo = cmp.Or(opts.Memo, &Memo{})
+	r := &run{Options: opts, graph: g, now: temporal.At(g.Clock()), review: map[graph.Scope]int{}}
+	if err := r.derive(ctx); err != nil {
 		return Report{}, err
 	}
-	wanted, err := derive(ctx, g, opts)
-	if err != nil {
-		return Report{}, err
-	}
-	stored = slices.DeleteFunc(stored, func(d read.Derivation) bool { return !opts.writes(d.Scope) })
-	changes := plan(wanted, stored, opts)
-	review, err := proposals(ctx, g, opts)
-	if err != nil || opts.DryRun || len(changes) == 0 {
-		return Report{Changes: changes, Review: review}, err
+	changes := plan(r.wanted, r.stored, opts)
+	if opts.DryRun || len(changes) == 0 {
+		return Report{Changes: changes, Review: r.review}, nil
 	}
 	word(ctx, changes, opts)
 	report, err := apply(ctx, g, changes)
-	report.Review = review
+	report.Review = r.review
 	return report, err
 }
 
-// derive returns every episode that follows from memory as it stands.
-func derive(ctx context.Context, g *write.Graph, opts Options) ([]graph.Episode, error) {
-	scopes, err := g.Scopes(ctx)
-	if err != nil {
-		return nil, err
+func (r *run) derive(ctx context.Context) (err error) {
+	if err := r.Memo.catchUp(ctx, r.graph); err != nil {
+		return err
 	}
-	wanted, err := lessons(ctx, g)
+	if r.stored, err = r.graph.Derivations(ctx); err != nil {
+		return err
+	}
+	if r.wanted, err = lessons(ctx, r.graph, r.Memo.Taught); err != nil {
+		return err
+	}
+	scopes, err := r.graph.Scopes(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var tastes habits
 	for _, scope := range scopes {
-		facts, err := currentFacts(ctx, g, scope)
-		if err != nil {
-			return nil, err
+		if subjects := subjectsIn(scope); !r.Apart && subjects != nil {
+			facts, err := factsOf(ctx, r.graph, viewOf(scope, r.now), subjects)
+			if err != nil {
+				return err
+			}
+			tastes.note(scope, facts)
 		}
-		if tastes.note(scope, facts); !opts.writes(scope) {
-			continue
-		}
-		found := topics(facts)
-		if found = append(found, observations(facts)...); scope == opts.Here && opts.Root != "" {
-			found = append(found, missing(opts.Root, facts)...)
-		}
-		for _, e := range found {
-			e.Scope = scope
-			wanted = append(wanted, e)
+		if r.writes(scope) {
+			if err := r.summarise(ctx, scope); err != nil {
+				return err
+			}
 		}
 	}
-	if !opts.Apart {
-		wanted = append(wanted, tastes.episodes()...)
-	}
-	return slices.DeleteFunc(wanted, func(e graph.Episode) bool { return !opts.writes(e.Scope) }), nil
+	r.wanted = slices.DeleteFunc(append(r.wanted, tastes.episodes()...), func(e graph.Episode) bool { return !r.writes(e.Scope) })
+	r.stored = slices.DeleteFunc(r.stored, func(d read.Derivation) bool { return !r.writes(d.Scope) })
+	return nil
 }
 
-func currentFacts(ctx context.Context, g *write.Graph, scope graph.Scope) (facts []graph.Fact, _ error) {
-	view := graph.View{Scopes: []graph.Scope{scope}, AsOf: temporal.At(g.Clock()), KnownAt: temporal.Forever}
-	for f, err := range g.Facts(ctx, view, graph.Filter{}) {
-		if err != nil {
-			return nil, err
-		}
-		facts = append(facts, f)
+// summarise derives what follows from the facts of one scope, and counts what awaits review there.
+func (r *run) summarise(ctx context.Context, scope graph.Scope) error {
+	if r.Memo.holds(scope, r.now, r.stored, r.Options) {
+		r.stored = slices.DeleteFunc(r.stored, func(d read.Derivation) bool { return d.Scope == scope && isSummary(d.ID) })
+	} else if err := r.summariseAnew(ctx, scope); err != nil {
+		return err
 	}
-	return facts, nil
+	if waiting := r.Memo.Settled[scope].Review; waiting > 0 {
+		r.review[scope] = waiting
+	}
+	return nil
+}
+
+func (r *run) summariseAnew(ctx context.Context, scope graph.Scope) error {
+	view := viewOf(scope, r.now)
+	queue, err := review.List(ctx, r.graph.Graph, view, 1)
+	if err != nil {
+		return err
+	}
+	facts, next, err := currentFacts(ctx, r.graph, view)
+	if err != nil {
+		return err
+	}
+	found := append(topics(facts), observations(facts)...)
+	if r.searches(scope) {
+		found = append(found, missing(r.Root, facts)...)
+	}
+	for _, e := range found {
+		e.Scope = scope
+		r.wanted = append(r.wanted, e)
+	}
+	namesCode := slices.ContainsFunc(facts, func(f graph.Fact) bool { return len(codeNames(&f)) > 0 })
+	r.Memo.Settled[scope] = &settled{Until: next, NamesCode: namesCode, Review: queue.Total}
+	return nil
+}
+
+// isSummary reports whether a derived episode follows from the facts of its own scope alone.
+func isSummary(id string) bool {
+	return slices.ContainsFunc([]string{"topic", "about", "observation", "missing"}, func(kind string) bool {
+		return strings.HasPrefix(id, "dream-"+kind+"-")
+	})
 }
 
 // derivedID names a derived episode by what it is about, so that every run, on every machine, names it alike.

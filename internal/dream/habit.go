@@ -34,13 +34,19 @@ type habits struct {
 	choices     []graph.Fact
 }
 
-func (h *habits) note(scope graph.Scope, facts []graph.Fact) {
+// subjectsIn returns the names by which a project's facts speak of the user and of the project. Other scopes have none.
+func subjectsIn(scope graph.Scope) []string {
 	name, isProject := strings.CutPrefix(string(scope), "project:")
 	if !isProject {
-		return
+		return nil
 	}
+	return slices.Concat(theUser, []string{graph.Project, "we", name, lastElement(name)})
+}
+
+// note takes in the facts of a project.
+func (h *habits) note(scope graph.Scope, facts []graph.Fact) {
 	h.projects = append(h.projects, scope)
-	ours := []string{graph.Project, "we", name, lastElement(name)}
+	ours := subjectsIn(scope)[len(theUser):]
 	for _, f := range facts {
 		switch subject := strings.ToLower(f.Subject); {
 		case f.Status != graph.Current || f.Context != "":

@@ -39,23 +39,17 @@ var (
 	looking = pattern(`^(read|grep|glob|ls|list|view|search|web|todo|\w+: (ls|cat|grep|rg|find|head|tail)\b)`)
 )
 
-// lessons draws lessons from the user's corrections, and procedures from commands that failed and then passed.
-func lessons(ctx context.Context, g *write.Graph) ([]graph.Episode, error) {
-	var found []graph.Episode
-	for after := uint64(0); ; {
-		page, err := g.Unread(ctx, nil, after, episodePage, true)
-		if err != nil {
-			return nil, err
-		}
-		for _, u := range page {
-			found, after = append(append(found, corrections(&u.Episode)...), fixes(&u.Episode)...), u.Seq
-		}
-		if len(page) < episodePage {
-			found, err = g.Founded(ctx, found)
-			return tally(found), err
-		}
+// lessons returns what those of some numbered episodes teach that still stand.
+func lessons(ctx context.Context, g *write.Graph, seqs []uint64) (found []graph.Episode, _ error) {
+	if err := g.EachCurrent(ctx, seqs, func(e *graph.Episode) { found = append(found, taughtBy(e)...) }); err != nil {
+		return nil, err
 	}
+	found, err := g.Founded(ctx, found)
+	return tally(found), err
 }
+
+// taughtBy draws lessons from the user's corrections, and procedures from commands that failed and then passed.
+func taughtBy(e *graph.Episode) []graph.Episode { return append(corrections(e), fixes(e)...) }
 
 // tally joins those that have one id, in the latest one's words.
 func tally(found []graph.Episode) (joined []graph.Episode) {
@@ -125,6 +119,9 @@ type call struct {
 }
 
 func fixes(e *graph.Episode) (found []graph.Episode) {
+	if !slices.ContainsFunc(e.Turns, func(turn graph.Turn) bool { return strings.Contains(turn.Text, " (failed") }) {
+		return nil
+	}
 	var calls []call
 	for i, turn := range e.Turns {
 		if turn.Speaker == graph.SpeakerTool && !looking().MatchString(turn.Text) {

@@ -80,6 +80,7 @@ type Store struct {
 	name    string          // with no secret in it
 	state   statedir.Folder // this machine's own files about the store
 	token   *graph.Token    // nil for the operator
+	dreams  dreamClock      // the worker's alone
 }
 
 // New returns the store in a back end. It touches nothing.

@@ -5,14 +5,12 @@ import (
 	"context"
 	"iter"
 	"strings"
-	"time"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/internal/briefing"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/query"
-	"github.com/yore/yore/temporal"
 )
 
 func (s *Store) recall(ctx context.Context, view ops.View, in ops.RecallIn) ([]query.Result, error) {
@@ -31,7 +29,7 @@ func (s *Store) show(ctx context.Context, view ops.View, in ops.ShowIn) (graph.E
 	}
 	ctx, cancel := context.WithTimeout(ctx, useWait)
 	defer cancel()
-	_ = s.changeUses(ctx, func(uses graph.Uses) { uses.Open(excerpt, temporal.At(time.Now())) })
+	_ = s.countUse(ctx, excerpt)
 	return excerpt, nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/postgres"
+	"github.com/yore/yore/temporal"
 )
 
 const (
@@ -19,6 +21,18 @@ func (s *Store) uses() graph.Uses {
 		return graph.Uses{}
 	}
 	return uses
+}
+
+// countUse counts for the holder of a token in the database, and for anyone else on this machine.
+func (s *Store) countUse(ctx context.Context, opened graph.Excerpt) error {
+	open := func(uses graph.Uses) { uses.Open(opened, temporal.At(time.Now())) }
+	database, shared := s.backEnd.(*postgres.Store)
+	if !shared || s.token == nil {
+		return s.changeUses(ctx, open)
+	}
+	uses := graph.Uses{}
+	open(uses)
+	return database.AddUses(ctx, uses)
 }
 
 func (s *Store) changeUses(ctx context.Context, change func(graph.Uses)) error {
@@ -37,6 +51,11 @@ func (s *Store) changeUses(ctx context.Context, change func(graph.Uses)) error {
 
 // ForgetUses follows a purge, whether it was made here or arrived in a log.
 func (s *Store) ForgetUses(ctx context.Context, erased []graph.Purged) error {
+	if database, shared := s.backEnd.(*postgres.Store); shared {
+		if err := database.ForgetUses(ctx, erased); err != nil {
+			return err
+		}
+	}
 	if len(s.uses()) == 0 {
 		return nil
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"iter"
+	"net/http"
 	"reflect"
 
 	"github.com/yore/yore/internal/ops"

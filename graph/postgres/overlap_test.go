@@ -1,0 +1,59 @@
+package postgres
+
+import (
+	"testing"
+
+	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/testenv"
+)
+
+func TestOverlappingReadsShareTheirRoundTrips(t *testing.T) {
+	t.Parallel()
+	s := storeAt(t, testenv.Postgres(t))
+	succeed(t, addNote(t.Context(), s, graph.User, "first"))
+	succeed(t, s.view(t.Context(), func(x *tx) error {
+		var got [3][4]int
+		before := x.trips
+		err := x.Overlap(len(got), func(i int) error {
+			return x.Overlap(len(got[i]), func(j int) (err error) {
+				for n := &got[i][j]; err == nil && *n <= i+j; {
+					err = x.query([]any{n}, func() {}, "select $1::integer + 1", *n)
+				}
+				return err
+			})
+		})
+		if want := [3][4]int{{1, 2, 3, 4}, {2, 3, 4, 5}, {3, 4, 5, 6}}; got != want || x.trips-before != 6 {
+			t.Errorf("got %v in %d round trips, want %v in 6", got, x.trips-before, want)
+		}
+		return err
+	}))
+	if err := s.view(t.Context(), func(x *tx) error {
+		return x.Overlap(3, func(i int) error { return x.query([]any{new(int)}, func() {}, "select 1 / $1::integer", i) })
+	}); err == nil {
+		t.Error("the failure of one read was lost")
+	}
+}
+
+func TestEachHolderHasTheirOwnUses(t *testing.T) {
+	t.Parallel()
+	s, ctx := storeAt(t, testenv.Postgres(t)), t.Context()
+	ana, ben := s.As(graph.Grant{Holder: "ana"}), s.As(graph.Grant{Holder: "ben"})
+	opened := graph.Uses{
+		1: {Count: 1, Episode: graph.EpisodeKey(graph.Org, "plan")}, 2: {Count: 1, Episode: graph.EpisodeKey(graph.User, "plan")},
+	}
+	want := func(holder *Store, shared, own int) {
+		t.Helper()
+		succeed(t, holder.view(ctx, func(x *tx) error {
+			if uses := x.Uses(); uses[1].Count != shared || uses[2].Count != own {
+				t.Errorf("%s has %v, want counts of %d and %d", holder.grant.Holder, uses, shared, own)
+			}
+			return x.failed
+		}))
+	}
+	succeed(t, ana.AddUses(ctx, opened), ana.AddUses(ctx, opened), ben.AddUses(ctx, opened))
+	want(ana, 2, 2)
+	want(ben, 1, 1)
+	succeed(t, ana.ForgetUses(ctx, []graph.Purged{{Scope: graph.Org, ID: "plan"}, {Scope: graph.User, ID: "plan"}}))
+	want(ana, 0, 0)
+	want(ben, 0, 1)
+}

@@ -8,7 +8,29 @@ import (
 
 // Words is text in the form that cues are looked for in: lower case, with no apostrophes, and with a space around
 // each word, comma and colon. "^" opens it and "$" closes it. A code span or a quotation is the one word "_".
-type Words string
+type Words struct {
+	text string
+	set  wordSet
+}
+
+// A wordSet has a bit for each word of a text, by its hash. It rules out most cues without a search.
+type wordSet [4]uint64
+
+// setOf takes words that are each followed by a space.
+func setOf(text string) (set wordSet) {
+	hash := uint32(0)
+	for i := range len(text) {
+		if text[i] != ' ' {
+			hash = (hash + uint32(text[i])) * 0x9e3779b1
+		} else {
+			set[hash>>30] |= 1 << (hash >> 24 % 64)
+			hash = 0
+		}
+	}
+	return set
+}
+
+func (s *wordSet) covers(t *wordSet) bool { return t[0]&^s[0]|t[1]&^s[1]|t[2]&^s[2]|t[3]&^s[3] == 0 }
 
 // WordsOf returns the words of s.
 func WordsOf(s string) Words {
@@ -38,7 +60,8 @@ func WordsOf(s string) Words {
 		}
 	}
 	space()
-	return Words(append(out, "$ "...))
+	text := string(append(out, "$ "...))
+	return Words{text, setOf(text)}
 }
 
 func closerOf(r rune) string {
@@ -52,16 +75,17 @@ func closerOf(r rune) string {
 }
 
 // Len returns the number of words.
-func (w Words) Len() int { return strings.Count(string(w), " ") - 3 }
+func (w Words) Len() int { return strings.Count(w.text, " ") - 3 }
 
 // Cues are phrases to look for in [Words].
-type Cues []string
+type Cues []Words
 
 // NewCues reads phrases that are separated by "|". "^ next" must open the text, and "instead $" must close it.
 func NewCues(list string) Cues {
-	var cues Cues
+	cues := make(Cues, 0, strings.Count(list, "|")+1)
 	for cue := range strings.SplitSeq(list, "|") {
-		cues = append(cues, " "+strings.TrimSpace(cue)+" ")
+		text := " " + strings.TrimSpace(cue) + " "
+		cues = append(cues, Words{text, setOf(text)})
 	}
 	return cues
 }
@@ -74,12 +98,11 @@ func (w Words) Has(cues Cues) bool {
 
 // After returns the word that follows the first of the cues that w holds.
 func (w Words) After(cues Cues) (word string, ok bool) {
-	for _, cue := range cues {
-		// Without its first space, a cue starts with a rarer byte, and is found sooner.
-		if !strings.Contains(string(w), cue[1:]) {
+	for i := range cues {
+		if !w.set.covers(&cues[i].set) {
 			continue
 		}
-		if _, rest, found := strings.Cut(string(w), cue); found {
+		if _, rest, found := strings.Cut(w.text, cues[i].text); found {
 			word, _, _ = strings.Cut(rest, " ")
 			return word, true
 		}

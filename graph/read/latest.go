@@ -62,21 +62,41 @@ func (s *Snapshot) passagesOn(day time.Time, limit int) ([]graph.Passage, error)
 func (s *Snapshot) indexedDays() iter.Seq2[time.Time, error] {
 	return func(yield func(time.Time, error) bool) {
 		now := s.view.AsOf.Time()
-		months, err := s.indexed(text.MonthTerm, monthsBack, func(n int) time.Time {
-			return time.Date(now.Year(), now.Month()+1-time.Month(n), 0, 0, 0, 0, 0, time.UTC) // its last day
-		})
-		for i := 0; i < len(months) && err == nil; i++ {
+		for last, err := range s.indexedMonths(now) {
 			var dates []time.Time
-			last := months[i]
-			dates, err = s.indexed(text.DayTerm, last.Day(), func(n int) time.Time { return last.AddDate(0, 0, -n) })
+			if err == nil {
+				dates, err = s.indexed(text.DayTerm, last.Day(), func(n int) time.Time { return last.AddDate(0, 0, -n) })
+			}
+			if err != nil {
+				yield(time.Time{}, err)
+				return
+			}
 			for _, date := range dates {
 				if !date.After(now) && !yield(date, nil) {
 					return
 				}
 			}
 		}
-		if err != nil {
-			yield(time.Time{}, err)
+	}
+}
+
+// indexedMonths yields the last day of each month under which the index has anything. Most callers want only the first
+// few, so it asks about more and more at a time.
+func (s *Snapshot) indexedMonths(now time.Time) iter.Seq2[time.Time, error] {
+	return func(yield func(time.Time, error) bool) {
+		for from, to := 0, 3; from < monthsBack; from, to = to, min(4*to, monthsBack) {
+			months, err := s.indexed(text.MonthTerm, to-from, func(n int) time.Time {
+				return time.Date(now.Year(), now.Month()+1-time.Month(from+n), 0, 0, 0, 0, 0, time.UTC)
+			})
+			if err != nil {
+				yield(time.Time{}, err)
+				return
+			}
+			for _, last := range months {
+				if !yield(last, nil) {
+					return
+				}
+			}
 		}
 	}
 }

@@ -35,7 +35,7 @@ func (s *Snapshot) isUnknown(e *derive.Entry) bool { return e.Known > s.view.Kno
 
 // tagged returns the known records that carry any of the tags, in the order of the log.
 func (s *Snapshot) tagged(scope graph.Scope, tags ...graph.Key) ([]*derive.Entry, error) {
-	seqs, err := s.Store.Tagged(scope, tags)
+	seqs, err := s.Store.Tagged(scope, slices.Compact(slices.Sorted(slices.Values(tags))))
 	if err != nil {
 		return nil, err
 	}

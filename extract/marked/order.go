@@ -78,5 +78,5 @@ func isBareVerb(word string) bool {
 		strings.HasSuffix(word, "ing") && len(word) > len("bring") ||
 		strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") ||
 		strings.HasSuffix(word, "ible")
-	return !inflected && !prose.Words(" "+word+" ").Has(notVerbs)
+	return !inflected && !prose.WordsOf(word).Has(notVerbs)
 }

@@ -95,3 +95,23 @@ func currentRevisions(r graph.Reader, records []graph.Record) ([]*derive.Entry, 
 		return d.Retracted || d.Current() == nil || d.Current().Seq != e.Seq
 	}), nil
 }
+
+// EachCurrent visits those of some numbered episodes that are neither revised nor retracted.
+func (g *Graph) EachCurrent(ctx context.Context, seqs []uint64, visit func(*graph.Episode)) error {
+	for batch := range slices.Chunk(seqs, BatchSize/8) { // episodes can be long
+		if err := g.View(ctx, func(r graph.Reader) error {
+			records, err := r.Records(batch)
+			if err != nil {
+				return err
+			}
+			current, err := currentRevisions(r, records)
+			for _, e := range current {
+				visit(e.Episode)
+			}
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

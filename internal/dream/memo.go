@@ -31,22 +31,35 @@ type settled struct {
 }
 
 // catchUp reads what the log has gained.
-func (m *Memo) catchUp(ctx context.Context, g *write.Graph) (err error) {
-	valid, err := g.Has(ctx, m.Read)
+func (m *Memo) catchUp(ctx context.Context, g *write.Graph) error {
+	end, err := g.End(ctx)
 	if err != nil {
 		return err
-	} else if !valid || m.Version != memoVersion || m.Settled == nil {
+	}
+	if stands, err := g.Stands(ctx, m.Read); err != nil {
+		return err
+	} else if !stands || m.Version != memoVersion || m.Settled == nil {
 		*m = Memo{Version: memoVersion, Settled: map[graph.Scope]*settled{}}
 	}
-	m.Read, err = g.EachEntryAfter(ctx, m.Read, func(e *derive.Entry) {
+	for record, err := range g.LogAfter(ctx, nil, m.Read) {
+		if err != nil {
+			return err
+		} else if record.Seq > end.Seq {
+			break
+		}
+		e, err := derive.Decode(record)
+		if err != nil {
+			return err
+		}
 		if e.Episode == nil || !e.Episode.Derived() {
 			delete(m.Settled, e.Scope)
 		}
 		if e.Episode != nil && e.Episode.Readable() && len(taughtBy(e.Episode)) > 0 {
 			m.Taught = append(m.Taught, e.Seq)
 		}
-	})
-	return err
+	}
+	m.Read = end
+	return nil
 }
 
 // holds reports whether a scope's summaries are still what a run would make of its facts.

@@ -57,7 +57,8 @@ func (s *search) settleRivals() {
 			later.relevance = max(later.relevance, old.relevance)
 			old.add(Recent, (outdatedShare-1)*old.score)
 			// Where both gave facts that stand, the graph knows that there can be several values.
-			if surely && old.passage != nil && !old.outdated && !(old.standing() && later.standing()) {
+			bothHold := old.standing() && later.standing()
+			if surely && old.passage != nil && !old.outdated && !bothHold {
 				old.outdated, old.overtakenBy = true, later.candidate
 			}
 			break

@@ -26,12 +26,12 @@ func (k secrecy) reason() Reason {
 const maxNameBytes = 64
 
 var (
-	passwordName = pattern(`(?:pass(?:word|wd|phrase|code)s?|(?:^|_)pwd?|[a-z]_pass|` +
+	passwordName = pattern(`(?:pass(?:word|wd|phrase|code)s?|(?:^|_)(?:pwd?|psk)|[a-z]_pass|` +
 		`(?:db|pg|sql|smtp|mail|ftp|ssh|user|admin|root|store|key|redis|proxy|vpn|wifi)(?:pass|pwd))$`)
 	tokenName = pattern(`(?:secret|token|credentials?|(?:^|_)pass|` +
 		`(?:api|access|secret|private|auth|signing|encryption|master|license|account|app|client|deploy|admin|role|` +
 		`subscription|shared)_?key)$`)
-	vagueName = pattern(`(?:(?:^|_)(?:auth|cookie)|(?:api|secret|access)_?keys|_tokens|_secrets|sess(?:ion)?_?id|` +
+	vagueName = pattern(`(?:(?:^|_)(?:auth|cookie)|_(?:salt|pepper)|(?:api|secret|access)_?keys|_tokens|_secrets|sess(?:ion)?_?id|` +
 		`_session)$`)
 	nameSuffix = pattern(`(?:_?\d+|_(?:base|value|data|prod|production|staging|dev|test|live|old|new|is))+$`)
 	// aboutSecret matches the end of a name whose value tells of a secret, and is none.

@@ -15,6 +15,9 @@ var (
 		`is|are|was|and|or|to|so|if|when|for|in|as|with|without|around|which|will|would|can|should|must|does|` +
 		`hides|marks|keeps|drops|means|works|strips|removes|excludes)\b))`)
 	wordBeforeTag = pattern(`(?i)\b(?:the|word|tag|bare|literal|unclosed|use[sd]?|using|supports?) $`)
+	// A sentence that begins with the tag and goes on like this is not about it: "<private> in May I earned".
+	sentenceStart = pattern(`(?:^|[.!?:\n])\s*$`)
+	linkAfterTag  = pattern(`^(?:["']\pL| (?:to|so|if|when|for|in|as|with|without|around)\b)`)
 )
 
 // privateSpans finds the <private> elements. After a tag that is never closed the rest of the text is private, unless
@@ -34,7 +37,9 @@ func privateSpans(s string) (found []span) {
 		}
 	}
 	for _, at := range open {
-		if !wordAfterTag().MatchString(afterTag(s, at)) && !wordBeforeTag().MatchString(s[max(at-16, 0):at]) {
+		before, after := s[max(at-16, 0):at], afterTag(s, at)
+		leadsPhrase := sentenceStart().MatchString(before) && linkAfterTag().MatchString(after)
+		if leadsPhrase || !wordAfterTag().MatchString(after) && !wordBeforeTag().MatchString(before) {
 			return append(found, span{at, len(s), UnclosedSpan})
 		}
 	}

@@ -45,7 +45,8 @@ var secrets = sync.OnceValue(func() *scanner {
 			sc.file(rule{anchor: anchor, shape: &shapes[i]})
 		}
 	}
-	sc.add(findAssignment, "pass", "pwd", "_pw", "pw:", "pw=", "secret", "token", "key", "credential", "auth", "cookie", "sess")
+	sc.add(findAssignment, "pass", "pwd", "_pw", "pw:", "pw=", "pw ", "psk", "secret", "token", "key", "credential", "auth",
+		"cookie", "sess", "salt", "pepper")
 	for prefix := range strings.FieldsSeq(tokenPrefixes) {
 		sc.add(tokenAfter(prefix), prefix)
 	}

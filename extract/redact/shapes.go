@@ -42,6 +42,12 @@ var shapes = []shape{
 	given("chpasswd", `\becho ["']?\w+:([^\s"']+)["']? *\| *(?:sudo )?chpasswd`),
 	given("identified ", `(?i)\bidentified (?:with \w+ )?by (?:password )?`+literal),
 	given("password '", `(?i:\b(?:role|user) .*\bpassword) '([^']+)'`),
+	given("sqlplus |expdp |impdp |jdbc:oracle:", `(?:\b(?:sqlplus|expdp|impdp)(?: -\w+)* |jdbc:oracle:\w+:)\w+/([^\s@]+)`),
+	given("pin |pin:|pin=", `(?:\bPIN|_PIN|\b[Pp]in code)(?: code)?(?:(?: (?:for|of|to|on)(?: [^\s,;]+){1,4}?)? is:? |[:=] ?)`+
+		`["']?(\d{4,12})\b`),
+	given("otp |otp_|2fa |mfa ", `(?i:(?:otp|2fa|mfa)[ _]seed)(?: is|:|=) ?["']?([A-Z2-7]{16,})`),
+	given("mnemonic|seed phrase|recovery phrase",
+		`(?i:mnemonic|(?:seed|recovery) phrase)(?: is:?|:|=) ?["']?((?:[a-z]{3,8} ){11,23}[a-z]{3,8})\b`),
 	given("@tcp(|@unix(", `\w:([^\s"']+)@(?:tcp|unix)\(`),
 	given("432:|433:|:*:", `(?:^|[\s"'])[\w.*-]+:(?:\d{4,5}|\*):[\w*-]+:[A-Za-z_][\w.@-]*:([^\s"']+)`), // .pgpass
 	given("auth", `(?i)(?:\bauth ?[=:] ?[(\[]|(?:basic|digest)_?auth\w*\()\s*[^,()]+, ?`+literal+`\s*[)\]]`),

@@ -78,7 +78,7 @@ func (b Book) Find(ctx context.Context, dir string) (Project, error) {
 	if err := b.State.Read(BookName, &all); err != nil {
 		return p, err
 	}
-	if !p.InGit() {
+	if p = p.unlessStray(ctx, dir); !p.InGit() {
 		return all.folder(p), nil
 	}
 	if p.own, err = p.repo.ownName(ctx); err != nil {

@@ -7,6 +7,7 @@ package project
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -69,6 +70,23 @@ func locate(dir string) (Project, error) {
 		return Project{Top: repo.top, repo: repo}, nil
 	}
 	return p, nil
+}
+
+// unlessStray returns p, or else dir by itself if p is the home folder and tracks nothing on the way to dir. A repository
+// of dotfiles is around all of its owner's work, and none of that belongs to it.
+func (p Project) unlessStray(ctx context.Context, dir string) Project {
+	home, _ := os.UserHomeDir()
+	if home, _ = filepath.EvalSymlinks(home); !p.InGit() || p.Top != home {
+		return p
+	}
+	dir, _ = filepath.Abs(dir) // locate has found it
+	dir, _ = filepath.EvalSymlinks(dir)
+	below, _ := filepath.Rel(home, dir)
+	first, _, _ := strings.Cut(below, string(filepath.Separator))
+	if tracked, ok := p.repo.git(ctx, "ls-files", "--", ":(literal)"+first); dir == home || tracked != "" || !ok {
+		return p
+	}
+	return Project{Top: dir}
 }
 
 // Workplace returns the folder that decides the project of what is said in dir, in a session that began in start. An

@@ -106,6 +106,18 @@ func (m *machine) override(dir, name string) {
 	m.must(os.WriteFile(m.path(dir+"/"+overrideFile), fmt.Appendf(nil, "project = %q", name), 0o600))
 }
 
+func TestDotfilesDoNotTakeInEveryFolder(t *testing.T) {
+	const dotfiles = "example.com/me/dotfiles"
+	m := newMachine(t)
+	tax := m.write("tax")
+	m.write(".config/editor")
+	m.must(os.WriteFile(m.path(".config/shell"), nil, 0o600))
+	m.git("", "init; remote add origin git@example.com:me/dotfiles.git; add .config")
+	m.same(m.find("").Name, dotfiles)
+	m.same(m.find(".config/editor").Name, dotfiles)
+	m.same(m.find("tax").Name, tax)
+}
+
 func TestAProjectKnowsEachOfItsEarlierNames(t *testing.T) {
 	m := newMachine(t)
 	name := m.write("shop")

@@ -31,8 +31,10 @@ func (a *app) context() *cobra.Command {
 			return err
 		case a.json:
 			return a.out.json(briefing)
+		case briefing.Text == "" && opts.Budget < ops.DefaultContextBudget:
+			return a.explainEmpty(ctx, r, "There is nothing to tell within the budget.")
 		case briefing.Text == "":
-			a.log.note("There is nothing to tell within the budget.")
+			return a.explainEmpty(ctx, r, "There is nothing to tell here yet.")
 		}
 		a.out.print(briefing.Text)
 		return nil

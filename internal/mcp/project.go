@@ -13,13 +13,13 @@ import (
 	"github.com/yore/yore/internal/ops"
 )
 
-// projectArgument is on every tool of a server that was started outside any project. Inside one, a model has no way
+// projectArgument is on every tool of a server that was started outside any repository. Inside one, a model has no way
 // to another.
 const projectArgument = "project"
 
 const projectInstructions = `
 
-This server was started outside any project, and most memory belongs to one. Give each tool the project that the talk
+This server was started outside any repository, and most memory belongs to a project. Give each tool the one that the talk
 is about, also for an id that came from it. A reply to a call without one lists the projects.`
 
 const mostProjects = 40 // in one reply

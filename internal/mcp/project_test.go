@@ -45,6 +45,18 @@ func TestOutsideAnyProject(t *testing.T) {
 	a.call("recall", `{"query": "narwhal"}`, "^Nothing remembered")
 }
 
+func TestInAFolderOutsideGit(t *testing.T) {
+	m, err := memory.Open(filepath.Join(t.TempDir(), "yore.db"), ops.Options{Extractor: ops.None}).InSession(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	a := connectTo(t, m, Options{})
+	a.store(graph.Episode{Scope: "project:shop", Text: "The walrus job locks the cart."})
+	a.call("recall", `{"query": "walrus"}`, `(?s)^Nothing remembered.*The projects are: shop`)
+	a.call("recall", `{"query": "walrus", "project": "shop"}`, "locks the cart")
+	a.call("remember", `{"text": "The draft is due."}`, "in project:folder-")
+}
+
 func TestInsideAProjectNoOtherCanBeNamed(t *testing.T) {
 	a := connect(t, ops.None, Options{})
 	a.store(graph.Episode{Scope: "project:api", Text: "The walrus port is 81."})

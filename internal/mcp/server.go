@@ -42,7 +42,7 @@ type Options struct {
 	// StartWorker, if set, is called after a write, to have its text read and embedded. It must not wait for that.
 	StartWorker func() error
 
-	outside bool // of any project, so that a call may name one
+	outside bool // of any repository, so that a call may name one
 }
 
 // A Call is what one call of a tool works with.
@@ -61,7 +61,9 @@ type server struct {
 
 // NewServer returns a server of memory's tools, for any transport. It keeps no state between calls.
 func NewServer(memory *memory.Memory, opts Options) *sdk.Server {
-	opts.outside = len(opts.Scopes) == 0 && memory.Scope == graph.User
+	// A desktop app may start in any folder, such as its own, and that is no sign of what the talk is about.
+	inPlainFolder := memory.Here.Name != "" && !memory.Here.InGit()
+	opts.outside = len(opts.Scopes) == 0 && (memory.Scope == graph.User || inPlainFolder)
 	return NewSharedServer(opts, func(ctx context.Context) Call {
 		return Call{ctx, memory.Again(ctx), func(err error) error { return err }}
 	})

@@ -116,7 +116,7 @@ func (s server) writeScope(ctx context.Context, personal bool) (graph.Scope, err
 	}
 	scopes := s.memory.ScopesIn(ops.View{Scopes: s.Scopes})
 	switch {
-	case !personal && len(s.others) > 0:
+	case !personal && scopes[0] == graph.User && len(s.others) > 0:
 		return "", mistakef("nothing was saved yet, as this server is in no project. Call again with project, or with "+
 			"personal if it is about the user and holds everywhere. %s", listProjects(s.others, ""))
 	case !personal:

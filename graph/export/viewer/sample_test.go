@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	scope  graph.Scope = "project:example.com/made-up/atlas"
-	markup             = `</script><!--<script><img src=x onerror="document.title=1">{{data}}`
+	scope  = graph.Scope("project:example.com/made-up/atlas")
+	markup = `</script><!--<script><img src=x onerror="document.title=1">{{data}}`
 )
 
 // journal is a made-up project's log.

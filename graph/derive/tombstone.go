@@ -59,6 +59,8 @@ func (e *Entry) ownMarks() []graph.Key {
 	switch {
 	case e.Episode != nil:
 		return []graph.Key{RevisionMark(e.Revision())}
+	case e.Reading != nil && e.Reading.Model: // it may go alone, for retelling another episode
+		return []graph.Key{RevisionMark(e.Reading.Revision), RecordMark(e.Stamp)}
 	case e.Reading != nil:
 		return []graph.Key{RevisionMark(e.Reading.Revision)}
 	}

@@ -24,6 +24,7 @@ type purgePlan struct {
 	chosen    func(*derive.Entry) bool
 	spellings map[graph.Scope]read.Spellings // of the entity, if that is what is purged
 	episodes  map[derive.EpisodeName]bool
+	rest      map[derive.EpisodeName]bool        // the exchanges of their conversations that stay
 	marks     map[derive.EpisodeName][]graph.Key // those of other records are under no id
 	spared    map[derive.ScopedKey]bool          // marks of sentences that also stand in a part of the file which stays
 	result    Purge
@@ -61,6 +62,9 @@ func (g *Graph) planPurge(ctx context.Context, selection Selection) (p *purgePla
 		p.add(name)
 		scopes = append(scopes, name.Scope)
 	}); err != nil {
+		return nil, err
+	}
+	if err := g.markRetellings(ctx, p); err != nil {
 		return nil, err
 	}
 	if err := g.markForPurge(ctx, scopes, p); err != nil || p.spellings == nil {
@@ -104,7 +108,7 @@ func (g *Graph) chooseIDs(ctx context.Context, p *purgePlan) error {
 	if p.Session {
 		maps.Copy(episodes, rest)
 	} else {
-		p.result.SessionLeft = len(rest)
+		p.rest, p.result.SessionLeft = rest, len(rest)
 	}
 	return err
 }

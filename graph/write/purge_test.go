@@ -137,6 +137,30 @@ func TestPurgeTakesAWholeSessionIfAsked(t *testing.T) {
 	}
 }
 
+func TestPurgeTakesAModelsRetellingOfAnExchange(t *testing.T) {
+	m, other := newMachine(t), newMachine(t)
+	after := ""
+	for _, x := range []struct{ id, said, summary string }{
+		{"a", "The client is Zanzibar.", ""}, {"b", "Fix the footer.", "Mended a footer."}, {"c", "Ship it.", "Shipped to Zanzibar."},
+	} {
+		added := m.add(graph.Episode{ID: x.id, After: after, Origin: "host", Turns: []graph.Turn{{Text: x.said}}})
+		must(m.AddReadings(t.Context(), []write.ScopedReading{{Scope: graph.User, Reading: graph.Reading{
+			Episode: x.id, Revision: added.Unread[0].Revision, Extractor: "made-up", Model: true,
+			Summary: graph.Summary{Done: x.summary},
+		}}}))
+		after = x.id
+	}
+	must(other.Import(t.Context(), m.log(), true))
+	m.purge(write.Selection{Episodes: []string{"a"}})
+	must(other.Import(t.Context(), m.log(), true))
+	for _, m := range []machine{m, other} {
+		pending, _, err := m.Pending(t.Context(), user)
+		if err != nil || pending != 1 || m.holds("Zanzibar") || !m.holds("Ship it") || !m.holds("Mended") {
+			t.Errorf("%d wait, %v, and the log is %s", pending, err, m)
+		}
+	}
+}
+
 func TestAMovedScopeStaysMoved(t *testing.T) {
 	const old, fresh graph.Scope = "project:old", "project:new"
 	a, b, dir, ctx := newMachine(t), newMachine(t), t.TempDir(), t.Context()

@@ -1,0 +1,54 @@
+package write
+
+import (
+	"context"
+	"slices"
+
+	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/internal/text"
+)
+
+// markRetellings marks what a model wrote about the exchanges that stay, if it took words from those that go: it reads
+// a session as a whole, and files the summary with the last exchange. They are then pending again.
+func (g *Graph) markRetellings(ctx context.Context, p *purgePlan) error {
+	if len(p.rest) == 0 {
+		return nil
+	}
+	going, own := map[string]bool{}, map[derive.EpisodeName][]string{}
+	written := map[derive.EpisodeName][]*derive.Entry{}
+	err := g.EachEntry(ctx, p.Scopes, func(e *derive.Entry) error {
+		switch {
+		case e.Episode != nil && p.episodes[e.Name()]:
+			for _, term := range termsOfTurns(e) {
+				going[term] = true
+			}
+		case e.Episode != nil && p.rest[e.Name()]:
+			own[e.Name()] = append(own[e.Name()], termsOfTurns(e)...)
+		case e.Settlement != nil, e.Reading != nil && e.Reading.Model:
+			if name := (derive.EpisodeName{Scope: e.Scope, ID: e.EpisodeIDs()[0]}); p.rest[name] {
+				written[name] = append(written[name], e)
+			}
+		}
+		return nil
+	})
+	for name, entries := range written {
+		borrowed := func(term string) bool { return going[term] && !slices.Contains(own[name], term) }
+		retells := func(e *derive.Entry) bool {
+			return e.Reading != nil && slices.ContainsFunc(text.Terms(string(e.Body)), borrowed)
+		}
+		if slices.ContainsFunc(entries, retells) {
+			unnamed := derive.EpisodeName{Scope: name.Scope}
+			for _, e := range entries {
+				p.marks[unnamed] = append(p.marks[unnamed], derive.RecordMark(e.Stamp))
+			}
+		}
+	}
+	return err
+}
+
+func termsOfTurns(e *derive.Entry) (terms []string) {
+	for _, turn := range e.Episode.Turns {
+		terms = append(terms, text.Terms(turn.Text)...)
+	}
+	return terms
+}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/yore/yore/graph"
@@ -60,7 +61,7 @@ func (c *clerk) file(id string) error {
 		return err
 	}
 	for _, claim := range r.Reading.Claims() {
-		if claim.Ended || graph.Blank(claim.Subject) {
+		if !isExhibit(&claim) {
 			continue
 		}
 		x := c.exhibit(r.Reading, claim, r.Episode)
@@ -73,6 +74,9 @@ func (c *clerk) file(id string) error {
 	return nil
 }
 
+// isExhibit reports whether a new claim is put before the model.
+func isExhibit(c *graph.Claim) bool { return !c.Ended && !graph.Blank(c.Subject) }
+
 // exhibit also counts how the claims of the holder fared, if the docket's model made them.
 func (c *clerk) exhibit(holder *derive.Entry, claim graph.Claim, e *graph.Episode) graph.Exhibit {
 	if r := holder.Reading; r != nil && r.Extractor == c.extractor && !c.counted[holder.Seq] {
@@ -84,7 +88,9 @@ func (c *clerk) exhibit(holder *derive.Entry, claim graph.Claim, e *graph.Episod
 	if e.Dating == graph.DateStated {
 		x.Day = e.At.Format(time.DateOnly)
 	}
-	if at := slices.IndexFunc(e.Turns, func(t graph.Turn) bool { return t.ID == claim.Turn }); at >= 0 {
+	// Captured turns have no ids.
+	says := func(t graph.Turn) bool { return t.ID == claim.Turn && strings.Contains(t.Text, claim.Quote) }
+	if at := slices.IndexFunc(e.Turns, says); at >= 0 {
 		x.Speaker = e.Turns[at].Speaker
 	}
 	return x

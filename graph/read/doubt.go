@@ -2,6 +2,7 @@ package read
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
@@ -98,11 +99,14 @@ func (s *Snapshot) openDoubts(scope ScopeInView, tags []graph.Key) ([]openDoubt,
 	for _, e := range readings {
 		state := states[e.Reading.Episode]
 		r := state.Current()
-		if r == nil || r.Reading != e || state.Retracted || r.Weighed || r.Valid.From > s.view.AsOf ||
+		if r == nil || r.Reading != e || state.Retracted || r.Valid.From > s.view.AsOf ||
 			r.Episode.Dating == graph.DateOfFile {
 			continue
 		}
 		for _, d := range e.Reading.Doubts {
+			if r.Weighed && wasHeard(d, e.Reading.Claims) {
+				continue
+			}
 			spelling := derive.Spelling(d.Name)
 			source := graph.Source{Episode: e.Reading.Episode, Turn: d.Turn, Quote: d.Quote, Said: r.Valid.From}
 			doubt := openDoubt{spellings: []graph.Key{spelling, scope.Canonical(spelling)}, Source: source}
@@ -115,6 +119,13 @@ func (s *Snapshot) openDoubts(scope ScopeInView, tags []graph.Key) ([]openDoubt,
 		}
 	}
 	return doubts, nil
+}
+
+// wasHeard reports whether the words of a doubt came before the model, which is shown only the quotes of claims.
+func wasHeard(d graph.Doubt, claims []graph.Claim) bool {
+	return slices.ContainsFunc(claims, func(c graph.Claim) bool {
+		return isExhibit(&c) && (strings.Contains(c.Quote, d.Quote) || strings.Contains(d.Quote, c.Quote))
+	})
 }
 
 // doubt gives f the latest of the doubts that touch it.

@@ -211,3 +211,29 @@ func TestADoubtLastsUntilItIsSettled(t *testing.T) {
 		})
 	}
 }
+
+func TestADoubtThatNoModelWasShownOutlastsItsAnswer(t *testing.T) {
+	c := newCourt(t)
+	c.say("till uses Qt", "A")
+	c.say("footer has logo", "The footer has a logo.", graph.Doubt{Name: "qt", Quote: "pip uninstall qt"})
+	c.must(c.Settle(t.Context(), graph.User, []string{"footer has logo"}, nil, true))
+	if c.facts("Qt")[0].Doubt == nil {
+		t.Error("the doubt is gone")
+	}
+}
+
+func TestADocketTellsSpeakersApartWithoutTurnIDs(t *testing.T) {
+	c := newCourt(t)
+	added, err := c.Add(t.Context(), []graph.Episode{{ID: "e", Scope: graph.User, At: time.Now(), Turns: []graph.Turn{
+		{Speaker: graph.SpeakerUser, Text: "What draws it?"}, {Speaker: graph.SpeakerAssistant, Text: "The till uses Qt."},
+	}}})
+	c.must(added, err)
+	c.must(c.AddReadings(t.Context(), []write.ScopedReading{{Scope: graph.User, Reading: graph.Reading{
+		Episode: "e", Revision: added.Unread[0].Revision, Extractor: "made-up", Model: true,
+		Claims: []graph.Claim{{Subject: "till", Predicate: "uses", Object: "Qt", Quote: "The till uses Qt."}},
+	}}}))
+	docket, err := c.Docket(t.Context(), graph.User, []string{"e"})
+	if c.must(docket, err); docket.Cases[0].Speaker != graph.SpeakerAssistant {
+		t.Errorf("got %+v", docket)
+	}
+}

@@ -19,26 +19,39 @@ const maxFailures = 3
 // reading stands in and the episode stays pending.
 type modelReader struct {
 	*reader
-	model    extract.Model // nil if it could not start
-	failures int           // in a row
+	model    extract.Model   // nil if it could not start
+	failures int             // in a row
+	troubled map[uint64]bool // the episodes on which a model failed in an earlier run
 }
 
 func (r *modelReader) givenUp() bool { return r.model == nil || r.failures >= maxFailures }
 
-// run takes the newest page first, since a backlog may outlast a day's calls and the latest work matters most. It reads
-// a whole page before it settles any of it, so that a claim can be held against later ones too.
+// run leaves for last what failed before, or a few texts that the model cannot read would hold up the rest for good.
 func (r *modelReader) run(ctx context.Context) error {
 	stretches, err := r.survey(ctx)
 	if err != nil {
 		return err
 	}
+	if err := r.pass(ctx, stretches, false); err != nil || r.givenUp() || len(r.troubled) == 0 {
+		return err
+	}
+	return r.pass(ctx, stretches, true)
+}
+
+// pass takes the newest page first, since a backlog may outlast a day's calls and the latest work matters most. It reads
+// a whole page before it settles any of it, so that a claim can be held against later ones too.
+func (r *modelReader) pass(ctx context.Context, stretches []job, troubled bool) error {
+	step := func(stretch job, do func(context.Context, []graph.Unread) error) error {
+		return r.eachPage(ctx, stretch, func(page []graph.Unread) error {
+			return do(ctx, slices.DeleteFunc(page, func(u graph.Unread) bool { return r.troubled[u.Seq] != troubled }))
+		})
+	}
 	for _, stretch := range slices.Backward(stretches) {
-		if err := r.eachPage(ctx, stretch, func(page []graph.Unread) error { return r.readPage(ctx, page) }); err != nil {
+		if err := step(stretch, r.readPage); err != nil {
 			return err
 		}
 		stretch.redo = false
-		err := r.eachPage(ctx, stretch, func(page []graph.Unread) error { return r.settlePage(ctx, page) })
-		if err != nil || r.givenUp() {
+		if err := step(stretch, r.settlePage); err != nil || r.givenUp() {
 			return err
 		}
 	}
@@ -49,7 +62,13 @@ func (r *modelReader) run(ctx context.Context) error {
 // without facts meanwhile.
 func (r *modelReader) survey(ctx context.Context) (stretches []job, _ error) {
 	var waiting []graph.Unread
+	r.troubled = map[uint64]bool{}
 	err := r.eachPage(ctx, r.job, func(page []graph.Unread) error {
+		for _, u := range page {
+			if u.Failure != "" {
+				r.troubled[u.Seq] = true
+			}
+		}
 		stretch := r.job
 		stretch.after, stretch.last = page[0].Seq-1, page[len(page)-1].Seq
 		stretches = append(stretches, stretch)

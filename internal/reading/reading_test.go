@@ -2,6 +2,7 @@ package reading
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -31,6 +32,9 @@ func (p *parrot) Propose(_ context.Context, in extract.Input) (proposal extract.
 	p.reads++
 	for _, t := range extract.Sources(in.Episode) {
 		w := strings.Fields(strings.TrimSuffix(t.Text, "."))
+		if len(w) < 3 {
+			return proposal, errors.New("no reply")
+		}
 		proposal.Claims = append(proposal.Claims, graph.Claim{Subject: w[0], Predicate: w[1], Object: w[2], Quote: t.Text})
 	}
 	return proposal, p.readFault
@@ -140,4 +144,15 @@ func TestAFailedStepStaysPendingAndIsNotPaidForTwice(t *testing.T) {
 	if b.work(0, "Billing uses Valkey"); b.model.reads != 3 || b.Receipt.Failed != 2 {
 		t.Errorf("%d reads and %d failures, want 3 and 2", b.model.reads, b.Receipt.Failed)
 	}
+}
+
+func TestTextsThatAlwaysFailHoldUpNoOthers(t *testing.T) {
+	b := newBench(t)
+	b.converse("a", march, "Billing uses Redis.")
+	b.converse("b", june, "Billing uses Valkey.")
+	for i := range maxFailures {
+		b.converse(fmt.Sprint("bad", i), june.AddDate(0, 1, i), "Gibberish.")
+	}
+	b.work(2+maxFailures, "Billing uses Redis", "Billing uses Valkey")
+	b.work(maxFailures, "Billing uses Valkey")
 }

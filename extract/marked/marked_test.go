@@ -88,6 +88,8 @@ func TestSummary(t *testing.T) {
 			graph.Summary{Done: "Cached the tiles.", Open: "Zoom is still broken.", Next: "The next step is panning."}},
 		{exchange("fix it", "Great! I fixed the importer. Two tests still fail.\n\nNext, the exporter."),
 			graph.Summary{Done: "I fixed the importer.", Open: "Two tests still fail.", Next: "Next, the exporter."}},
+		{exchange("move it", "Moved the mail. Still to do: the DNS record."),
+			graph.Summary{Done: "Moved the mail.", Open: "the DNS record."}},
 		{exchange("what is a mutex?", "A mutex is a lock."), graph.Summary{}},
 		{note("The ledger uses Solr. Odile owns it."), graph.Summary{}},
 	} {

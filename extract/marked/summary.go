@@ -22,7 +22,7 @@ var (
 	open = part{
 		prose.NewCues(`^ open $|^ open questions $|^ open issues $|^ open items $|still open $|^ blocked|^ blockers $|
 			deferred $|^ remaining $|^ remaining work $|^ known issues $|^ unresolved $|^ in progress $|^ not done $|
-			^ pending $|action required $`),
+			^ pending $|action required $|^ still to do $`),
 		prose.NewCues(`still fail|still fails|still failing|still broken|is still open|are still open|still need|still needs|still missing|
 			is not yet|are not yet|not done yet|remains open|remain open|is deferred|are deferred|was deferred|were deferred|is blocked|are blocked|
 			blocked on|blocked by|waiting on|is waiting for|is unresolved|remains unresolved|i couldnt|i could not|i havent|i have not|

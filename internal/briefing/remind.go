@@ -37,7 +37,9 @@ func AtPrompt(
 	orders, ordersErr := applying(ctx, g, view, in.Prompt)
 	orders = slices.DeleteFunc(orders, state.said)
 	relevant = slices.DeleteFunc(relevant, func(r query.Result) bool {
-		return slices.ContainsFunc(slices.Concat(due, bound, orders), func(told query.Result) bool { return states(told, r) })
+		return slices.ContainsFunc(slices.Concat(due, bound, orders), func(told query.Result) bool {
+			return states(told, r) || told.Fact != nil && r.Text == told.Text
+		})
 	})
 	sections := []section{
 		state.unseen(remindersSection(due)),

@@ -112,7 +112,7 @@ func (t *timeline) drafts(scope graph.Scope, key graph.TimelineKey) []draft {
 		d.Rival = first.Flags.Has(exclusive|exclusiveInverse|successor) || first.Family != 0 || first.Role != ""
 		for _, i := range f.Claims {
 			d.supports = append(d.supports, t.resolved[i].Support)
-			completeNames(&d.FactVersion.Names, &t.resolved[i].Names)
+			completeNames(&d.Names, &t.resolved[i].Names)
 		}
 	}
 	return drafts

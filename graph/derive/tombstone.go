@@ -15,15 +15,15 @@ type Tombstone struct {
 // anyTombstone tags every tombstone, which also carries each of its marks as a tag.
 var anyTombstone = graph.KeyOf("tombstone")
 
-// An EpisodeMark buries the records about an episode that are older than the tombstone. The id is free afterwards.
+// EpisodeMark buries the records about an episode that are older than the tombstone. The id is free afterwards.
 func EpisodeMark(id string) graph.Key { return graph.KeyOf("purged episode", id) }
 
-// A RevisionMark buries a revision and its readings, whenever they were made.
+// RevisionMark buries a revision and its readings, whenever they were made.
 func RevisionMark(revision graph.Digest) graph.Key {
 	return graph.KeyOf("purged revision", string(revision))
 }
 
-// A RecordMark buries one record.
+// RecordMark buries one record.
 func RecordMark(stamp graph.Stamp) graph.Key {
 	return graph.KeyOf("purged record", graph.KeyBytes(StampTag(stamp)))
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"iter"
 	"math/bits"
+	"slices"
+	"strings"
 
 	"github.com/yore/yore/graph/internal/codec"
 )
@@ -79,18 +81,30 @@ func layBytes(c *codec.Codec, v *[]byte) {
 	}
 }
 
-// lookup returns the postings of a term in each segment that has it, oldest first.
-func (x *index) lookup(term string) (found []postings) {
+// lookup returns the postings of each term in each segment that has it, oldest first. It takes the terms in order, so
+// that those in one block share a pass over it.
+func (x *index) lookup(terms []string) [][]postings {
+	found, order := make([][]postings, len(terms)), make([]int, len(terms))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(terms[a], terms[b]) })
 	for _, s := range x.segments {
-		prefix := x.name.uint32(s.id)
-		_, block := first(x.tx.table(postingTable).before(prefix, prefix.string(term+"\x00")))
-		for c := (codec.Codec{Data: block, Reading: true}); len(c.Data) > 0; {
-			var p postings
-			if layPostings(&c, &p); string(p.term) == term {
-				found = append(found, p)
+		prefix, p, block := x.name.uint32(s.id), postings{}, codec.Codec{Reading: true}
+		reaches := func(term string) bool {
+			for (p.term == nil || string(p.term) < term) && len(block.Data) > 0 {
+				layPostings(&block, &p)
 			}
-			if string(p.term) >= term {
-				break
+			return p.term != nil && string(p.term) >= term
+		}
+		for _, i := range order {
+			if term := terms[i]; !reaches(term) {
+				_, block.Data = first(x.tx.table(postingTable).before(prefix, prefix.string(term+"\x00")))
+				p = postings{}
+				reaches(term)
+			}
+			if p.term != nil && string(p.term) == terms[i] {
+				found[i] = append(found[i], p)
 			}
 		}
 	}

@@ -45,8 +45,8 @@ func (m *memIndex) addDocuments(documents []graph.Document) {
 func (t *tx) TermStats(scope graph.Scope, kind graph.Kind, terms []string) (graph.TermStats, error) {
 	x := t.index(t.prefix(scope).byte(byte(kind)))
 	stats := graph.TermStats{Docs: int(x.docs), MeanLength: x.meanLength(), Frequency: make([]int, len(terms))}
-	for i, term := range terms {
-		for _, p := range x.lookupOnce(term) {
+	for i, found := range x.lookupOnce(terms) {
+		for _, p := range found {
 			stats.Frequency[i] += int(p.count)
 		}
 	}
@@ -55,18 +55,24 @@ func (t *tx) TermStats(scope graph.Scope, kind graph.Kind, terms []string) (grap
 
 type lookup struct{ index, term string }
 
-// lookupOnce looks a term up once in a transaction, though a search first weighs it and then matches it.
-func (x *index) lookupOnce(term string) []postings {
-	asked := lookup{string(x.name), term}
-	found, ok := x.tx.lookups[asked]
-	if !ok {
-		if x.tx.lookups == nil {
-			x.tx.lookups = map[lookup][]postings{}
-		}
-		found = x.lookup(term)
-		x.tx.lookups[asked] = found
+// lookupOnce looks each term up once in a transaction, though a search first weighs it and then matches it.
+func (x *index) lookupOnce(terms []string) [][]postings {
+	if x.tx.lookups == nil {
+		x.tx.lookups = map[lookup][]postings{}
 	}
-	return found
+	name, known := string(x.name), x.tx.lookups
+	fresh := slices.DeleteFunc(slices.Clone(terms), func(term string) bool {
+		_, asked := known[lookup{name, term}]
+		return asked
+	})
+	for i, found := range x.lookup(fresh) {
+		known[lookup{name, fresh[i]}] = found
+	}
+	lists := make([][]postings, len(terms))
+	for i, term := range terms {
+		lists[i] = known[lookup{name, term}]
+	}
+	return lists
 }
 
 func (x *index) meanLength() float64 { return float64(x.length) / float64(max(x.docs, 1)) }
@@ -76,10 +82,11 @@ func (t *tx) Match(
 ) ([]graph.Hit, error) {
 	prefix := t.prefix(scope)
 	x := t.index(prefix.byte(byte(kind)))
-	lists := make([][]postings, len(terms))
+	texts := make([]string, len(terms))
 	for i, term := range terms {
-		lists[i] = x.lookupOnce(term.Text)
+		texts[i] = term.Text
 	}
+	lists := x.lookupOnce(texts)
 	// Most documents are in view, so rank a few more than are wanted. If that is not enough, rank again with more, and
 	// without those that start too late.
 	var hits []graph.Hit

@@ -30,10 +30,13 @@ func (t *tx) Tagged(scope graph.Scope, tags []graph.Key) ([][]uint64, error) {
 	if added != nil {
 		added.adding.Wait()
 	}
+	terms := make([]string, len(tags))
 	for i, tag := range tags {
-		found := x.lookup(tagTerm(tag))
-		if added != nil && added.terms[tagTerm(tag)] != nil {
-			found = append(found, *added.terms[tagTerm(tag)])
+		terms[i] = tagTerm(tag)
+	}
+	for i, found := range x.lookup(terms) {
+		if added != nil && added.terms[terms[i]] != nil {
+			found = append(found, *added.terms[terms[i]])
 		}
 		for _, p := range found {
 			for c, num := (codec.Codec{Data: p.data, Reading: true}), uint64(0); len(c.Data) > 0; {

@@ -135,7 +135,7 @@ func (b *briefer) fileLately(latest []note) error {
 	for _, n := range latest {
 		s := of[keyIn(n.Ref.Scope, n.episode.After)]
 		person := n.Speaker != graph.SpeakerAssistant && n.Speaker != graph.SpeakerTool
-		if s == nil && person && !n.waits() && n.Kind != graph.Procedure && topicOf(n.Text) != "" {
+		if s == nil && person && !n.waits() && n.Kind != graph.Procedure && isParticular(n.Text) {
 			s = &session{opener: n}
 			sessions = append(sessions, s)
 		}

@@ -25,19 +25,23 @@ func lazyTerms(words string) func() []string {
 // topicOf turns what a person typed to an agent into a question for recall. It returns "" for a prompt that is about
 // nothing in particular, such as "run the tests again".
 func topicOf(prompt string) string {
-	var kept []string
-	particular := false
-	for word := range strings.FieldsSeq(text.Ends(prompt)) {
-		terms := text.Terms(word)
-		if len(terms) > 0 && allAmong(terms, mannerTerms()) {
-			continue
-		}
-		kept, particular = append(kept, word), particular || !allAmong(terms, routineTerms())
-	}
-	if !particular {
+	if !isParticular(prompt) {
 		return ""
 	}
-	return strings.Join(kept, " ")
+	return strings.Join(slices.DeleteFunc(strings.Fields(text.Ends(prompt)), func(word string) bool {
+		terms := text.Terms(word)
+		return len(terms) > 0 && allAmong(terms, mannerTerms())
+	}), " ")
+}
+
+// isParticular reports whether a prompt has a word that is neither of manner nor of routine.
+func isParticular(prompt string) bool {
+	for word := range strings.FieldsSeq(text.Ends(prompt)) {
+		if terms := text.Terms(word); !allAmong(terms, mannerTerms()) && !allAmong(terms, routineTerms()) {
+			return true
+		}
+	}
+	return false
 }
 
 func allAmong(terms, list []string) bool {

@@ -1,6 +1,7 @@
 package marked
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/yore/yore/extract/prose"
@@ -28,8 +29,8 @@ var (
 	// addressing tells an order from a statement of what will be: "From now on the retro is on Wednesdays."
 	addressing = prose.NewCues(`you|please|always|never|dont|do not|use|run|write|keep|ask|make|add|put|answer|reply|
 		prefer|avoid|check|tell|commit|call|give|update|include|i want`)
-	notVerbs = prose.NewCues(`mind|a|an|the|again|been|be|seen|had|heard|thought|knew|got|saw|did|was|on|in|at|to|
-		good|nice|happy|true|false|_|$|,|:`)
+	notVerbs = strings.Fields(`mind a an the again been be seen had heard thought knew got saw did was on in at to
+		good nice happy true false _ $ , :`)
 )
 
 const forNowCues = `for now|this time|for the moment|just this once|for this task|in this session|for this session`
@@ -78,5 +79,5 @@ func isBareVerb(word string) bool {
 		strings.HasSuffix(word, "ing") && len(word) > len("bring") ||
 		strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") ||
 		strings.HasSuffix(word, "ible")
-	return !inflected && !prose.WordsOf(word).Has(notVerbs)
+	return !inflected && !slices.Contains(notVerbs, word)
 }

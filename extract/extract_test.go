@@ -82,8 +82,8 @@ func TestAModelsClaimIsKeptInAnyLanguage(t *testing.T) {
 		{"I live in the US.", "I|lives_in|US", "user|lives_in|US"},
 		{"My laptop runs on Arch.", "my laptop|runs_on|Arch", "user's laptop|runs_on|Arch"},
 		{"Ines is here. She owns the kiosk.", "Ines|owns|kiosk|quote=She owns the kiosk", "Ines|owns|kiosk"},
-		{"Never let the till call `os.Exit`.", "till|must_not_call|`os.Exit`", "till|must_not_call|os.Exit"},
-		{"The till caches its\nprice lists.", "till cache|holds|price list", "till cache|holds|price list"},
+		{"Never let the stall call `os.Exit`.", "stall|must_not_call|`os.Exit`", "stall|must_not_call|os.Exit"},
+		{"The stall caches its\nprice lists.", "stall cache|holds|price list", "stall cache|holds|price list"},
 		{"Die Kasse druckt über CUPS.", "Kasse|prints_with|CUPS", "Kasse|prints_with|CUPS"},
 		{"Кассу чинит Ольга.", "Ольга|repairs|касса", "Ольга|repairs|касса"},
 		{"收银台把收据存在SQLite里。", "收银台|uses|SQLite", "收银台|uses|SQLite"},
@@ -111,7 +111,7 @@ func TestRejectionsGiveTheirReason(t *testing.T) {
 		{"We use Redis.", "we|uses|", "missing"},
 		{"It uses Redis.", "It|uses|Redis", "pronoun"},
 		{"Redis is fast.", "Redis|is|Redis", "both subject and object"},
-		{"Lunch was good. The till uses Redis.", "till|uses|Redis|quote=Lunch was good", "names neither"},
+		{"Lunch was good. The stall uses Redis.", "stall|uses|Redis|quote=Lunch was good", "names neither"},
 		{"We use Redis.", "we|uses|Redis|statement=We use Redis on Heroku.", `brings in "Heroku"`},
 		{"We use Redis.", "we|uses|Redis|statement=We use Redis 7.", `brings in "7"`},
 		{"We use Redis.", "we|uses|Redis|statement=Printers hang unless reset first.", "little in common"},
@@ -129,12 +129,12 @@ func TestASessionIsReadOnceAndCreditedByExchange(t *testing.T) {
 	}
 	model := fixed{
 		model:   true,
-		claims:  []graph.Claim{claim("It prints with CUPS.", "till|uses|CUPS"), claim("The till uses Qt.", "till|uses|Qt")},
-		summary: graph.Summary{Done: "The till prints with CUPS.", Next: "Ship it to Narnia."},
+		claims:  []graph.Claim{claim("It prints with CUPS.", "stall|uses|CUPS"), claim("The stall uses Qt.", "stall|uses|Qt")},
+		summary: graph.Summary{Done: "The stall prints with CUPS.", Next: "Ship it to Narnia."},
 	}
-	session := []graph.Episode{exchange("a", "The till uses Qt."), exchange("b", "It prints with CUPS.")}
+	session := []graph.Episode{exchange("a", "The stall uses Qt."), exchange("b", "It prints with CUPS.")}
 	r, err := extract.ReadSession(t.Context(), model, session, nil)
-	if err != nil || show(r[0].Claims) != "till|uses|Qt" || show(r[1].Claims) != "till|uses|CUPS" {
+	if err != nil || show(r[0].Claims) != "stall|uses|Qt" || show(r[1].Claims) != "stall|uses|CUPS" {
 		t.Fatalf("got %+v, %v", r, err)
 	}
 	if want := (graph.Summary{Done: model.summary.Done}); r[0].Summary != (graph.Summary{}) || r[1].Summary != want {
@@ -143,20 +143,20 @@ func TestASessionIsReadOnceAndCreditedByExchange(t *testing.T) {
 }
 
 func TestTheRulesAndAModelTellEachThingOnce(t *testing.T) {
-	const grammar, copied, missed = "The till uses Qt.", "Decision: receipts go to CUPS.", "Lesson: reset the printer."
+	const grammar, copied, missed = "The stall uses Qt.", "Decision: receipts go to CUPS.", "Lesson: reset the printer."
 	rules := fixed{claims: []graph.Claim{
-		claim(grammar, "till|uses|Qt"),
+		claim(grammar, "stall|uses|Qt"),
 		claim(copied, "we|decided|receipts|statement="+copied), claim(missed, "we|learned|printer|statement="+missed),
 	}}
 	model := fixed{model: true, claims: []graph.Claim{
-		claim(grammar, "till|is_built_on|Qt|statement=The till is built on Qt."), claim(copied, "receipts|go_to|CUPS"),
+		claim(grammar, "stall|is_built_on|Qt|statement=The stall is built on Qt."), claim(copied, "receipts|go_to|CUPS"),
 	}}
 	in := extract.Input{Episode: graph.Episode{Text: grammar + " " + copied + " " + missed}}
 	r, err := extract.Read(t.Context(), extract.WithRules(model, rules), in)
-	if want := "till|uses|Qt; receipts|go_to|CUPS; project|learned|printer"; err != nil || show(r.Claims) != want {
+	if want := "stall|uses|Qt; receipts|go_to|CUPS; project|learned|printer"; err != nil || show(r.Claims) != want {
 		t.Fatalf("got %q, %v; want %q", show(r.Claims), err, want)
 	}
-	if c := r.Claims[0]; c.Unconfirmed || c.Statement != "The till is built on Qt." {
+	if c := r.Claims[0]; c.Unconfirmed || c.Statement != "The stall is built on Qt." {
 		t.Errorf("what both read is %+v, want it confirmed and with the model's statement", c)
 	}
 }

@@ -155,7 +155,7 @@ func TestOneLongConversationDoesNotFillThePage(t *testing.T) {
 
 func TestWordsAreFoundAsPeopleTypeThem(t *testing.T) {
 	for question, note := range map[string]string{
-		"Kuberentes":              "The Kubernetes cluster is rebuilt each spring.",
+		"Kuberentes":              "We patch the Kubernetes nodes on Fridays.",
 		"deploymnt":               "Deployments wait for Monday.",
 		"wherre is the calender?": "The calendar hangs in the hall.",
 		"citizenship":             "Ola is a citizen of Norway.",

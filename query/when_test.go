@@ -55,7 +55,7 @@ func TestQuestionsAreAnsweredByDate(t *testing.T) {
 	g := diary(t,
 		"2025-05-21|Mended the gate.",
 		"2025-05-26|Decision: the shed gets a tin roof.",
-		"2021-03-10|I sold the boat yesterday. Next: decide on a trailer.",
+		"2021-03-10|My canoe was fetched yesterday. Next: decide on a trailer.",
 		"2025-05-19|Painted the fence.",
 		"2025-04-02|We decided to keep bees.",
 		"2025-06-30|A plan, not yet said.",

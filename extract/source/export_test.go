@@ -54,9 +54,9 @@ func summarize(t *testing.T, content string) (lines []string) {
 
 func TestExports(t *testing.T) {
 	const (
-		glaze = "03-10 09:01 | Firing | user: My glaze is tenmoku. | tool: Saved to memory: Uses tenmoku. | " +
+		glaze = "03-10 09:01 | Firing | user: These bowls are in celadon. | tool: Saved to memory: Uses celadon. | " +
 			"assistant: Fire it in Oslo."
-		clay   = "03-10 09:01 | Clay | user: My clay is stoneware. | assistant: Dry it slowly."
+		clay   = "03-10 09:01 | Clay | user: I throw with raku clay. | assistant: Wedge it well."
 		memory = `{"id":"a","memory":"Likes tea","user_id":"ada","categories":["food"],"metadata":null,` +
 			`"created_at":"2025-03-10T02:00:00.123456-07:00","updated_at":null}`
 		tea = "03-10 09:00 | ada (food) | Likes tea"
@@ -74,7 +74,7 @@ func TestExports(t *testing.T) {
 			[]string{glaze}},
 		{"Claude.ai", claudeAI, []string{clay}},
 		{"Claude.ai without parents", strings.ReplaceAll(claudeAI, "parent_message_uuid", "other"),
-			[]string{"03-10 09:00 | Clay | user: My clay is porcelain. | assistant: Good luck.", clay}},
+			[]string{"03-10 09:00 | Clay | user: I throw with porcelain. | assistant: Good luck.", clay}},
 		{"Claude.ai zipped", zipped(t, "conversations.json", claudeAI, "users.json", `[{"uuid":"u"}]`,
 			"memories.json", `[{"conversations_memory":"Ada is a potter.","account_uuid":"u"}]`,
 			"projects/p.json", `{"uuid":"p","name":"Kiln","prompt_template":"Be brief.","created_at":"2025-03-01T00:00:00Z"}`),

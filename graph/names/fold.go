@@ -1,7 +1,7 @@
 // Package names finds the names that a text marks, and says when two spellings name one entity, and when a name is a
 // version of another.
 //
-// A wrong merge costs more than a missed one, so it joins only what differs in form.
+// It joins only what differs in form: two entities made one would retire each other's facts.
 package names
 
 import (

@@ -94,7 +94,7 @@ func TestJournalsAsTheyChange(t *testing.T) {
 	const (
 		maps  = "## 2025-03-04\nBo owns maps.\n"
 		fares = "## 2025-04-10\nAl owns fares.\n"
-		till  = "## 2025-05-10\nCy owns billing.\n"
+		stall  = "## 2025-05-10\nCy owns billing.\n"
 	)
 	for name, c := range map[string]struct {
 		after     string
@@ -105,7 +105,7 @@ func TestJournalsAsTheyChange(t *testing.T) {
 		"corrected":            {maps + "## 2025-04-10\nAl owns fairs.\n", []string{"fairs", "maps"}, []string{"fairs", "maps"}},
 		"deleted":              {maps, []string{"fares", "maps"}, []string{"maps"}},
 		"emptied":              {"", []string{"fares", "maps"}, nil},
-		"old entries cleared":  {fares + till, []string{"fares", "maps"}, []string{"billing", "fares", "maps"}},
+		"old entries cleared":  {fares + stall, []string{"fares", "maps"}, []string{"billing", "fares", "maps"}},
 		"an earlier one added": {"## 2025-01-01\nCy owns billing.\n" + maps + fares,
 			[]string{"billing", "fares", "maps"}, []string{"billing", "fares", "maps"}},
 	} {
@@ -123,20 +123,20 @@ func TestJournalsAsTheyChange(t *testing.T) {
 
 func TestAMovedNoteIsTheSameNote(t *testing.T) {
 	note := func(store string) string {
-		return "---\ndate: 2025-01-05\n---\nIt stands by the door, and has for years.\nThe till uses " + store + "."
+		return "---\ndate: 2025-01-05\n---\nIt stands by the door, and has for years.\nThe stall uses " + store + "."
 	}
 	d := newDesk(t)
-	d.save("a/till.md", note("Redis"))
+	d.save("a/stall.md", note("Redis"))
 	if d.move("a", "b"); d.ingest() != 0 {
 		t.Error("moving the folder saved the note again")
 	}
-	d.move("b/till.md", "b/register.md")
+	d.move("b/stall.md", "b/register.md")
 	d.ingest()
 	d.move("b", "c")
 	d.save("c/register.md", note("Valkey"))
 	d.holds("", "Valkey")
 
-	d.save("a/till.md", "The lift uses Kafka.") // another note, where the first once was
+	d.save("a/stall.md", "The hoist uses Kafka.") // another note, where the first once was
 	d.save("copy/register.md", note("Valkey"))
 	d.save("copy/register.md", note("NATS"))
 	d.holds("", "Kafka", "NATS", "Valkey")
@@ -151,11 +151,11 @@ func TestAMovedNoteIsTheSameNote(t *testing.T) {
 
 func TestWatchReadsTheFirstReleasesLedger(t *testing.T) {
 	d := newDesk(t)
-	d.save("till.md", "The till uses Redis.")
+	d.save("stall.md", "The stall uses Redis.")
 	d.ok(os.RemoveAll(d.File() + ".d"))
-	d.ok(os.Remove(filepath.Join(d.dir, "till.md")))
+	d.ok(os.Remove(filepath.Join(d.dir, "stall.md")))
 	ledger := fmt.Sprintf("%s.watch-%.8x", d.File(), sha256.Sum256([]byte("user\n"+d.dir)))
-	d.ok(os.WriteFile(ledger, []byte(`{"till.md":{"episodes":["any"]}}`), 0o600))
+	d.ok(os.WriteFile(ledger, []byte(`{"stall.md":{"episodes":["any"]}}`), 0o600))
 	d.ok(d.Watch(t.Context(), d.dir, watch.Options{}))
 	if d.holds(""); os.Remove(ledger) == nil {
 		t.Error("the ledger was kept")
@@ -190,13 +190,13 @@ func TestARunningNoteCostsWhatWasAdded(t *testing.T) {
 }
 
 func TestAnAdditionHasItsOwnDate(t *testing.T) {
-	d, long := newDesk(t), "The till uses Redis.\n\n"
+	d, long := newDesk(t), "The stall uses Redis.\n\n"
 	for n := range 6 {
 		long += filler(n)
 	}
 	d.save("n.md", long)
-	d.save("n.md", long+"\nThe lift uses Kafka.")
-	d.save("n.md", long+"\nThe lift uses NATS.")
+	d.save("n.md", long+"\nThe hoist uses Kafka.")
+	d.save("n.md", long+"\nThe hoist uses NATS.")
 	d.holds("2025-06-02", "Redis")
 	d.holds("2025-06-03", "Kafka", "Redis")
 	d.holds("", "NATS", "Redis")
@@ -244,7 +244,7 @@ func TestANoteWithPurgedWordsSettles(t *testing.T) {
 		d.save("n.md", start+"Hello.")
 		d.save("n.md", start+"Hello.\nAna lives in Zanzibar.")
 		d.ok(purge(t.Context(), d.trial, write.Selection{Entity: "Zanzibar"}))
-		d.write("n.md", start+"Hello.\nAna lives in Zanzibar. The till uses Redis.")
+		d.write("n.md", start+"Hello.\nAna lives in Zanzibar. The stall uses Redis.")
 		d.ingest()
 		if d.ingest(); d.ingest() != 0 || d.onDisk("zanzibar") {
 			t.Errorf("%.30q is saved each time, or with what was purged", start)

@@ -91,7 +91,7 @@ func TestADoubtIsAnsweredOnItsFact(t *testing.T) {
 
 func TestAVerdictIsConfirmedOrUndone(t *testing.T) {
 	b := openBrowser(t, served(t, sampleMemory(t))+"#panel=review")
-	b.sees(".verdict", "The tracker polls GitHub.", "went over to webhooks")
+	b.sees(".verdict", "The tracker polls GitHub.", "now waits for webhooks")
 	b.clickIn(".verdict", "", "Confirm")
 	b.lacks(".verdict", "")
 	b.click("#notice button", "Undo")

@@ -20,7 +20,7 @@ func TestItOpensOnTheProject(t *testing.T) {
 		b.until(`$("h1").textContent === "atlas"`)
 		b.seesUnder("Where work stopped", "Upgrade", "2025-06-02", "Two tests are flaky.", "Drop the poller.")
 		b.seesUnder("Sessions", "First deploy", "Built the tracker.")
-		b.seesUnder("Decisions in force", "webhooks because polling hammered the API")
+		b.seesUnder("Decisions in force", "webhooks, since polling used up its calls")
 		b.seesUnder("Changed lately", "Atlas runs on Python 3.12", "replaced Python 3.9", "The tracker polls GitHub.")
 
 		b.follow("at=2025-03")

@@ -31,7 +31,7 @@ const journal = "# Log\n\n" +
 	"## 2025-02-03 Tracker\n\nThe tracker polls GitHub every minute.\n\n" +
 	"### Limits\n\n| plan | calls |\n|-|-|\n| free | 60 |\n\n- **Throttling** began at noon, says `worker.py`.\n- See `queue.yaml`.\n\n" +
 	"### Cache\n\nWe put Memcached in front.\n\n### Lunch\n\nLate.\n\n### Tea\n\nCold.\n\n### Supper\n\nNone at all.\n\n" +
-	"## 2025-04-20 Webhooks\n\nIt hammered the API, so the tracker went over to webhooks.\n\n" +
+	"## 2025-04-20 Webhooks\n\nWe kept running out of calls, and the tracker now waits for webhooks.\n\n" +
 	"## 2025-06-02 Upgrade\n\nWe upgraded Atlas to Python 3.12. Got rid of the Memcached box.\n"
 
 func check(t testing.TB, err error) {
@@ -64,7 +64,7 @@ func sampleMemory(t testing.TB) *memory.Memory {
 	}
 	webhooks := graph.Claim{
 		Subject: "tracker", Predicate: "receives", Object: "webhooks", Kind: graph.Decision,
-		Statement: "The tracker uses webhooks because polling hammered the API.", Quote: "the tracker went over to webhooks",
+		Statement: "The tracker waits for webhooks, since polling used up its calls.", Quote: "the tracker now waits for webhooks",
 	}
 	cache := graph.Claim{Subject: "tracker", Predicate: "uses", Object: "Memcached", Quote: "We put Memcached in front"}
 	earlier := readAs(t, m, "Tracker", graph.Reading{Claims: []graph.Claim{polling, cache}, Summary: graph.Summary{Done: "Built the tracker."}})
@@ -76,7 +76,7 @@ func sampleMemory(t testing.TB) *memory.Memory {
 	})
 	earlier.Triple, later.Triple = polling.Triple(), webhooks.Triple()
 	_, err = graphOf(t, m).Settle(t.Context(), scope, nil, []graph.Verdict{
-		{Finding: graph.Replaces, Later: later, Earlier: earlier, Quote: "went over to webhooks", By: "a model"},
+		{Finding: graph.Replaces, Later: later, Earlier: earlier, Quote: "now waits for webhooks", By: "a model"},
 	}, true)
 	check(t, err)
 	return m

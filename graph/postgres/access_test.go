@@ -72,7 +72,8 @@ func everyCall(scope graph.Scope) (writes, reads []methodCall) {
 func TestEveryMethodIsTriedAgainstAGrant(t *testing.T) {
 	t.Parallel()
 	writes, reads := everyCall(shop)
-	tried := slices.Concat(writes, reads, []methodCall{{"Head"}, {"PutHead"}}) // the head is of no scope
+	// The head is of no scope, Overlap only runs other reads, and Uses goes by the holder, which its own test tries.
+	tried := slices.Concat(writes, reads, []methodCall{{"Head"}, {"PutHead"}, {"Overlap"}, {"Uses"}})
 	for method := range reflect.TypeFor[*tx]().Methods() {
 		if !slices.ContainsFunc(tried, func(c methodCall) bool { return c[0] == method.Name }) {
 			t.Errorf("add %s to everyCall", method.Name)

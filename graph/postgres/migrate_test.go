@@ -86,7 +86,7 @@ func TestOtherProgramsFindPgvector(t *testing.T) {
 	if schema := ask[string](t, url, where); schema != "public" {
 		t.Errorf("a new database has it in %s", schema)
 	}
-	testenv.SQL(t, url, "alter extension vector set schema yore; update yore.head set format = 3")
+	testenv.SQL(t, url, "alter extension vector set schema yore; drop table yore.uses; update yore.head set format = 3")
 	wantNotes(t, storeAt(t, url), graph.Org, "alder")
 	if schema := ask[string](t, url, where); schema != "public" {
 		t.Errorf("a database of format 3 keeps it in %s", schema)

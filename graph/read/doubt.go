@@ -1,7 +1,9 @@
 package read
 
 import (
+	"regexp"
 	"slices"
+	"sync"
 	"strings"
 
 	"github.com/yore/yore/graph"
@@ -62,9 +64,15 @@ func mayBeDoubted(f *graph.Fact) bool {
 }
 
 // spellingsOf returns the names by which a text could speak of f's object: "Node" does of "Node 22". Words that
-// were kept as they were said have no object, and go by their subject.
+// were kept as they were said have no object, and go by their subject, or else by the names before their reason.
 func spellingsOf(f *graph.Fact) []graph.Key {
-	if f.IsRemark() {
+	if f.IsRemark() && f.Subject == graph.Project {
+		var spellings []graph.Key
+		for _, name := range names.Marked(aside().Split(f.Statement, 2)[0]) {
+			spellings = append(spellings, derive.Spelling(name))
+		}
+		return spellings
+	} else if f.IsRemark() {
 		return []graph.Key{f.SubjectKey, derive.Spelling(f.Subject)}
 	}
 	spellings := []graph.Key{f.ObjectKey, derive.Spelling(f.Object)}
@@ -73,6 +81,11 @@ func spellingsOf(f *graph.Fact) []graph.Key {
 	}
 	return spellings
 }
+
+// aside matches where a decision turns to its reason, or to what it did not choose.
+var aside = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(because|since|why|instead|rather than|over|from|not|drop|remove|replace)\b`)
+})
 
 // An openDoubt is a name that an episode calls into question, with the words that do.
 type openDoubt struct {

@@ -27,7 +27,7 @@ func (a *app) remember() *cobra.Command {
 		Example: `  yore remember "We moved the queue from RabbitMQ to Kafka."
   yore remember --at 2024-02-01 --scope user "I prefer tabs."
   yore remember --remind 2031-05-01 --cue certificate "Renew the gateway's certificate."
-  yore remember --replaces e-4f1c09ab7d52#1 "Two people now read each pull request."
+  yore remember --replaces e-4f1c09ab7d52#1 "Each change now needs a second approval."
   git log -1 --format=%B | yore remember -`,
 		Args: between(1, math.MaxInt),
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 // mark is in all that Ana writes, and in nothing that Bo sends.
-const mark = "zqx"
+const mark = "zqo"
 
 var (
 	herScopes   = []string{"user", "user/shop", "project:shop"}
@@ -29,22 +29,22 @@ var (
 func plant(ana *client, scopes []string) (ids []string) {
 	for _, scope := range scopes {
 		ana.call(200, "/v1/episodes", strings.ReplaceAll(`[
-		{"id": "one", "scope": "SCOPE", "at": "2024-02-01", "text": "Priya owns billing. Billing runs on Zqx 8."},
-		{"id": "two", "scope": "SCOPE", "at": "2025-03-10", "text": "We upgraded billing to Zqx 21.", "paths": ["billing"]},
+		{"id": "one", "scope": "SCOPE", "at": "2024-02-01", "text": "Priya owns billing. Billing runs on Zqo 8."},
+		{"id": "two", "scope": "SCOPE", "at": "2025-03-10", "text": "We upgraded billing to Zqo 21.", "paths": ["billing"]},
 		{"id": "three", "scope": "SCOPE", "at": "2025-04-01", "facts": [
-			{"subject": "payments", "predicate": "uses", "object": "zqx queue"},
-			{"subject": "Priya", "predicate": "likes", "object": "zqx tea", "doubtful": true},
-			{"subject": "Priya", "predicate": "lives_in", "object": "Zqxford"}]},
+			{"subject": "payments", "predicate": "uses", "object": "zqo queue"},
+			{"subject": "Priya", "predicate": "likes", "object": "zqo tea", "doubtful": true},
+			{"subject": "Priya", "predicate": "lives_in", "object": "Zqoford"}]},
 		{"id": "four", "scope": "SCOPE", "at": "2025-04-01", "facts": [
-			{"subject": "Priya", "predicate": "lives_in", "object": "Zqxbridge"}]},
-		{"id": "five", "scope": "SCOPE", "text": "Billing uses Zqxbase."}]`, "SCOPE", scope))
+			{"subject": "Priya", "predicate": "lives_in", "object": "Zqobridge"}]},
+		{"id": "five", "scope": "SCOPE", "text": "Billing uses Zqobase."}]`, "SCOPE", scope))
 		ana.call(200, "/v1/merge", encode(object{"alias": "payments", "into": "billing", "scopes": []string{scope}}))
 		ana.call(200, "/v1/retract", encode(object{"id": "five", "scopes": []string{scope}}))
-		ana.call(200, "/v1/predicates/declare", encode(object{"predicate": "zqx", "single": true, "scopes": []string{scope}}))
+		ana.call(200, "/v1/predicates/declare", encode(object{"predicate": "zqo", "single": true, "scopes": []string{scope}}))
 		ids = append(ids, at(ana.call(200, "/v1/facts?scope="+scope, ""), "facts", 0, "id").(string),
 			at(ana.call(200, "/v1/review?scope="+scope, ""), "items", 0, "id").(string))
 	}
-	ana.tool("remember", object{"pin": "style", "text": "Indent with zqx."})
+	ana.tool("remember", object{"pin": "style", "text": "Indent with zqo."})
 	passage := at(ana.call(200, "/v1/recall", `{"query": "billing", "kind": "passage"}`), "results", 0, "id").(string)
 	return append(ids, passage, "one", "five")
 }
@@ -179,7 +179,7 @@ func checkIsolation(t *testing.T, planted []string, hisGrant ...string) {
 	bo, twin := full.person("bo", hisGrant...), empty.person("bo", hisGrant...)
 	herLog := "/v1/export?format=log&scope=" + strings.ReplaceAll(strings.Join(planted, "&scope="), "user", "user:ana")
 	_, before := full.send(herLog, "")
-	if strings.Count(before, "zqx queue") != len(planted) {
+	if strings.Count(before, "zqo queue") != len(planted) {
 		t.Fatalf("her log is\n%s", before)
 	}
 

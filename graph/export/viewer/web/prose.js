@@ -95,8 +95,11 @@ function bestStretch(text, spans) {
   return [from, Math.min(text.length, least + Math.max(0, text.slice(least, least + 30).search(/\s/)))];
 }
 
-function startOfExcerpt(text, excerpt = "") {
-  const [found] = quoteIn(text, excerpt.split(/…|\n/).find((part) => /^\s*[^#\s]/.test(part)) ?? "");
+/** Finds the piece of an excerpt that has the most matches. */
+function startOfExcerpt(text, find, excerpt = "") {
+  const pieces = excerpt.split(/…|\n/).filter((part) => /^\s*[^#\s]/.test(part));
+  const [best = ""] = pieces.sort((a, b) => find(b).length - find(a).length);
+  const [found] = quoteIn(text, best);
   return found && [{ start: found.start, end: found.start, opens: true }];
 }
 
@@ -104,7 +107,7 @@ function startOfExcerpt(text, excerpt = "") {
 export function snippet(text, find, excerpt) {
   const root = prose(text);
   const whole = root.textContent.trimEnd();
-  const [from, to] = bestStretch(whole, startOfExcerpt(whole, excerpt) ?? find(whole));
+  const [from, to] = bestStretch(whole, startOfExcerpt(whole, find, excerpt) ?? find(whole));
   const texts = textsOf(root);
   for (const list of root.querySelectorAll("ol")) {
     for (const [i, item] of [...list.children].entries()) item.value = list.start + i; // it keeps its number when cut

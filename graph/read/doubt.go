@@ -3,8 +3,8 @@ package read
 import (
 	"regexp"
 	"slices"
-	"sync"
 	"strings"
+	"sync"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"

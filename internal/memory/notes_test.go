@@ -94,7 +94,7 @@ func TestJournalsAsTheyChange(t *testing.T) {
 	const (
 		maps  = "## 2025-03-04\nBo owns maps.\n"
 		fares = "## 2025-04-10\nAl owns fares.\n"
-		stall  = "## 2025-05-10\nCy owns billing.\n"
+		stall = "## 2025-05-10\nCy owns billing.\n"
 	)
 	for name, c := range map[string]struct {
 		after     string

@@ -110,7 +110,7 @@ func TestMarkup(t *testing.T) {
 		"We use <del>MySQL</del> Postgres.":               "We use Postgres.",
 		"a %%hidden\nlines%% b":                           "a  b",
 		"It is ==due== today ^a1b2c3":                     "It is due today",
-		"> [!warning]- Careful\n> The stall uses Redis.":   "warning: Careful\nThe stall uses Redis.",
+		"> [!warning]- Careful\n> The stall uses Redis.":  "warning: Careful\nThe stall uses Redis.",
 		"> [!quote] Bo\n> I use Vim.":                     "",
 		"`[[a]] ~~b~~`\n```\n[[c]] %%d%%\n```":            "",
 		"if [[ -f x ]] and a == b == c, ~5 to ~6":         "",

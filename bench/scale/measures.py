@@ -164,7 +164,9 @@ def memory(work: Workspace, count: int) -> Iterator[Row]:
 def daily_commands(yore: Yore, prompt: str) -> dict[str, Callable[[], bytes]]:
     event = {"hook_event_name": "UserPromptSubmit", "session_id": uuid.uuid4().hex, "cwd": str(yore.home)}
     return {
-        "the prompt hook": lambda: yore.run("hook", "claude-code", given=json.dumps(event | {"prompt": prompt}).encode()),
+        "the prompt hook": lambda: yore.run(
+            "hook", "claude-code", given=json.dumps(event | {"prompt": prompt}).encode()
+        ),
         "`yore recall`": lambda: yore.run("recall", prompt),
         "`yore context`": lambda: yore.run("context"),
         "`yore log`": lambda: yore.run("log"),
@@ -190,7 +192,9 @@ def years(work: Workspace, count: int) -> Iterator[Row]:
         shutil.copy(yore.store, copy.store)
         first, again = copy.watch("dream"), copy.watch("dream")
         label = f"{passages:,} passages of sessions"
-        yield Row(f"{label}: `yore dream`, with nothing to do", again.seconds, duration, 0.25, ("the first", first.seconds))
+        yield Row(
+            f"{label}: `yore dream`, with nothing to do", again.seconds, duration, 0.25, ("the first", first.seconds)
+        )
         yield Row(f"{label}: memory of `yore dream`", first.peak_bytes, size, 500e6)
 
 

@@ -190,7 +190,7 @@ func TestWaitingCapturesKeepTheirOwner(t *testing.T) {
 
 	ada.say("a", "The ledger runs on Java 21.") // she may not write to the project
 	outside.say("b", "Search uses Redis.")
-	ada.await("Redis", "facts")
+	outside.await("Redis", "facts")
 	ada.await("may not write to project:shop: name", "doctor", "--json")
 
 	operator.expect(0, "revoked", "token", "revoke", "ada")
@@ -202,9 +202,11 @@ func TestWaitingCapturesKeepTheirOwner(t *testing.T) {
 	bob.expect(1, "Delivered 0 episodes, with 2 still waiting", "deliver")
 	bob.expect(0, "empty", "facts")
 
-	renewed := ada.with(operator.token("ada", "--write", "project:shop"))
+	second := operator.token("ada", "--write", "project:shop")
+	renewed := ada.with(second)
 	renewed.expect(0, "Delivered", "deliver")
-	renewed.expect(0, `(?s)Envoy.*Java 21.*Redis`, "facts")
+	renewed.expect(0, "Java 21", "facts")
+	outside.with(second).expect(0, `(?s)Envoy.*Redis`, "facts")
 
 	ada.with("YORE_TOKEN=").say("d", "The cache uses Valkey.")
 	renewed.expect(1, "--adopt", "deliver")

@@ -86,7 +86,7 @@ func TestAMovedProjectIsNotPointedToAgain(t *testing.T) {
 	m.file(".git/HEAD", "ref: refs/heads/main\n")
 	m.expect(0, "", "remember", "The kiosk uses Redis.")
 	m.file(".git/config", "[remote \"origin\"]\nurl = https://example.com/acme/app.git\n")
-	former := regexp.MustCompile(`project:folder-\w+`).FindString(m.expect(0, "yore scopes move", "scopes"))
+	former := regexp.MustCompile(`project:folder-[\w/]+`).FindString(m.expect(0, "yore scopes move", "scopes"))
 	m.expect(0, "", "scopes", "move", former, "project:example.com/acme/app")
 	m.expect(0, "move-out", "audit", "--scope", former)
 	if out := m.expect(0, "", "scopes"); strings.Contains(out, "yore scopes move") {

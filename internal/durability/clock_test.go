@@ -61,7 +61,7 @@ func TestRecordsFromTheFarFutureAreRefused(t *testing.T) {
 	text, _ := other.log()
 	h.write("log.jsonl", text)
 	sync := []string{"sync", h.path("folder"), "--scope", "user", "--scope", witnesses}
-	other.run(sync...)
+	other.run(sync[:4]...) // it has no witnesses
 	h.refuses([]string{"ingest", "log.jsonl"}, "ahead of this machine's clock")
 	h.ends(h.start(nil, sync...), 1, "Skipped", "ahead of this machine's clock")
 	third := newHome(t)

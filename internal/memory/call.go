@@ -97,7 +97,10 @@ func (m *Memory) moveScope(ctx context.Context, view ops.View, in ops.MoveIn) (w
 	m.TakeInbox(ctx, ops.ObserverIn(ctx))
 	move, err := ops.MoveScope.Call(ctx, m.service, view, in)
 	if name, isProject := strings.CutPrefix(string(in.From), "project:"); isProject && err == nil && !in.DryRun {
-		err = m.Book.Moved(ctx, name)
+		if slices.Contains(m.Here.Former, name) { // the book may not have heard of the new name yet
+			err = m.Book.Note(ctx, m.Here)
+		}
+		err = cmp.Or(err, m.Book.Moved(ctx, name))
 	}
 	return move, err
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/yore/yore/query"
 )
 
-const mostMatches = 20
+const mostMatches = 200
 
 // A Match is something that has all the words that a person wants forgotten, and the least that can be retracted to
 // forget it: a fact, or else a whole episode.

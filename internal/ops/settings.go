@@ -9,6 +9,7 @@ import (
 
 	"github.com/yore/yore/extract/redact"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/project"
 	"github.com/yore/yore/temporal"
 )
 
@@ -79,9 +80,11 @@ func (s Settings) OneScope(view View) (graph.Scope, error) {
 	return cmp.Or(cmp.Or(view.Scopes...), s.Scope), nil
 }
 
-// CaptureScope returns where a transcript of work in scope goes. At a server, that is its author's alone.
+// CaptureScope returns where a transcript of work in scope goes. At a server, that is its author's alone, unless
+// they share their captures. A mere folder is no project of the team's, and is never shared.
 func (s Settings) CaptureScope(scope graph.Scope) graph.Scope {
-	if !s.AtServer || s.ShareCaptures || strings.HasPrefix(string(scope), "agent:") {
+	shared := s.ShareCaptures && !project.IsMachineBound(strings.TrimPrefix(string(scope), "project:"))
+	if !s.AtServer || shared || strings.HasPrefix(string(scope), "agent:") {
 		return scope
 	}
 	return scope.Private()

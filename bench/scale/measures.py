@@ -183,8 +183,8 @@ def years(work: Workspace, count: int) -> Iterator[Row]:
             for name, command in daily_commands(yore, prompt).items():
                 with laps.setdefault(name, (Laps(), Laps()))[side].timing():
                     command()
-    slowest = quantiles(laps["the prompt hook"][0], n=20)[-1]
-    yield Row(f"{sizes[0]:,} passages of sessions: the prompt hook, 95th percentile", slowest, duration, 0.05)
+    slowest = quantiles(laps["the prompt hook"][1], n=20)[-1]
+    yield Row(f"{count:,} passages of sessions: the prompt hook, 95th percentile", slowest, duration, 0.05)
     for name, (small, large) in laps.items():
         yield Row(f"{count:,} passages of sessions: {name}", median(large), duration, 2, ("a tenth", median(small)))
     for passages, yore in zip(sizes, stores, strict=True):

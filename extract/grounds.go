@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/text"
 )
 
 // token matches a number, a word of a script with capitals, or a run of a script without.
@@ -143,11 +144,9 @@ func (g *grounds) share(sentence string) float64 {
 // keepOf returns the parts of a summary that bring in nothing new.
 func (g *grounds) keepOf(s graph.Summary) graph.Summary {
 	for _, part := range []*string{&s.Done, &s.Open, &s.Next} {
-		if *part = oneLine(*part); g.novelty(*part) != "" || g.share(*part) < minShare {
+		if *part = text.Squeeze(*part); g.novelty(*part) != "" || g.share(*part) < minShare {
 			*part = ""
 		}
 	}
 	return s
 }
-
-func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

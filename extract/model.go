@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/temporal"
 )
 
@@ -19,7 +20,7 @@ const (
 // holdToSource checks of a model's claim what can be checked in any language. Whether the sentence means what the
 // claim says is the model's call, and so the claim ends no other until that is confirmed.
 func (k *checker) holdToSource(c *graph.Claim, sentence string) error {
-	c.Subject, c.Object, c.Statement = unquote(c.Subject), unquote(c.Object), oneLine(c.Statement)
+	c.Subject, c.Object, c.Statement = unquote(c.Subject), unquote(c.Object), text.Squeeze(c.Statement)
 	for _, name := range []string{c.Subject, c.Object} {
 		switch {
 		case name == "":
@@ -57,7 +58,7 @@ func (k *checker) holdToSource(c *graph.Claim, sentence string) error {
 	return nil
 }
 
-func unquote(name string) string { return oneLine(strings.ReplaceAll(name, "`", "")) }
+func unquote(name string) string { return text.Squeeze(strings.ReplaceAll(name, "`", "")) }
 
 // date takes the claim's dates from the phrases of its quote, never from the model's arithmetic. A date with no word
 // such as "since" or "until" may be that of anything, and is left to the statement.

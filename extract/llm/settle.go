@@ -10,6 +10,7 @@ import (
 
 	"github.com/yore/yore/extract"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/text"
 )
 
 const settleInstructions = `You keep the long-term memory of a project. Below are numbered claims from its sessions, oldest first. Say how each claim marked NEW bears on the others, which may be earlier or later. The findings are:
@@ -82,10 +83,10 @@ func (h hearing) text() string {
 		// Only a claim that may be the later of two needs its quote, which would double the cost of the others.
 		quoted := x.Quote != "" && (x.Statement == "" || x.Said >= h[0].Said)
 		if !quoted || x.Statement != x.Quote {
-			b.WriteString(" " + strings.Join(strings.Fields(x.Statement), " "))
+			b.WriteString(" " + text.Squeeze(x.Statement))
 		}
 		if quoted {
-			b.WriteString("\n   quote: " + strings.Join(strings.Fields(x.Quote), " "))
+			b.WriteString("\n   quote: " + text.Squeeze(x.Quote))
 		}
 		b.WriteString("\n")
 	}

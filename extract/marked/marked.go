@@ -12,6 +12,7 @@ import (
 	"github.com/yore/yore/extract/prose"
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/names"
+	"github.com/yore/yore/internal/text"
 )
 
 // The sizes of what is kept, in bytes.
@@ -219,7 +220,7 @@ func (p *page) topic(f find) string {
 func join(parts []string) string {
 	var b strings.Builder
 	for i, part := range parts {
-		part = strings.Join(strings.Fields(strings.ReplaceAll(part, "**", "")), " ")
+		part = text.Squeeze(strings.ReplaceAll(part, "**", ""))
 		b.WriteString(part)
 		if i < len(parts)-1 {
 			if strings.LastIndexAny(part, ".!?:;") < len(part)-1 {

@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"github.com/yore/yore/internal/text"
 )
 
 // maxNameWords is the length past which a phrase is a description, not a name.
@@ -100,7 +102,7 @@ func (n *noun) setWords(tokens []token) {
 		}
 	}
 	last := &tokens[len(tokens)-1]
-	n.name, n.head = strings.Join(strings.Fields(name.String()), " "), last.lower
+	n.name, n.head = text.Squeeze(name.String()), last.lower
 	n.class |= last.class & (wrapper | environment | component | purpose | toolRole | setting | group | kin | job |
 		transition | pet | common | codePart | weekly)
 	if slices.ContainsFunc(tokens, func(t token) bool { return t.is(impending) }) {

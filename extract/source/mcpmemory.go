@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/text"
 )
 
 // An mcpRecord is a line of the reference MCP memory server's file: an entity or a relation.
@@ -55,7 +56,7 @@ func readMCPMemory(in *input) iter.Seq[Item] {
 }
 
 func (r *mcpRecord) entity(fileID string) graph.Episode {
-	name := strings.Join(strings.Fields(r.Name), " ")
+	name := text.Squeeze(r.Name)
 	lines := []string{strings.TrimSuffix("# "+name+" ("+r.EntityType+")", " ()")}
 	for _, observation := range r.Observations {
 		lines = append(lines, "- "+withSubject(name, strings.TrimSpace(observation)))

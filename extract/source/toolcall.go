@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"strings"
 	"unicode"
+
+	"github.com/yore/yore/internal/text"
 )
 
 const (
@@ -76,9 +78,9 @@ func digestFailure(output string) string {
 	return " (failed)"
 }
 
-func oneLine(text string) string {
-	line, _, more := strings.Cut(strings.TrimSpace(text), "\n")
-	line = shorten(strings.Join(strings.Fields(line), " "), maxDigestBytes)
+func oneLine(s string) string {
+	line, _, more := strings.Cut(strings.TrimSpace(s), "\n")
+	line = shorten(text.Squeeze(line), maxDigestBytes)
 	if more && !strings.HasSuffix(line, "…") {
 		line += " …"
 	}

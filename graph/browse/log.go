@@ -257,7 +257,7 @@ func opening(e *graph.Episode) string {
 	}
 	var gist string
 	for _, span := range text.Sentences(said) {
-		sentence := strings.Join(strings.Fields(strings.TrimPrefix(said[span.Start:span.End], "- ")), " ")
+		sentence := text.Squeeze(strings.TrimPrefix(said[span.Start:span.End], "- "))
 		if strings.HasPrefix(sentence, "```") || len(gist) >= enough {
 			break
 		} else if !strings.HasPrefix(sentence, "#") {

@@ -34,7 +34,7 @@ func (c cypherEncoder) edge(e edge) error {
 	var fields []string
 	for p, value := range e.properties() {
 		switch p.datatype {
-		case text:
+		case words:
 			value = cypherString(value)
 		case dateTime:
 			value = "datetime(" + cypherString(value) + ")"

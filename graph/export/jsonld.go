@@ -17,7 +17,7 @@ type jsonLDEncoder struct {
 func beginJSONLD(out *bufio.Writer) encoder {
 	fmt.Fprintf(out, `{"@context": {"@vocab": %q, "label": %q`, string(iri("property", "")), string(rdfsLabel))
 	for _, p := range properties {
-		if p.datatype != text {
+		if p.datatype != words {
 			fmt.Fprintf(out, `, %q: {"@type": %q}`, p.name, xsd+p.datatype)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/temporal"
 )
 
@@ -55,7 +56,7 @@ type edge struct {
 type datatype string
 
 const (
-	text     datatype = "string"
+	words    datatype = "string"
 	number   datatype = "double"
 	dateTime datatype = "dateTime"
 )
@@ -63,7 +64,7 @@ const (
 // untimed is for the formats whose attributes have no type for times.
 func (d datatype) untimed() datatype {
 	if d == dateTime {
-		return text
+		return words
 	}
 	return d
 }
@@ -76,18 +77,18 @@ type property struct {
 }
 
 var properties = []property{
-	{"fact", text, func(f graph.Fact) string { return f.ID }},
-	{"predicate", text, func(f graph.Fact) string { return f.Predicate }},
-	{"statement", text, func(f graph.Fact) string { return f.Statement }},
-	{"kind", text, func(f graph.Fact) string { return f.Kind }},
-	{"status", text, func(f graph.Fact) string { return string(f.Status) }},
-	{"scope", text, func(f graph.Fact) string { return string(f.Scope) }},
-	{"context", text, func(f graph.Fact) string { return f.Context }},
-	{"role", text, func(f graph.Fact) string { return f.Role }},
+	{"fact", words, func(f graph.Fact) string { return f.ID }},
+	{"predicate", words, func(f graph.Fact) string { return f.Predicate }},
+	{"statement", words, func(f graph.Fact) string { return f.Statement }},
+	{"kind", words, func(f graph.Fact) string { return f.Kind }},
+	{"status", words, func(f graph.Fact) string { return string(f.Status) }},
+	{"scope", words, func(f graph.Fact) string { return string(f.Scope) }},
+	{"context", words, func(f graph.Fact) string { return f.Context }},
+	{"role", words, func(f graph.Fact) string { return f.Role }},
 	{"valid_from", dateTime, func(f graph.Fact) string { return bound(f.Valid.From) }},
 	{"valid_until", dateTime, func(f graph.Fact) string { return bound(f.Valid.Until) }},
 	{"recorded_at", dateTime, func(f graph.Fact) string { return bound(f.Known.From) }},
-	{"superseded_by", text, func(f graph.Fact) string { return f.SupersededBy }},
+	{"superseded_by", words, func(f graph.Fact) string { return f.SupersededBy }},
 	{"confidence", number, func(f graph.Fact) string { return strconv.FormatFloat(f.Confidence, 'g', -1, 64) }},
 }
 
@@ -119,7 +120,7 @@ func caption(f graph.Fact) string {
 		meaning = cmp.Or(f.Kind, f.Predicate)
 	} else if meaning == "" {
 		f.Subject, f.Object = "", ""
-		meaning = strings.Join(strings.Fields(f.Text()), " ")
+		meaning = text.Squeeze(f.Text())
 	}
 	return strings.TrimSpace(meaning + "\n" + period(f.Valid))
 }

@@ -45,7 +45,7 @@ func (q quadEncoder) edge(e edge) error {
 	quads := []quad.Quad{{Subject: from, Predicate: iri("predicate", e.Predicate), Object: to, Label: fact}}
 	for p, value := range e.properties() {
 		var object quad.Value = literal(value)
-		if p.datatype != text {
+		if p.datatype != words {
 			object = quad.TypedString{Value: quad.String(value), Type: quad.IRI(xsd + p.datatype)}
 		}
 		quads = append(quads, quad.Quad{Subject: fact, Predicate: iri("property", p.name), Object: object})

@@ -13,6 +13,7 @@ import (
 	"github.com/yore/yore/internal/dream"
 	"github.com/yore/yore/internal/local"
 	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/text"
 )
 
 func (a *app) dream() *cobra.Command {
@@ -80,7 +81,7 @@ func (a *app) printDream(report dream.Report, summary string) error {
 	}
 	for _, c := range report.Changes {
 		a.out.line("", styled(dim, fmt.Sprintf("%s %s in %s", c.Action, c.ID, c.Scope)))
-		a.out.line("  ", styled(plain, strings.Join(strings.Fields(c.Text), " ")))
+		a.out.line("  ", styled(plain, text.Squeeze(c.Text)))
 	}
 	a.out.line("", styled(plain, summary))
 	for _, scope := range slices.Sorted(maps.Keys(report.Review)) {

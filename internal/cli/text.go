@@ -21,10 +21,10 @@ func commands(r rune) bool {
 		r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
 }
 
-// clean returns text as one line that is safe to show: runs of white space are one space, and controls are spelt out.
-func clean(text string) string {
-	text = strings.Join(strings.Fields(strings.ToValidUTF8(text, "\uFFFD")), " ")
-	return string(escape([]byte(text), `\x%02x`))
+// clean returns s as one line that is safe to show: runs of white space are one space, and controls are spelt out.
+func clean(s string) string {
+	s = text.Squeeze(strings.ToValidUTF8(s, "\uFFFD"))
+	return string(escape([]byte(s), `\x%02x`))
 }
 
 // escape replaces each character that commands a terminal with its number in the given format.

@@ -102,7 +102,7 @@ func correctionIn(turn string) string {
 	objects := objection().MatchString(turn)
 	var kept []string
 	for _, span := range text.Sentences(turn) {
-		s := strings.Join(strings.Fields(turn[span.Start:span.End]), " ")
+		s := text.Squeeze(turn[span.Start:span.End])
 		if (standing().MatchString(s) || objects && directive().MatchString(s)) && !passing().MatchString(s) &&
 			len(text.Terms(s)) >= 2 {
 			kept = append(kept, s)

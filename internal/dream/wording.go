@@ -49,7 +49,7 @@ func ask(ctx context.Context, model llm.Model, lessons []*Change) error {
 		if err != nil {
 			return err
 		}
-		if rule = strings.Join(strings.Fields(rule), " "); faithful(rule, c.Text) {
+		if rule = text.Squeeze(rule); faithful(rule, c.Text) {
 			c.Text = rule + " " + c.Text
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/browse"
+	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/query"
 	"github.com/yore/yore/temporal"
 )
@@ -76,7 +77,7 @@ func heading(id string, at time.Time, speaker, title string) string {
 	return "[" + id + "] " + oneLine(fmt.Sprintf("%s %s %.120s", temporal.At(at).Day(), speaker, title))
 }
 
-func oneLine(s string) string { return clip(strings.Join(strings.Fields(s), " ")) }
+func oneLine(s string) string { return clip(text.Squeeze(s)) }
 
 func clip(s string) string {
 	if utf8.RuneCountInString(s) > maxEntryRunes {

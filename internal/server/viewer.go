@@ -3,17 +3,17 @@ package server
 import (
 	"net/http"
 	"regexp"
-	"strings"
 	"sync"
 
 	"github.com/yore/yore/graph/export/viewer"
+	"github.com/yore/yore/internal/text"
 )
 
 // page returns the viewer and its policy: the one that the page states, and a ban on frames, which only a header can.
 var page = sync.OnceValues(func() (html []byte, policy string) {
 	html = viewer.Served()
 	stated := regexp.MustCompile(`"Content-Security-Policy"\s+content="([^"]+)"`).FindSubmatch(html)[1]
-	return html, strings.Join(strings.Fields(string(stated)), " ") + "; frame-ancestors 'none'"
+	return html, text.Squeeze(string(stated)) + "; frame-ancestors 'none'"
 })
 
 func serveViewer(_ *caller, w http.ResponseWriter, _ *http.Request) error {

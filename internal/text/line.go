@@ -13,9 +13,12 @@ func Ends(prompt string) string {
 	return strings.ToValidUTF8(prompt[:maxPromptBytes/2]+" "+prompt[len(prompt)-maxPromptBytes/2:], "")
 }
 
+// Squeeze makes each run of white space one space, and leaves none at the ends.
+func Squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }
+
 // OneLine drops line breaks and what cannot be seen, and cuts the rest to about limit bytes.
 func OneLine(s string, limit int) string {
-	s = strings.Join(strings.Fields(Visible(s)), " ")
+	s = Squeeze(Visible(s))
 	if len(s) > limit {
 		return strings.ToValidUTF8(s[:limit], "") + "…"
 	}

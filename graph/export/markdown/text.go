@@ -24,7 +24,7 @@ const (
 
 // inline returns s as one line that shows as it is written.
 func inline(s string) string {
-	s = strings.Join(strings.Fields(text.Visible(s)), " ")
+	s = text.Squeeze(text.Visible(s))
 	if s == "" || !strings.ContainsAny(s, markupAnywhere) && !strings.ContainsAny(s[:1], markupAtStart) {
 		return s // the usual case, and far quicker than the expression
 	}

@@ -29,7 +29,9 @@ type Extractor interface {
 type Proposal struct {
 	// Claims are in the order of the text, each with the Quote that it came from. A name may be left as "I" or "we".
 	// Turn may be set, to say which of several turns holds the quote.
-	Claims  []graph.Claim
+	Claims []graph.Claim
+	// Details are claims that a model read and found not worth keeping, since the code shows them. None is stored.
+	Details []graph.Claim
 	Summary graph.Summary
 	Doubts  []graph.Doubt
 }
@@ -83,7 +85,7 @@ func ReadSession(
 	last := &readings[len(readings)-1]
 	last.Summary, last.Doubts = proposed.Summary, proposed.Doubts
 	if both, ok := x.(withRules); ok {
-		err = both.addRules(ctx, readings, exchanges, before)
+		err = both.addRules(ctx, readings, proposed.Details, exchanges, before)
 	}
 	return readings, err
 }

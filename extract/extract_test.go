@@ -16,6 +16,7 @@ import (
 type fixed struct {
 	model    bool
 	claims   []graph.Claim
+	details  []graph.Claim
 	summary  graph.Summary
 	opinions []extract.Opinion
 	err      error
@@ -24,7 +25,7 @@ type fixed struct {
 func (f fixed) Name() string  { return "fixed" }
 func (f fixed) IsModel() bool { return f.model }
 func (f fixed) Propose(context.Context, extract.Input) (extract.Proposal, error) {
-	return extract.Proposal{Claims: f.claims, Summary: f.summary}, f.err
+	return extract.Proposal{Claims: f.claims, Details: f.details, Summary: f.summary}, f.err
 }
 
 func (f fixed) Compare(context.Context, []graph.Case) ([]extract.Opinion, error) {
@@ -47,7 +48,7 @@ func read(t *testing.T, e graph.Episode, model bool, claims ...graph.Claim) grap
 func claim(text, spec string) graph.Claim {
 	f := strings.Split(spec, "|")
 	c := graph.Claim{Subject: f[0], Predicate: f[1], Object: f[2], Quote: text}
-	values := map[string]*string{"quote": &c.Quote, "context": &c.Context, "statement": &c.Statement}
+	values := map[string]*string{"quote": &c.Quote, "context": &c.Context, "statement": &c.Statement, "kind": &c.Kind}
 	for _, option := range f[3:] {
 		key, value, _ := strings.Cut(option, "=")
 		*values[key] = value
@@ -158,6 +159,43 @@ func TestTheRulesAndAModelTellEachThingOnce(t *testing.T) {
 	}
 	if c := r.Claims[0]; c.Unconfirmed || c.Statement != "The stall is built on Qt." {
 		t.Errorf("what both read is %+v, want it confirmed and with the model's statement", c)
+	}
+}
+
+func TestACopyGivesWayOnlyToTheModelsTellingOfIt(t *testing.T) {
+	const (
+		copied = "Receipts go through CUPS, since the vendor driver crashed."
+		same   = "The stall prints receipts with CUPS instead of the vendor driver."
+		other  = "Receipts show the vendor logo."
+	)
+	for _, c := range []struct {
+		kind, told      string
+		isDetail, stays bool
+	}{
+		{graph.Decision, same, false, false},
+		{graph.Decision, other, false, true},
+		{graph.Decision, copied, true, true},
+		{graph.Lesson, same, true, false},
+		{graph.Lesson, copied, true, false},
+		{graph.Lesson, other, true, true},
+		{graph.Feedback, same, false, true},
+	} {
+		rules := fixed{claims: []graph.Claim{claim(copied, "we|noted|CUPS|statement="+copied+"|kind="+c.kind)}}
+		model := fixed{model: true, claims: []graph.Claim{claim(c.told, "receipts|need|vendor|statement="+c.told)}}
+		var want []string
+		if c.stays {
+			want = append(want, "project|noted|CUPS")
+		}
+		if c.isDetail {
+			model.claims, model.details = nil, model.claims
+		} else {
+			want = append(want, "receipts|need|vendor")
+		}
+		in := extract.Input{Episode: graph.Episode{Text: copied + " " + same + " " + other}}
+		r, err := extract.Read(t.Context(), extract.WithRules(model, rules), in)
+		if err != nil || show(r.Claims) != strings.Join(want, "; ") || len(r.Rejected) > 0 {
+			t.Errorf("%+v: got %q, rejected %v, %v; want %q", c, show(r.Claims), r.Rejected, err, want)
+		}
 	}
 }
 

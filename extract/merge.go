@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/yore/yore/graph"
 )
@@ -19,7 +20,7 @@ type withRules struct {
 
 // addRules adds to the model's readings of some exchanges what the rules find in each.
 func (x withRules) addRules(
-	ctx context.Context, readings []graph.Reading, exchanges []graph.Episode, before []graph.Turn,
+	ctx context.Context, readings []graph.Reading, details []graph.Claim, exchanges []graph.Episode, before []graph.Turn,
 ) error {
 	for i, e := range exchanges {
 		byRules, err := Read(ctx, x.rules, Input{Episode: e, Before: before})
@@ -27,7 +28,7 @@ func (x withRules) addRules(
 			return err
 		}
 		r := &readings[i]
-		r.Claims, r.Doubts = merge(e, byRules.Claims, r.Claims), byRules.Doubts
+		r.Claims, r.Doubts = merge(e, byRules.Claims, r.Claims, details), byRules.Doubts
 		if r.Summary == (graph.Summary{}) {
 			r.Summary = byRules.Summary
 		}
@@ -44,12 +45,12 @@ type placedClaim struct {
 
 // merge joins the checked claims of the rules and of a model in the order of the text. Where both speak of one object
 // in one sentence, the grammar's triple stands, with the model's statement. A sentence that the rules only copied
-// gives way to the model's account of it.
-func merge(e graph.Episode, byRules, byModel []graph.Claim) []graph.Claim {
+// gives way to the model's account of it, and a copied lesson also to its finding that this is a mere detail.
+func merge(e graph.Episode, byRules, byModel, details []graph.Claim) []graph.Claim {
 	quotes := newQuoteFinder(e)
-	all, rest := quotes.placeAll(byRules), quotes.placeAll(byModel)
+	all, rest, slight := quotes.placeAll(byRules), quotes.placeAll(byModel), quotes.placeAll(details)
 	all = slices.DeleteFunc(all, func(copied placedClaim) bool {
-		return copied.Statement != "" && slices.ContainsFunc(rest, func(c placedClaim) bool { return c.overlaps(copied.place) })
+		return copied.Statement != "" && (copied.isToldIn(rest) || copied.Kind == graph.Lesson && copied.isToldIn(slight))
 	})
 	for i := range all {
 		triple := &all[i]
@@ -68,6 +69,34 @@ func merge(e graph.Episode, byRules, byModel []graph.Claim) []graph.Claim {
 		claims = append(claims, p.Claim)
 	}
 	return claims
+}
+
+// isToldIn reports whether one of a model's claims tells what the rules copied. A decision or a lesson runs over
+// several sentences, of which the two may quote different ones, so their wording counts too. Not so for an order:
+// two orders can differ in one short word.
+func (copied placedClaim) isToldIn(byModel []placedClaim) bool {
+	isStory := copied.Kind == graph.Decision || copied.Kind == graph.Lesson
+	return slices.ContainsFunc(byModel, func(c placedClaim) bool {
+		return c.overlaps(copied.place) || isStory && c.part == copied.part && wordedAlike(c.Statement, copied.Statement)
+	})
+}
+
+// wordedAlike reports whether the shorter of two statements has many of its long words in common with the other.
+func wordedAlike(a, b string) bool {
+	const minLetters, minCommon, minPart = 4, 3, 0.4
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	other, long, common := groundsOf(b), 0, 0
+	for _, word := range groundsOf(a).words {
+		if utf8.RuneCountInString(word) < minLetters {
+			continue
+		}
+		if long++; other.has(word) {
+			common++
+		}
+	}
+	return common >= minCommon && float64(common) >= minPart*float64(long)
 }
 
 func (f *quoteFinder) placeAll(claims []graph.Claim) []placedClaim {

@@ -59,6 +59,20 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestOnlyTheLowestWorthMakesADetail(t *testing.T) {
+	for fields, details := range map[string]int{
+		`"worth":1`: 1, `"worth":"1"`: 1, `"worth":2`: 0, `"worth":3`: 0,
+		`"kind":"state"`: 0, `"worth":null`: 0, `"worth":0`: 0, `"worth":"high"`: 0,
+		`"worth":1,"kind":"feedback"`: 0, `"worth":1,"kind":"preference"`: 0,
+	} {
+		chat := chatFunc(func(string) (string, error) { return "[{" + fields + "," + fact[1:] + "]", nil })
+		p, err := propose(t.Context(), chat, extract.Input{Episode: graph.Episode{Text: "Kiosk uses Qt."}})
+		if err != nil || len(p.Details) != details || len(p.Claims) != 1-details {
+			t.Errorf("%s: got %+v, %v; want %d details", fields, p, err, details)
+		}
+	}
+}
+
 func TestSchemaIsJSON(t *testing.T) {
 	if !json.Valid(piece{}.request(Window).Schema) || !json.Valid(hearing{}.request(Window).Schema) {
 		t.Error("a schema is not JSON")

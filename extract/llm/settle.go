@@ -14,8 +14,8 @@ import (
 )
 
 const settleInstructions = `You keep the long-term memory of a project. Below are numbered claims from its sessions, oldest first. Say how each claim marked NEW bears on the others, which may be earlier or later. The findings are:
-replaces: once the later claim holds, the earlier is no longer true. It is enough that a tool, value, count, place or behaviour which the earlier gives as the present one has changed, or was dropped, renamed, fixed or reversed. A claim that adds to another, gives more detail, or is about another thing, part or environment replaces nothing. Nor does a plan, a question, a quotation or another person's words. A lesson on why something fails, and what fixes it, stays true.
-repeats: the later claim says what the earlier says, and adds nothing of weight.
+replaces: once the later claim holds, the earlier is no longer true. It is enough that a tool, value, count, place or behaviour which the earlier gives as the present one has changed, or was dropped, renamed, fixed or reversed. A claim that adds to another, gives more detail, or is about another thing, part or environment replaces nothing. Nor does a plan, a question, a quotation or another person's words. Compare their conditions: a later claim that holds only in a narrower case is an exception, and the earlier stands unless it is also ended for the other cases. A lesson on why something fails, and what fixes it, stays true.
+repeats: the later claim says what the earlier says, in whatever words, and adds nothing of weight.
 same: two different "names", one from each claim's triple, are certainly one and the same thing. A part is not its whole.
 Most claims have no finding. If in doubt give none: a true claim must never be retired.
 

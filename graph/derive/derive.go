@@ -93,6 +93,10 @@ func (d *Deriver) changes(entries []*Entry) ([]*change, error) {
 
 // loadChanges returns the given episodes as they stand, with nothing changed yet.
 func loadChanges(store graph.Reader, log *LogCache, scope graph.Scope, ids []string) ([]*change, error) {
+	return loadAsKnown(store, log, scope, ids, temporal.Forever)
+}
+
+func loadAsKnown(store graph.Reader, log *LogCache, scope graph.Scope, ids []string, at temporal.Instant) ([]*change, error) {
 	rows, err := store.Episodes(scope, ids)
 	if err != nil {
 		return nil, err
@@ -107,7 +111,7 @@ func loadChanges(store graph.Reader, log *LogCache, scope graph.Scope, ids []str
 	}
 	changes := make([]*change, len(rows))
 	for i, row := range rows {
-		stands := NewEpisodeState(row.ID, entries[:len(row.Records)])
+		stands := NewEpisodeState(row.ID, slices.DeleteFunc(entries[:len(row.Records)], func(e *Entry) bool { return e.Known > at }))
 		changes[i], entries = &change{row, stands, stands}, entries[len(row.Records):]
 	}
 	return changes, nil

@@ -174,8 +174,8 @@ func (e *Entry) Claims() []graph.Claim {
 		return e.Episode.Facts
 	case e.Reading != nil:
 		return e.Reading.Claims
-	case e.Verdict != nil:
-		return claimsOf(e.Verdict)
+	case e.Verdict != nil && e.Verdict.Finding != graph.SameEntity && e.Verdict.Earlier.Triple != graph.Triple{}:
+		return []graph.Claim{claimOf(e.Verdict, e.Verdict.Earlier.Triple)}
 	}
 	return nil
 }

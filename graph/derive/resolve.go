@@ -18,16 +18,20 @@ const (
 )
 
 // resolve puts what an episode claims in the graph's terms.
-func (d *EpisodeState) resolve(id Identity, row *graph.EpisodeRow) []graph.ResolvedClaim {
-	sourced := d.sourcedClaims()
-	d.borrowNames(sourced)
+func (d *EpisodeState) resolve(id Identity, row *graph.EpisodeRow, stateOf StateFunc) ([]graph.ResolvedClaim, error) {
+	verdicts, err := d.trace(stateOf)
+	if err != nil {
+		return nil, err
+	}
+	own := d.sourcedClaims()
+	sourced := borrowNames(own, verdicts)
 	resolved := make([]graph.ResolvedClaim, len(sourced))
 	for i := range sourced {
 		resolved[i] = sourced[i].resolve(id)
 		resolved[i].Claim.Passage = sourced[i].passage(row)
 	}
 	linkSuccessors(sourced, resolved)
-	return append(resolved, d.replacements(id, resolved)...)
+	return append(resolved, d.replacements(id, verdicts, own, resolved)...), nil
 }
 
 func (u *sourcedClaim) resolve(id Identity) graph.ResolvedClaim {

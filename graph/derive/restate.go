@@ -21,8 +21,20 @@ func (d *Deriver) restate(entries []*Entry, changes []*change) error {
 		}
 		changes = slices.Concat(changes, affected)
 	}
-	for _, c := range changes {
-		d.differ(c.before.resolve(before, &c.row), c.after.resolve(after, &c.row))
+	k := kin{Deriver: d, changes: changes}
+	if err := k.addFollowers(); err != nil {
+		return err
+	}
+	for _, c := range k.changes {
+		was, err := c.before.resolve(before, &c.row, k.before)
+		if err != nil {
+			return err
+		}
+		is, err := c.after.resolve(after, &c.row, k.after)
+		if err != nil {
+			return err
+		}
+		d.differ(was, is)
 	}
 	return nil
 }

@@ -285,6 +285,18 @@ func LoadStates(store graph.Reader, log *LogCache, names []EpisodeName) (map[Epi
 	return found, nil
 }
 
+// StatesAt returns how some episodes of a scope stood at a knowledge time, by their ids.
+func StatesAt(
+	store graph.Reader, log *LogCache, scope graph.Scope, ids []string, known temporal.Instant,
+) (map[string]*EpisodeState, error) {
+	changes, err := loadAsKnown(store, log, scope, slices.Compact(slices.Sorted(slices.Values(ids))), known)
+	states := make(map[string]*EpisodeState, len(changes))
+	for _, c := range changes {
+		states[c.row.ID] = &c.before
+	}
+	return states, err
+}
+
 // Wants reports whether a new reading would become active and differs from the one that is.
 func (d *EpisodeState) Wants(e *Entry) bool {
 	return slices.ContainsFunc(d.Revisions, func(r Revision) bool {

@@ -26,23 +26,23 @@ func (d *EpisodeState) hear(e *Entry) {
 	}
 }
 
-// InForce returns the verdicts with the given finding that something in this episode has on earlier ones. A verdict
+// InForce returns the verdicts with one of the findings that something in this episode has on earlier ones. A verdict
 // falls with the claim that gave rise to it.
-func (d *EpisodeState) InForce(finding graph.Finding) []*Entry {
-	if len(d.Verdicts) == 0 || d.Retracted || len(d.Revisions) == 0 {
-		return nil
-	}
-	var inForce []*Entry
-	claims := d.sourcedClaims()
+func (d *EpisodeState) InForce(findings ...graph.Finding) []*Entry {
+	var given []*Entry
 	for _, r := range d.Verdicts {
-		v := r.Verdict
-		stands := v.Later.Triple == graph.Triple{} || indexOf(claims, v.Later.Triple) >= 0
-		if v.Finding == finding && v.Later.Episode == d.id && !r.Overturned && stands {
-			inForce = append(inForce, r.Entry)
+		if !r.Overturned && r.Verdict.Later.Episode == d.id && slices.Contains(findings, r.Verdict.Finding) {
+			given = append(given, r.Entry)
 		}
 	}
-	slices.SortFunc(inForce, func(a, b *Entry) int { return cmp.Compare(a.Verdict.ID(), b.Verdict.ID()) })
-	return inForce
+	if len(given) == 0 || d.Retracted || len(d.Revisions) == 0 {
+		return nil
+	}
+	slices.SortFunc(given, func(a, b *Entry) int { return cmp.Compare(a.Verdict.ID(), b.Verdict.ID()) })
+	claims := d.sourcedClaims()
+	return slices.DeleteFunc(given, func(e *Entry) bool {
+		return e.Verdict.Later.Triple != graph.Triple{} && indexOf(claims, e.Verdict.Later.Triple) < 0
+	})
 }
 
 func indexOf(claims []sourcedClaim, t graph.Triple) int {
@@ -50,50 +50,16 @@ func indexOf(claims []sourcedClaim, t graph.Triple) int {
 	return slices.IndexFunc(claims, func(u sourcedClaim) bool { return !u.Ended && TripleKey(u.Triple()) == key })
 }
 
-// Repeated returns the earlier claim that one of this episode's repeats, if any. A claim that was itself replaced keeps
-// its own names, since the verdict that ends it goes by them.
-func (d *EpisodeState) Repeated(t graph.Triple) (graph.Party, bool) {
-	key := TripleKey(t)
-	replaced := slices.ContainsFunc(d.Verdicts, func(r Ruled) bool {
-		v := r.Verdict
-		return v.Finding == graph.Replaces && !r.Overturned && v.Earlier.Episode == d.id && TripleKey(v.Earlier.Triple) == key
-	})
-	for _, e := range d.InForce(graph.Repeats) {
-		if !replaced && TripleKey(e.Verdict.Later.Triple) == key {
-			return e.Verdict.Earlier, true
-		}
-	}
-	return graph.Party{}, false
-}
-
-// borrowNames gives each claim that repeats an earlier one that one's triple, which makes them one fact.
-func (d *EpisodeState) borrowNames(claims []sourcedClaim) {
-	for _, e := range d.InForce(graph.Repeats) {
-		if earlier, ok := d.Repeated(e.Verdict.Later.Triple); ok {
-			if at := indexOf(claims, e.Verdict.Later.Triple); at >= 0 {
-				c := *claims[at].Claim
-				c.Subject, c.Predicate, c.Object, c.Context = earlier.Subject, earlier.Predicate, earlier.Object, earlier.Context
-				c.SubjectType, c.ObjectType, c.Role = "", "", ""
-				c.Unconfirmed, claims[at].Claim = true, &c
-			}
-		}
-	}
-}
-
-// replacements returns an end for each earlier claim that this episode replaces. The claims are the episode's own.
-func (d *EpisodeState) replacements(id Identity, claims []graph.ResolvedClaim) []graph.ResolvedClaim {
-	var ends []graph.ResolvedClaim
-	verdicts := d.InForce(graph.Replaces)
-	if len(verdicts) == 0 {
-		return nil
-	}
-	own := d.sourcedClaims()
+// replacements returns an end for each earlier claim that this episode replaces. The claims are its own, resolved.
+func (d *EpisodeState) replacements(
+	id Identity, verdicts []traced, own []sourcedClaim, claims []graph.ResolvedClaim,
+) (ends []graph.ResolvedClaim) {
 	for _, e := range verdicts {
-		if len(e.Claims()) == 0 {
-			continue // it is about a passage
+		if e.Verdict.Finding != graph.Replaces {
+			continue
 		}
 		end := sourcedClaim{
-			Claim: &e.Claims()[0], revision: &d.Revisions[0], ref: graph.ClaimRef{Record: e.Seq},
+			Claim: new(claimOf(e.Verdict, e.names)), revision: &d.Revisions[0], ref: graph.ClaimRef{Record: e.Seq},
 			position: len(claims) + len(ends),
 		}
 		heir := indexOf(own, e.Verdict.Later.Triple)
@@ -121,16 +87,12 @@ func (d *EpisodeState) replacements(id Identity, claims []graph.ResolvedClaim) [
 	return ends
 }
 
-// claimsOf returns the earlier claim that a verdict acts on, as an end if it replaces it.
-func claimsOf(v *graph.Verdict) []graph.Claim {
-	t := v.Earlier.Triple
-	if v.Finding == graph.SameEntity || t == (graph.Triple{}) {
-		return nil
-	}
-	return []graph.Claim{{
+// claimOf returns the earlier claim that a verdict acts on, under the given names, as an end if it replaces it.
+func claimOf(v *graph.Verdict, t graph.Triple) graph.Claim {
+	return graph.Claim{
 		Subject: t.Subject, Predicate: t.Predicate, Object: t.Object, Context: t.Context,
 		Ended: v.Finding == graph.Replaces, Quote: v.Quote,
-	}}
+	}
 }
 
 // VerdictTag leads to the records about a verdict.

@@ -18,12 +18,20 @@ func (s *Snapshot) Doubt(facts []graph.Fact) error {
 	if err := s.DoubtAnew(facts); err != nil {
 		return err
 	}
-	for i := range facts {
-		if f := &facts[i]; f.Doubt != nil {
-			dismissed, err := s.Dismissed(f.Scope, []string{DoubtQuestion(f.ID, f.Doubt.Episode)})
-			if err != nil {
-				return err
-			} else if dismissed[0] {
+	for _, scope := range s.Scopes {
+		var doubted []*graph.Fact
+		var questions []string
+		for i := range facts {
+			if f := &facts[i]; f.Scope == scope.Scope && f.Doubt != nil {
+				doubted, questions = append(doubted, f), append(questions, DoubtQuestion(f.ID, f.Doubt.Episode))
+			}
+		}
+		dismissed, err := s.Dismissed(scope.Scope, questions)
+		if err != nil {
+			return err
+		}
+		for i, f := range doubted {
+			if dismissed[i] {
 				f.Doubt = nil
 			}
 		}
@@ -177,6 +185,9 @@ func DoubtQuestion(fact, episode string) string {
 
 // Dismissed reports for each question of a scope's review queue whether the user has dismissed it.
 func (s *Snapshot) Dismissed(scope graph.Scope, questions []string) ([]bool, error) {
+	if len(questions) == 0 {
+		return nil, nil
+	}
 	tags := make([]graph.Key, len(questions))
 	for i, question := range questions {
 		tags[i] = derive.DismissalTag(question)

@@ -110,12 +110,13 @@ func (s *Snapshot) Said(scope graph.Scope, episode string, t graph.Triple) (Sayi
 		}
 	}
 	at := slices.IndexFunc(s.Scopes, func(in ScopeInView) bool { return in.Scope == scope })
-	if at < 0 {
-		return said, nil
+	first, err := s.firstSaid(scope, graph.Party{Episode: episode, Triple: t})
+	if err != nil || at < 0 {
+		return said, err
 	}
-	subject, _ := s.Scopes[at].Entity(t.Subject)
-	object, _ := s.Scopes[at].Entity(t.Object)
-	query := graph.EdgeQuery{Entities: []graph.Key{subject}, Predicate: s.Scopes[at].Predicate(t.Predicate).Name}
+	subject, _ := s.Scopes[at].Entity(first.Subject)
+	object, _ := s.Scopes[at].Entity(first.Object)
+	query := graph.EdgeQuery{Entities: []graph.Key{subject}, Predicate: s.Scopes[at].Predicate(first.Predicate).Name}
 	facts, err := s.neighbours(scope, query, func(e graph.Edge) bool { return e.Other == object })
 	if err == nil {
 		err = s.Cite(facts)

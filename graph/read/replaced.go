@@ -103,7 +103,9 @@ func (s *Snapshot) Parties(id string) ([]graph.Party, error) {
 			return nil, err
 		}
 		if len(facts) == 1 {
-			party.Triple = facts[0].Triple()
+			if party.Triple, err = s.asSaid(&facts[0], found.Episode); err != nil {
+				return nil, err
+			}
 		}
 		parties = append(parties, party)
 	}
@@ -115,12 +117,35 @@ func (s *Snapshot) factsOf(scope graph.Scope, row graph.PassageRow) ([]graph.Fac
 	for i, num := range row.Facts {
 		refs[i] = graph.Ref{Scope: scope, Num: num}
 	}
-	return s.Facts(refs)
+	facts, err := s.Facts(refs)
+	if err != nil {
+		return nil, err
+	}
+	return facts, s.Cite(facts)
+}
+
+// asSaid returns f's triple as an episode gave it. The names that f shows may be another episode's, and go with that one.
+func (s *Snapshot) asSaid(f *graph.Fact, episode string) (graph.Triple, error) {
+	for _, source := range f.Sources {
+		if source.Episode != episode {
+			continue
+		}
+		if _, claim, err := s.Log.Claim(source.Claim); err != nil {
+			return graph.Triple{}, err
+		} else if !graph.Blank(claim.Subject) {
+			return claim.Triple(), nil
+		}
+	}
+	return f.Triple(), nil
 }
 
 func (s *Snapshot) partiesOfFact(f *graph.Fact) ([]graph.Party, error) {
 	last := f.Sources[len(f.Sources)-1]
-	party := graph.Party{Episode: last.Episode, Triple: f.Triple(), Said: last.Said}
+	triple, err := s.asSaid(f, last.Episode)
+	if err != nil {
+		return nil, err
+	}
+	party := graph.Party{Episode: last.Episode, Triple: triple, Said: last.Said}
 	rows, err := s.Store.Passages(f.Scope, []uint32{last.Claim.Passage})
 	if len(rows) == 1 && len(rows[0].Facts) == 1 {
 		party.Passage = rows[0].Num - rows[0].First + 1

@@ -11,24 +11,15 @@ import (
 
 // states returns how episodes of a scope stand, as the view knows them.
 func (s *Snapshot) states(scope graph.Scope, ids []string) (map[string]*derive.EpisodeState, error) {
-	rows, err := s.Store.Episodes(scope, slices.Compact(slices.Sorted(slices.Values(ids))))
-	if err != nil {
-		return nil, err
-	}
-	var seqs []uint64
-	for _, row := range rows {
-		seqs = append(seqs, row.Records...)
-	}
-	entries, err := s.Log.Load(seqs...)
-	if err != nil {
-		return nil, err
-	}
-	states := make(map[string]*derive.EpisodeState, len(rows))
-	for _, row := range rows {
-		known := slices.DeleteFunc(slices.Clone(entries[:len(row.Records)]), s.isUnknown)
-		states[row.ID], entries = new(derive.NewEpisodeState(row.ID, known)), entries[len(row.Records):]
-	}
-	return states, nil
+	return derive.StatesAt(s.Store, s.Log, scope, ids, s.view.KnownAt)
+}
+
+// firstSaid returns the claim whose names p goes by, which is another if p repeats it.
+func (s *Snapshot) firstSaid(scope graph.Scope, p graph.Party) (graph.Party, error) {
+	return derive.FirstSaid(p, func(id string) (*derive.EpisodeState, error) {
+		states, err := s.states(scope, []string{id})
+		return states[id], err
+	})
 }
 
 func (s *Snapshot) isUnknown(e *derive.Entry) bool { return e.Known > s.view.KnownAt }

@@ -169,8 +169,12 @@ func (s *Snapshot) factOrParty(id string) (graph.Fact, error) {
 		f, notFound := s.Fact(id)
 		return f, cmp.Or(err, notFound)
 	}
-	query := graph.EdgeQuery{Entities: s.Entities(v.Earlier.Subject), StartedBy: &v.Earlier.Said}
-	objects := s.Entities(v.Earlier.Object)
+	first, err := s.firstSaid(v.Scope, v.Earlier)
+	if err != nil {
+		return graph.Fact{}, err
+	}
+	query := graph.EdgeQuery{Entities: s.Entities(first.Subject), StartedBy: &v.Earlier.Said}
+	objects := s.Entities(first.Object)
 	facts, err := s.neighbours(v.Scope, query, func(e graph.Edge) bool { return slices.Contains(objects, e.Other) })
 	if err != nil || len(facts) == 0 {
 		return graph.Fact{}, cmp.Or(err, graph.NotFoundf("verdict %s is about no fact that stands. It says: %s", id, v.Text))

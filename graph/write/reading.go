@@ -56,14 +56,11 @@ func withoutInvalid(r graph.Reading) graph.Reading {
 // NoteFailure records why an extractor could not read u, which stays pending.
 func (g *Graph) NoteFailure(ctx context.Context, u graph.Unread, cause error) error {
 	_, err := g.Commit(ctx, func(c *Commit) error {
-		name := derive.EpisodeName{Scope: u.Episode.Scope, ID: u.Episode.ID}
-		stored, err := derive.LoadStates(c.store, c.Log, []derive.EpisodeName{name})
-		if err != nil || stored[name].Unread() == 0 {
+		state, err := c.state(u.Episode.Scope, u.Episode.ID)
+		if err != nil || state.Unread() == 0 {
 			return err
 		}
-		return c.store.PutPending([]graph.PendingRow{
-			{Seq: stored[name].Unread(), Scope: name.Scope, Failure: cause.Error()},
-		}, nil)
+		return c.store.PutPending([]graph.PendingRow{{Seq: state.Unread(), Scope: u.Episode.Scope, Failure: cause.Error()}}, nil)
 	})
 	return err
 }

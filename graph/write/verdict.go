@@ -16,11 +16,6 @@ import (
 func (g *Graph) Settle(
 	ctx context.Context, scope graph.Scope, episodes []string, verdicts []graph.Verdict, answered bool,
 ) (graph.Outcome, error) {
-	// Repeats go first, oldest first, so that each later verdict can be pointed at the claim that was repeated.
-	verdicts = slices.Clone(verdicts)
-	slices.SortStableFunc(verdicts, func(a, b graph.Verdict) int {
-		return cmp.Or(cmp.Compare(a.Later.Said, b.Later.Said), cmp.Compare(a.Finding, b.Finding))
-	})
 	return g.Commit(ctx, func(c *Commit) error {
 		for _, v := range verdicts {
 			if err := c.rule(scope, v); err != nil {
@@ -41,9 +36,8 @@ func (g *Graph) Settle(
 }
 
 func (c *Commit) state(scope graph.Scope, id string) (*derive.EpisodeState, error) {
-	name := derive.EpisodeName{Scope: scope, ID: id}
-	states, err := derive.LoadStates(c.store, c.Log, []derive.EpisodeName{name})
-	return states[name], err
+	states, err := derive.StatesAt(c.store, c.Log, scope, []string{id}, temporal.Forever)
+	return states[id], err
 }
 
 // rule appends a verdict, unless it is on record or one of its episodes was purged meanwhile.
@@ -56,11 +50,7 @@ func (c *Commit) rule(scope graph.Scope, v graph.Verdict) error {
 	if err != nil || later.Current() == nil || earlier.Current() == nil {
 		return err
 	}
-	if first, ok := earlier.Repeated(v.Earlier.Triple); ok && v.Finding != graph.SameEntity && v.By != "" {
-		v.Earlier = graph.Party{Episode: first.Episode, Triple: first.Triple, Said: v.Earlier.Said}
-	}
-	idle := v.Finding == graph.Repeats && derive.TripleKey(v.Later.Triple) == derive.TripleKey(v.Earlier.Triple)
-	if idle || v.Validate() != nil || slices.ContainsFunc(later.Verdicts, func(r derive.Ruled) bool { return r.Verdict.ID() == v.ID() }) {
+	if v.Validate() != nil || slices.ContainsFunc(later.Verdicts, func(r derive.Ruled) bool { return r.Verdict.ID() == v.ID() }) {
 		return nil
 	}
 	return c.WriteBody(graph.TypeVerdict, scope, &v)

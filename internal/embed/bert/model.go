@@ -17,7 +17,7 @@ type Model struct {
 	vocabulary
 
 	words, positions, segments []float32
-	inputNorm                  norm
+	inputNorm                  kernel.Norm
 	layers                     []layer
 	pooler, classifier         *linear
 }
@@ -36,15 +36,13 @@ type config struct {
 
 type layer struct {
 	query, key, value, mix, widen, narrow linear
-	attentionNorm, outputNorm             norm
+	attentionNorm, outputNorm             kernel.Norm
 }
 
 type linear struct {
 	weights kernel.Matrix // a row for each output
 	bias    []float32
 }
-
-type norm struct{ scale, shift []float32 }
 
 // Open maps the model in dir, for the life of the process.
 func Open(dir string) (*Model, error) {
@@ -84,8 +82,9 @@ func (m *Model) bind(t *tensors) {
 		weights := kernel.Matrix{Data: t.get(name+".weight", outputs*inputs), RowStep: inputs, ColStep: 1}
 		return linear{weights, t.get(name+".bias", outputs)}
 	}
-	layerNorm := func(name string) norm {
-		return norm{t.get(name+".LayerNorm.weight", m.Width), t.get(name+".LayerNorm.bias", m.Width)}
+	layerNorm := func(name string) kernel.Norm {
+		name += ".LayerNorm."
+		return kernel.Norm{Scale: t.get(name+"weight", m.Width), Shift: t.get(name+"bias", m.Width), Epsilon: m.Epsilon}
 	}
 	m.words = t.get("embeddings.word_embeddings.weight", m.Words*m.Width)
 	m.positions = t.get("embeddings.position_embeddings.weight", m.Positions*m.Width)

@@ -28,7 +28,7 @@ func (m *Model) Embed(ctx context.Context, texts []string, limit int) ([][]float
 		tokens := slices.Concat([]int32{m.start}, m.tokens(text, min(limit, m.Positions)-2), []int32{m.separator})
 		sequences[i] = sequence{tokens, len(tokens)}
 	}
-	return vectors, m.run(ctx, sequences, func(i int, states kernel.Matrix) {
+	return vectors, m.run(ctx, sequences, false, func(i int, states kernel.Matrix) {
 		vector, squares := make([]float32, m.Width), 0.0
 		for feature := range vector {
 			for _, x := range states.Row(feature, len(sequences[i].tokens)) {
@@ -56,7 +56,7 @@ func (m *Model) Score(ctx context.Context, query string, texts []string, limit i
 		tokens := slices.Concat(first, m.tokens(text, limit-len(first)-1), []int32{m.separator})
 		sequences[i] = sequence{tokens, len(first)}
 	}
-	return scores, m.run(ctx, sequences, func(i int, states kernel.Matrix) {
+	return scores, m.run(ctx, sequences, true, func(i int, states kernel.Matrix) {
 		scores[i] = m.classifier.bias[0]
 		for output, pooled := range m.pooler.bias {
 			for feature, weight := range m.pooler.weights.Row(output, m.Width) {
@@ -67,8 +67,9 @@ func (m *Model) Score(ctx context.Context, query string, texts []string, limit i
 	})
 }
 
-// run encodes sequences on all processors, and passes the final states of each to use: a column for each token.
-func (m *Model) run(ctx context.Context, sequences []sequence, use func(i int, states kernel.Matrix)) error {
+// run encodes sequences on all processors, and passes the final states of each to use: a column for each token, or
+// only one for the first.
+func (m *Model) run(ctx context.Context, sequences []sequence, firstOnly bool, use func(i int, states kernel.Matrix)) error {
 	batches, widest := batch(sequences)
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(batches)) {
@@ -78,9 +79,8 @@ func (m *Model) run(ctx context.Context, sequences []sequence, use func(i int, s
 				if ctx.Err() != nil {
 					return
 				}
-				e.encode(sequences[b[0]:b[1]])
-				for i, column := b[0], 0; i < b[1]; i, column = i+1, column+len(sequences[i].tokens) {
-					use(i, e.states.At(0, column))
+				for i, s := range e.encode(sequences[b[0]:b[1]], firstOnly) {
+					use(b[0]+i, e.states.At(0, s.first))
 				}
 			}
 		})

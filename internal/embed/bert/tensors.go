@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"unsafe"
 )
@@ -21,6 +22,9 @@ type tensor struct {
 	Type    string    `json:"dtype"`
 	Offsets [2]uint64 `json:"data_offsets"`
 }
+
+// readsUnaligned says whether a number may lie at any address. In some published files, none lies at a multiple of 4.
+const readsUnaligned = runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64"
 
 var errNotTensors = errors.New("model.safetensors is damaged")
 
@@ -67,7 +71,7 @@ func (t *tensors) get(name string, count int) []float32 {
 	}
 	raw := t.data[from:to]
 	littleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1
-	if littleEndian && uintptr(unsafe.Pointer(&raw[0]))%4 == 0 {
+	if littleEndian && (readsUnaligned || uintptr(unsafe.Pointer(&raw[0]))%4 == 0) {
 		return unsafe.Slice((*float32)(unsafe.Pointer(&raw[0])), count)
 	}
 	numbers := make([]float32, count)

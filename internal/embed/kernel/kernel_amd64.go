@@ -8,10 +8,16 @@ var (
 )
 
 //go:noescape
-func tileAVX512(c, a, b *float32, cRow, aRow, aCol, bRow, depth int)
+func tileAVX512(c, a, b, bias *float32, cRow, aRow, aCol, bRow, depth int)
 
 //go:noescape
-func quarterAVX2(c, a, b *float32, cRow, aRow, aCol, bRow, depth int)
+func twoTilesAVX512(c, a, b, bias *float32, cRow, aRow, aCol, bRow, depth int)
+
+//go:noescape
+func threeTilesAVX512(c, a, b, bias *float32, cRow, aRow, aCol, bRow, depth int)
+
+//go:noescape
+func halfAVX2(c, a, b, bias *float32, cRow, aRow, aCol, bRow, depth int)
 
 //go:noescape
 func dotAVX2(a, b *byte, blocks int) int32
@@ -19,14 +25,26 @@ func dotAVX2(a, b *byte, blocks int) int32
 //go:noescape
 func lookUpAVX2(sums *[SignGroup]uint16, group, tables *byte, columns int)
 
-func tile(c, a, b Matrix, depth int) {
+func band(c, a, b Matrix, bias *[TileRows]float32, depth, cols int) {
 	switch {
 	case hasAVX512:
-		tileAVX512(&c.Data[0], &a.Data[0], &b.Data[0], c.RowStep, a.RowStep, a.ColStep, b.RowStep, depth)
+		bandAVX512(c, a, b, bias, depth, cols)
 	case hasAVX2:
-		quarters(c, a, b, depth, quarterAVX2)
+		halves(c, a, b, bias, depth, cols, halfAVX2)
 	default:
-		portableTile(c, a, b, depth)
+		portableBand(c, a, b, bias, depth, cols)
+	}
+}
+
+var tilesAVX512 = [...]blockKernel{1: tileAVX512, 2: twoTilesAVX512, 3: threeTilesAVX512}
+
+// bandAVX512 takes as many tiles at once as the registers hold, since they share the reading of a.
+func bandAVX512(c, a, b Matrix, bias *[TileRows]float32, depth, cols int) {
+	for col := 0; col < cols; {
+		tiles := min((cols-col)/TileCols, len(tilesAVX512)-1)
+		tilesAVX512[tiles](&c.Data[col], &a.Data[0], &b.Data[col], &bias[0],
+			c.RowStep, a.RowStep, a.ColStep, b.RowStep, depth)
+		col += tiles * TileCols
 	}
 }
 

@@ -1,102 +1,127 @@
 #include "textflag.h"
 
-// The matrix kernels keep a block of c in registers. For each k they load part of row k of b, and add it to each row of
-// the block, times that row's number in column k of a.
+// The matrix kernels keep a block of c in registers, which begins as the bias. For each k they load part of row k of b,
+// and add it to each row of the block, times that row's number in column k of a.
 
 #define ARGUMENTS \
 	MOVQ c+0(FP), DI      \
 	MOVQ a+8(FP), SI      \
 	MOVQ b+16(FP), BX     \
-	MOVQ cRow+24(FP), R8  \
-	MOVQ aRow+32(FP), R9  \
-	MOVQ aCol+40(FP), R10 \
-	MOVQ bRow+48(FP), R11 \
-	MOVQ depth+56(FP), CX \
+	MOVQ bias+24(FP), AX  \
+	MOVQ cRow+32(FP), R8  \
+	MOVQ aRow+40(FP), R9  \
+	MOVQ aCol+48(FP), R10 \
+	MOVQ bRow+56(FP), R11 \
+	MOVQ depth+64(FP), CX \
 	SHLQ $2, R8           \
 	SHLQ $2, R9           \
 	SHLQ $2, R10          \
 	SHLQ $2, R11          \
-	LEAQ (R9)(R9*2), R12
+	LEAQ (R9)(R9*2), R12  \
+	LEAQ (SI)(R9*4), DX   \
+	LEAQ (SI)(R9*8), R13
 
-#define ZERO(left, right) \
-	VXORPS left, left, left \
-	VMOVAPS left, right
+// NEXT_K also fetches the rows of a that follow the block's, which are weights that no cache holds yet.
+#define NEXT_K \
+	PREFETCHT1 (R13)    \
+	ADDQ       $32, R13 \
+	ADDQ       R10, SI  \
+	ADDQ       R10, DX  \
+	ADDQ       R11, BX  \
+	DECQ       CX
 
-#define ADD_ROW(from, factor, bLeft, bRight, left, right) \
-	VBROADCASTSS from, factor       \
-	VFMADD231PS bLeft, factor, left \
-	VFMADD231PS bRight, factor, right
+// EACH_ROW gives a macro each row's bias, its number in a, and its registers for up to three tiles.
+#define EACH_ROW(do) \
+	do(0(AX), (SI), Z0, Z8, Z16)          \
+	do(4(AX), (SI)(R9*1), Z1, Z9, Z17)    \
+	do(8(AX), (SI)(R9*2), Z2, Z10, Z18)   \
+	do(12(AX), (SI)(R12*1), Z3, Z11, Z19) \
+	do(16(AX), (DX), Z4, Z12, Z20)        \
+	do(20(AX), (DX)(R9*1), Z5, Z13, Z21)  \
+	do(24(AX), (DX)(R9*2), Z6, Z14, Z22)  \
+	do(28(AX), (DX)(R12*1), Z7, Z15, Z23)
 
-#define STORE_ROW(left, right, width) \
-	VMOVUPS left, (DI)       \
-	VMOVUPS right, width(DI) \
-	ADDQ R8, DI
+#define START(bias, a, c1, c2, c3) VBROADCASTSS bias, c1; VMOVAPS c1, c2; VMOVAPS c1, c3
 
-// func tileAVX512(c, a, b *float32, cRow, aRow, aCol, bRow, depth int)
-TEXT ·tileAVX512(SB), NOSPLIT, $0-64
+#define ADD1(bias, a, c1, c2, c3) VBROADCASTSS a, Z27; VFMADD231PS Z24, Z27, c1
+#define ADD2(bias, a, c1, c2, c3) ADD1(bias, a, c1, c2, c3); VFMADD231PS Z25, Z27, c2
+#define ADD3(bias, a, c1, c2, c3) ADD2(bias, a, c1, c2, c3); VFMADD231PS Z26, Z27, c3
+
+#define STORE1(bias, a, c1, c2, c3) VMOVUPS c1, (DI); ADDQ R8, DI
+#define STORE2(bias, a, c1, c2, c3) VMOVUPS c2, 64(DI); STORE1(bias, a, c1, c2, c3)
+#define STORE3(bias, a, c1, c2, c3) VMOVUPS c3, 128(DI); STORE2(bias, a, c1, c2, c3)
+
+// func tileAVX512(c, a, b, bias *float32, cRow, aRow, aCol, bRow, depth int)
+TEXT ·tileAVX512(SB), NOSPLIT, $0-72
 	ARGUMENTS
-	LEAQ (SI)(R9*4), DX
-	ZERO(Y0, Y1)
-	ZERO(Y2, Y3)
-	ZERO(Y4, Y5)
-	ZERO(Y6, Y7)
-	ZERO(Y8, Y9)
-	ZERO(Y10, Y11)
-	ZERO(Y12, Y13)
-	ZERO(Y14, Y15)
+	EACH_ROW(START)
 
 loop:
-	VMOVUPS (BX), Z16
-	VMOVUPS 64(BX), Z17
-	ADD_ROW((SI), Z18, Z16, Z17, Z0, Z1)
-	ADD_ROW((SI)(R9*1), Z19, Z16, Z17, Z2, Z3)
-	ADD_ROW((SI)(R9*2), Z18, Z16, Z17, Z4, Z5)
-	ADD_ROW((SI)(R12*1), Z19, Z16, Z17, Z6, Z7)
-	ADD_ROW((DX), Z18, Z16, Z17, Z8, Z9)
-	ADD_ROW((DX)(R9*1), Z19, Z16, Z17, Z10, Z11)
-	ADD_ROW((DX)(R9*2), Z18, Z16, Z17, Z12, Z13)
-	ADD_ROW((DX)(R12*1), Z19, Z16, Z17, Z14, Z15)
-	ADDQ R10, SI
-	ADDQ R10, DX
-	ADDQ R11, BX
-	DECQ CX
-	JNZ  loop
+	VMOVUPS (BX), Z24
+	EACH_ROW(ADD1)
+	NEXT_K
+	JNZ     loop
 
-	STORE_ROW(Z0, Z1, 64)
-	STORE_ROW(Z2, Z3, 64)
-	STORE_ROW(Z4, Z5, 64)
-	STORE_ROW(Z6, Z7, 64)
-	STORE_ROW(Z8, Z9, 64)
-	STORE_ROW(Z10, Z11, 64)
-	STORE_ROW(Z12, Z13, 64)
-	STORE_ROW(Z14, Z15, 64)
+	EACH_ROW(STORE1)
 	VZEROUPPER
 	RET
 
-// func quarterAVX2(c, a, b *float32, cRow, aRow, aCol, bRow, depth int)
-TEXT ·quarterAVX2(SB), NOSPLIT, $0-64
+// func twoTilesAVX512(c, a, b, bias *float32, cRow, aRow, aCol, bRow, depth int)
+TEXT ·twoTilesAVX512(SB), NOSPLIT, $0-72
 	ARGUMENTS
-	ZERO(Y0, Y1)
-	ZERO(Y2, Y3)
-	ZERO(Y4, Y5)
-	ZERO(Y6, Y7)
+	EACH_ROW(START)
+
+loop:
+	VMOVUPS (BX), Z24
+	VMOVUPS 64(BX), Z25
+	EACH_ROW(ADD2)
+	NEXT_K
+	JNZ     loop
+
+	EACH_ROW(STORE2)
+	VZEROUPPER
+	RET
+
+// func threeTilesAVX512(c, a, b, bias *float32, cRow, aRow, aCol, bRow, depth int)
+TEXT ·threeTilesAVX512(SB), NOSPLIT, $0-72
+	ARGUMENTS
+	EACH_ROW(START)
+
+loop:
+	VMOVUPS (BX), Z24
+	VMOVUPS 64(BX), Z25
+	VMOVUPS 128(BX), Z26
+	EACH_ROW(ADD3)
+	NEXT_K
+	JNZ     loop
+
+	EACH_ROW(STORE3)
+	VZEROUPPER
+	RET
+
+#define EACH_ROW_OF_HALF(do) \
+	do(0(AX), (SI), Y0, Y1)       \
+	do(4(AX), (SI)(R9*1), Y2, Y3) \
+	do(8(AX), (SI)(R9*2), Y4, Y5) \
+	do(12(AX), (SI)(R12*1), Y6, Y7)
+
+#define START_HALF(bias, a, left, right) VBROADCASTSS bias, left; VMOVAPS left, right
+#define ADD_HALF(bias, a, left, right) VBROADCASTSS a, Y10; VFMADD231PS Y8, Y10, left; VFMADD231PS Y9, Y10, right
+#define STORE_HALF(bias, a, left, right) VMOVUPS left, (DI); VMOVUPS right, 32(DI); ADDQ R8, DI
+
+// func halfAVX2(c, a, b, bias *float32, cRow, aRow, aCol, bRow, depth int)
+TEXT ·halfAVX2(SB), NOSPLIT, $0-72
+	ARGUMENTS
+	EACH_ROW_OF_HALF(START_HALF)
 
 loop:
 	VMOVUPS (BX), Y8
 	VMOVUPS 32(BX), Y9
-	ADD_ROW((SI), Y10, Y8, Y9, Y0, Y1)
-	ADD_ROW((SI)(R9*1), Y11, Y8, Y9, Y2, Y3)
-	ADD_ROW((SI)(R9*2), Y10, Y8, Y9, Y4, Y5)
-	ADD_ROW((SI)(R12*1), Y11, Y8, Y9, Y6, Y7)
-	ADDQ R10, SI
-	ADDQ R11, BX
-	DECQ CX
-	JNZ  loop
+	EACH_ROW_OF_HALF(ADD_HALF)
+	NEXT_K
+	JNZ     loop
 
-	STORE_ROW(Y0, Y1, 32)
-	STORE_ROW(Y2, Y3, 32)
-	STORE_ROW(Y4, Y5, 32)
-	STORE_ROW(Y6, Y7, 32)
+	EACH_ROW_OF_HALF(STORE_HALF)
 	VZEROUPPER
 	RET
 

@@ -1,12 +1,14 @@
 package kernel
 
 //go:noescape
-func quarterNEON(c, a, b *float32, cRow, aRow, aCol, bRow, depth int)
+func halfNEON(c, a, b, bias *float32, cRow, aRow, aCol, bRow, depth int)
 
 //go:noescape
 func lookUpNEON(sums *[SignGroup]uint16, group, tables *byte, columns int)
 
-func tile(c, a, b Matrix, depth int) { quarters(c, a, b, depth, quarterNEON) }
+func band(c, a, b Matrix, bias *[TileRows]float32, depth, cols int) {
+	halves(c, a, b, bias, depth, cols, halfNEON)
+}
 
 func dot(a, b []byte) int32 { return portableDot(a, b) }
 

@@ -2,7 +2,9 @@
 
 package kernel
 
-func tile(c, a, b Matrix, depth int) { portableTile(c, a, b, depth) }
+func band(c, a, b Matrix, bias *[TileRows]float32, depth, cols int) {
+	portableBand(c, a, b, bias, depth, cols)
+}
 
 func dot(a, b []byte) int32 { return portableDot(a, b) }
 

@@ -14,29 +14,44 @@ func randomMatrix(rng *rand.Rand, rows, cols int) Matrix {
 	return m
 }
 
-func checkTile(t *testing.T, tile func(c, a, b Matrix, depth int)) {
+func checkProduct(t *testing.T, c, a, b Matrix, bias []float32, rows, depth, cols int) {
 	t.Helper()
-	rng := rand.New(rand.NewPCG(1, 2))
-	for _, depth := range []int{1, 7, 384} {
-		transposed := randomMatrix(rng, depth, TileRows).Transposed()
-		for _, a := range []Matrix{randomMatrix(rng, TileRows, depth), transposed} {
-			b, c := randomMatrix(rng, depth, TileCols+3), randomMatrix(rng, TileRows, TileCols+5)
-			tile(c, a, b, depth)
-			for i := range TileRows * TileCols {
-				row, col, want := i/TileCols, i%TileCols, 0.0
-				for k := range depth {
-					want += float64(a.At(row, k).Data[0]) * float64(b.At(k, col).Data[0])
-				}
-				if got := float64(c.At(row, col).Data[0]); math.Abs(got-want) > 1e-4 {
-					t.Fatalf("depth %d: c[%d][%d] = %v, want %v", depth, row, col, got, want)
-				}
-			}
+	for i := range rows * cols {
+		row, col, want := i/cols, i%cols, 0.0
+		if bias != nil {
+			want = float64(bias[row])
+		}
+		for k := range depth {
+			want += float64(a.At(row, k).Data[0]) * float64(b.At(k, col).Data[0])
+		}
+		if got := float64(c.At(row, col).Data[0]); !(math.Abs(got-want) <= 1e-4) {
+			t.Fatalf("depth %d, %d columns: c[%d][%d] = %v, want %v", depth, cols, row, col, got, want)
 		}
 	}
 }
 
-func TestTile(t *testing.T)         { checkTile(t, tile) }
-func TestPortableTile(t *testing.T) { checkTile(t, portableTile) }
+func TestMultiply(t *testing.T) {
+	onEachProcessor(t, func(t *testing.T) {
+		const rows = 2 * TileRows
+		rng := rand.New(rand.NewPCG(1, 2))
+		for _, depth := range []int{1, 7, 384} {
+			for _, cols := range []int{1, 17, 48, 60} {
+				padded := roundUp(cols, TileCols)
+				a, b, c := randomMatrix(rng, rows, depth), randomMatrix(rng, depth, padded+3), randomMatrix(rng, rows, padded+5)
+				bias, beyond := randomMatrix(rng, 1, rows).Data, c.Data[padded]
+				Multiply(c, a, b, bias, rows, depth, cols)
+				checkProduct(t, c, a, b, bias, rows, depth, cols)
+
+				a = randomMatrix(rng, depth, rows).Transposed()
+				Multiply(c, a, b, nil, rows-1, depth, cols)
+				checkProduct(t, c, a, b, nil, rows-1, depth, cols)
+				if c.Data[padded] != beyond {
+					t.Errorf("%d columns: it wrote beyond the last tile", cols)
+				}
+			}
+		}
+	})
+}
 
 func TestMultiplyRefusesAShortMatrix(t *testing.T) {
 	defer func() {
@@ -45,7 +60,7 @@ func TestMultiplyRefusesAShortMatrix(t *testing.T) {
 		}
 	}()
 	rng := rand.New(rand.NewPCG(1, 2))
-	Multiply(randomMatrix(rng, 8, 31), randomMatrix(rng, 8, 4), randomMatrix(rng, 4, 32), 8, 4, 31)
+	Multiply(randomMatrix(rng, 8, 31), randomMatrix(rng, 8, 4), randomMatrix(rng, 4, 32), nil, 8, 4, 31)
 }
 
 func TestDot(t *testing.T) {

@@ -1,0 +1,1 @@
+"""Compares yore's encoders with ONNX Runtime."""

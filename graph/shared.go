@@ -1,16 +1,71 @@
 package graph
 
-import "context"
+import (
+	"context"
 
-// A Shared store serves many people and machines. Its readers are [ScopedLog]s.
+	"github.com/yore/yore/temporal"
+)
+
+// A Shared store serves many people and machines. Its readers are [ScopedLog]s, and its writers are [Counter]s.
+//
+// Numbers and knowledge times rise together through its log, and within a scope they follow the order of commits.
+// Across scopes they need not, and a write that fails leaves its numbers unused. So the store itself sees to it that no
+// record is lost, and whoever reads the log in batches keeps to a [Cut].
 type Shared interface {
 	Store
-	// ReplaceScopes is Replace for some scopes. The others stay as they are, under the head of the fresh store.
+	// UpdateScopes is Update for a write to some scopes. It overlaps with those to other scopes.
+	UpdateScopes(ctx context.Context, scopes []Scope, write func(Writer) error) error
+	// Cut returns a cut of the log of some scopes that has all they were known to hold. No scopes means all.
+	Cut(ctx context.Context, scopes []Scope) (Cut, error)
+	// ReplaceScopes is Replace for some scopes. The others stay as they are, and in use. The head gains a Generation.
 	ReplaceScopes(
 		ctx context.Context, scopes []Scope, fill func(fresh Store) error, finish func(old Reader, fresh Store) error,
 	) error
 	// Reserve takes those of the keys that nobody holds, until release is called or the process ends.
 	Reserve(ctx context.Context, keys []Key) (taken []Key, release func(), err error)
+}
+
+// UpdateScopes is [Store.Update] for a write to no other scopes than these.
+func UpdateScopes(ctx context.Context, s Store, scopes []Scope, write func(Writer) error) error {
+	if shared, ok := s.(Shared); ok {
+		return shared.UpdateScopes(ctx, scopes, write)
+	}
+	return s.Update(ctx, write)
+}
+
+// A Counter is a [Writer] whose head other writers move on too.
+type Counter interface {
+	// Advance sets aside the next numbers for some records, as many stamps from clock on, and a knowledge time from
+	// known on. It returns the head that these follow.
+	Advance(records int, clock, known temporal.Instant) (Head, error)
+}
+
+// A Cut is a record up to which a log is complete: whatever it gains has a higher number and a later knowledge time.
+type Cut struct {
+	Seq   uint64
+	Known temporal.Instant
+}
+
+// ViewLog is [Store.View] with a cut of the log of some scopes. No scopes means all.
+func ViewLog(ctx context.Context, s Store, scopes []Scope, read func(Reader, Cut) error) error {
+	shared, ok := s.(Shared)
+	if !ok {
+		return s.View(ctx, func(r Reader) error { return AtHead(r, read) })
+	}
+	cut, err := shared.Cut(ctx, scopes)
+	if err != nil {
+		return err
+	}
+	return s.View(ctx, func(r Reader) error { return read(r, cut) })
+}
+
+// AtHead calls read with the head of r as a cut, which it is while nobody else can write.
+func AtHead(r Reader, read func(Reader, Cut) error) error {
+	head, err := r.Head()
+	if err != nil {
+		return err
+	}
+	return read(r, Cut{head.Seq, head.Known})
 }
 
 // A ScopedLog finds the records of some scopes without reading the others'.

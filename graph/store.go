@@ -97,13 +97,12 @@ type Writer interface {
 	AppendVectors(scope Scope, space Space, rows []VectorRow) error
 }
 
-// A Head is the state of the log.
+// A Head is the state of the log. In a [Shared] store, Seq, Clock and Known also count writes that are open or failed.
 type Head struct {
 	Store      string           // this store's id in stamps
 	Generation int              // counts replacements, after which all numbers are new
 	Rules      int              // the RulesVersion that derived the rows
 	Seq        uint64           // the last record
-	Gaps       uint64           // how many numbers up to Seq have no record; only a [Shared] store has any
 	Clock      temporal.Instant // the highest stamp
 	Known      temporal.Instant // the knowledge time of the last commit
 	Written    bool             // it has a history of its own, which an import may not backdate

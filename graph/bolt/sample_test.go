@@ -139,7 +139,7 @@ func makeSample(t testing.TB) []byte {
 	step(g.Retract(ctx, user, restored))
 	step(g.Restore(ctx, user, restored))
 	weak := assert(graph.Claim{Subject: "Dana", Predicate: "uses", Object: "Vim", Weak: true})
-	step(g.Commit(ctx, func(c *write.Commit) error {
+	step(g.Commit(ctx, nil, func(c *write.Commit) error {
 		judgement, err := c.JudgementOn(user, weak, new(graph.Correction))
 		if err != nil {
 			return err

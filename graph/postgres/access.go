@@ -55,6 +55,8 @@ func (t *tx) writableRecord(scope graph.Scope) (*scopeRecord, error) {
 	stored, err := storedToWrite(t.grant, scope)
 	if err != nil {
 		return &scopeRecord{}, err
+	} else if !t.locks.covers(stored) {
+		return &scopeRecord{}, graph.Errorf(graph.ErrBusy, "%s changed meanwhile: run the command again", scope)
 	}
 	record, err := t.scopeRecord(stored)
 	if err == nil && record.id == 0 {
@@ -71,6 +73,27 @@ func storedToWrite(grant *graph.Grant, scope graph.Scope) (graph.Scope, error) {
 		return scope, nil
 	}
 	return grant.Writable(scope)
+}
+
+// storedToWrite returns the stored names of scopes that must all be writable.
+func (s *Store) storedToWrite(scopes []graph.Scope) (_ []graph.Scope, err error) {
+	stored := make([]graph.Scope, len(scopes))
+	for i := 0; i < len(scopes) && err == nil; i++ {
+		stored[i], err = storedToWrite(s.grant, scopes[i])
+	}
+	return stored, err
+}
+
+// storedReadable returns the stored names of some scopes. One that may not be read is given a name that no scope has.
+func (s *Store) storedReadable(scopes []graph.Scope) []graph.Scope {
+	return column(scopes, func(scope *graph.Scope) graph.Scope {
+		if s.grant == nil {
+			return *scope
+		} else if stored, ok := s.grant.Readable(*scope); ok {
+			return stored
+		}
+		return ""
+	})
 }
 
 func (t *tx) scopeRecord(stored graph.Scope) (record *scopeRecord, err error) {

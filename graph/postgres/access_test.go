@@ -73,7 +73,7 @@ func TestEveryMethodIsTriedAgainstAGrant(t *testing.T) {
 	t.Parallel()
 	writes, reads := everyCall(shop)
 	// The head is of no scope, Overlap only runs other reads, and Uses goes by the holder, which its own test tries.
-	tried := slices.Concat(writes, reads, []methodCall{{"Head"}, {"PutHead"}, {"Overlap"}, {"Uses"}})
+	tried := slices.Concat(writes, reads, []methodCall{{"Head"}, {"PutHead"}, {"Advance"}, {"Overlap"}, {"Uses"}})
 	for method := range reflect.TypeFor[*tx]().Methods() {
 		if !slices.ContainsFunc(tried, func(c methodCall) bool { return c[0] == method.Name }) {
 			t.Errorf("add %s to everyCall", method.Name)

@@ -23,18 +23,18 @@ const maxDrafts = 2
 // A draft is an empty store in the temporary tables of one session, which hide the real ones from it. Nobody else
 // sees it or waits for it, and it goes with the session, also if the process is killed. It serves one call at a time.
 type draft struct {
-	*Store
-	conn *pgx.Conn
+	store *Store
+	conn  *pgx.Conn
 }
 
 var errNestedDraft = errors.New("a draft cannot be replaced or copied")
 
 func (d draft) View(ctx context.Context, read func(graph.Reader) error) error {
-	return d.transactOn(ctx, d.conn, reading, func(t *tx) error { return read(t) })
+	return d.store.transactOn(ctx, d.conn, reading, func(t *tx) error { return read(t) })
 }
 
 func (d draft) Update(ctx context.Context, write func(graph.Writer) error) error {
-	return d.transactOn(ctx, d.conn, drafting, func(t *tx) error { t.inDraft = true; return write(t) })
+	return d.store.transactOn(ctx, d.conn, changing, func(t *tx) error { t.inDraft = true; return write(t) })
 }
 
 func (draft) Replace(context.Context, func(graph.Store) error, func(graph.Reader, graph.Store) error) error {
@@ -42,6 +42,8 @@ func (draft) Replace(context.Context, func(graph.Store) error, func(graph.Reader
 }
 
 func (draft) Scratch(context.Context, func(graph.Store) error) error { return errNestedDraft }
+
+func (draft) Verify(context.Context) error { return nil }
 
 func (draft) Close() error { return nil }
 
@@ -95,56 +97,62 @@ func (s *Store) Replace(
 func (s *Store) ReplaceScopes(
 	ctx context.Context, scopes []graph.Scope, fill func(graph.Store) error, finish func(graph.Reader, graph.Store) error,
 ) error {
-	names := make([]string, len(scopes))
-	for i, scope := range scopes {
-		stored, err := storedToWrite(s.grant, scope)
-		if err != nil {
-			return err
-		}
-		names[i] = string(stored)
+	stored, err := s.storedToWrite(scopes)
+	if err != nil {
+		return err
 	}
-	return s.replace(ctx, names, fill, finish)
+	return s.replace(ctx, stored, fill, finish)
 }
 
 // replace replaces the scopes with the given stored names, or all if that is nil.
 func (s *Store) replace(
-	ctx context.Context, names []string, fill func(graph.Store) error, finish func(graph.Reader, graph.Store) error,
+	ctx context.Context, stored []graph.Scope, fill func(graph.Store) error, finish func(graph.Reader, graph.Store) error,
 ) error {
 	return s.withDraft(ctx, func(d draft) error {
+		if err := s.view(ctx, func(t *tx) error { return t.countRecords(stored) }); err != nil {
+			return err
+		}
 		if err := fill(d); err != nil {
 			return err
 		}
-		// Without its turn, a writer could wait for the lock on the pool's last connection, which takeOver needs.
-		return s.turn.run(ctx, func() error { return d.takeOver(ctx, names, finish) })
+		return s.turns.run(ctx, locksOf(stored), func() error { return d.takeOver(ctx, stored, finish) })
 	})
 }
 
-func (d draft) takeOver(ctx context.Context, names []string, finish func(graph.Reader, graph.Store) error) error {
-	if _, err := d.conn.Exec(ctx, "select pg_advisory_lock("+writeLock+")"); err != nil { // until the session ends
-		return explain(err)
-	}
-	if err := d.Store.View(ctx, func(old graph.Reader) error { return finish(old, d) }); err != nil {
+func (d draft) takeOver(ctx context.Context, stored []graph.Scope, finish func(graph.Reader, graph.Store) error) error {
+	if err := d.store.transactOn(ctx, d.conn, glancing, func(t *tx) error {
+		t.lock(forSession, locksOf(stored))
+		return t.flush()
+	}); err != nil {
 		return err
 	}
-	return d.transactOn(ctx, d.conn, drafting, func(t *tx) error { return t.install(names) })
+	if err := d.store.View(ctx, func(old graph.Reader) error { return finish(old, d) }); err != nil {
+		return err
+	}
+	return d.store.transactOn(ctx, d.conn, changing, func(t *tx) error { return t.install(stored) })
 }
 
 // install moves a draft's rows to the real tables. Readers see the old ones until it commits.
-func (t *tx) install(names []string) error {
+func (t *tx) install(stored []graph.Scope) error {
 	// Only with their numbers spelled out does the planner know when the scopes are a small part of each table.
 	var replaced string
 	if err := t.query([]any{&replaced}, func() {}, `with gone as (
 		delete from yore.scopes where $1::text[] is null or name = any ($1) returning id
-	) select coalesce(string_agg(id::text, ', '), '0') from gone`, names); err != nil {
+	) select coalesce(string_agg(id::text, ', '), '0') from gone`, stored); err != nil {
 		return err
 	}
 	for _, table := range scopedTables {
 		t.queued.Queue("delete from yore." + table + " where scope in (" + replaced + ")")
 	}
 	t.installPoints(replaced)
-	t.queued.Queue("delete from yore.head")
-	for _, table := range append([]string{"head", "scopes"}, scopedTables...) {
+	for _, table := range append([]string{"scopes"}, scopedTables...) {
 		t.queued.Queue("insert into yore." + table + " select * from pg_temp." + table)
 	}
-	return t.indexLargeSpaces()
+	if err := t.lookForDueIndex(); err != nil {
+		return err
+	} else if stored != nil { // last, since other drafts wait for this row
+		return t.exec("update yore.head set generation = generation + 1, written = written or (select written from pg_temp.head)")
+	}
+	t.queued.Queue("delete from yore.head")
+	return t.exec("insert into yore.head select * from pg_temp.head")
 }

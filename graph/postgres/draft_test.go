@@ -165,19 +165,20 @@ func TestAPurgeInterruptsOnlyTheWorkOnItsScope(t *testing.T) {
 	}
 }
 
-func TestAPurgeAndAWriterShareOneConnection(t *testing.T) {
+func TestAWriterThatWaitsKeepsNoConnectionFromReaders(t *testing.T) {
 	t.Parallel()
 	url, ctx := testenv.Postgres(t), t.Context()
 	s := storeAt(t, url+"?pool_max_conns=1")
 	succeed(t, addNote(ctx, s, shop, "secret"))
-	// A writer that waited for the draft's lock on that connection would keep the draft from reading.
-	succeed(t, s.ReplaceScopes(ctx, []graph.Scope{shop}, func(graph.Store) error { return nil },
+	other, done := storeAt(t, url), make(chan error)
+	// The writer waits for the draft's lock, which is held until the reader is done.
+	succeed(t, other.ReplaceScopes(ctx, []graph.Scope{shop}, func(graph.Store) error { return nil },
 		func(graph.Reader, graph.Store) error {
-			if len(s.turn) == 0 {
-				t.Error("a writer could take the pool's only connection, and wait on it for the lock")
-			}
-			return nil
-		}))
+			go func() { done <- addNote(ctx, s, shop, "alder") }()
+			defer wantNotes(t, s, shop, "secret")
+			return until(ctx, t, url, someoneWaits)
+		}), <-done)
+	wantNotes(t, s, shop, "alder")
 }
 
 func TestACrowdOfPurgesOpensFewConnections(t *testing.T) {

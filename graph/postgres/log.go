@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -73,6 +74,8 @@ func (t *tx) Append(records []graph.Record) error {
 	if err != nil {
 		return err
 	}
+	t.queued.Queue(`update scopes set records = records + (select count(*) from unnest($1::integer[]) scope where scope = id)
+		where id = any ($1)`, scopes)
 	return t.exec(`insert into log (seq, scope, version, type, known, clock, store, author, body) select * from unnest(
 		$1::bigint[], $2::integer[], $3::integer[], $4::bytea[], $5::bigint[],
 		$6::bigint[], $7::bytea[], $8::bytea[], $9::bytea[])`,
@@ -84,6 +87,20 @@ func (t *tx) Append(records []graph.Record) error {
 		column(records, func(r *record) []byte { return []byte(r.Stamp.Store) }),
 		column(records, func(r *record) []byte { return []byte(r.Author) }),
 		column(records, func(r *record) []byte { return r.Body }))
+}
+
+// countRecords fails if the log has lost a record of the scopes with the given stored names, or of any if that is nil.
+func (t *tx) countRecords(stored []graph.Scope) error {
+	var (
+		scope graph.Scope
+		lost  int
+	)
+	if err := t.query([]any{&scope, &lost}, func() {}, `select name, records - found
+		from scopes, lateral (select count(*) as found from log where scope = id) kept
+		where ($1::text[] is null or name = any ($1)) and found < records limit 1`, stored); err != nil || lost == 0 {
+		return err
+	}
+	return fmt.Errorf("%w: its log lacks %d of the records of %s: restore a backup", graph.ErrCorrupt, lost, scope)
 }
 
 func (t *tx) writableEach(scopes []graph.Scope) (_ []scopeID, err error) {

@@ -32,10 +32,10 @@ end $$`
 // migrate runs the scripts that the database lacks, all or none. Of servers that start together, one does it.
 func migrate(ctx context.Context, conn *pgx.Conn) error {
 	// The lock comes before the transaction, which would not notice tables that were made while it waited.
-	if _, err := conn.Exec(ctx, "select pg_advisory_lock("+writeLock+")"); err != nil {
+	if _, err := conn.Exec(ctx, "select pg_advisory_lock("+storeLock+")"); err != nil {
 		return explain(err)
 	}
-	defer func() { _, _ = conn.Exec(context.WithoutCancel(ctx), "select pg_advisory_unlock("+writeLock+")") }()
+	defer func() { _, _ = conn.Exec(context.WithoutCancel(ctx), "select pg_advisory_unlock("+storeLock+")") }()
 	return explain(pgx.BeginFunc(ctx, conn, func(t pgx.Tx) error {
 		format, err := prepareSchema(ctx, t)
 		if err == nil && format == 0 {

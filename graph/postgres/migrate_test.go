@@ -2,7 +2,9 @@ package postgres
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -86,9 +88,37 @@ func TestOtherProgramsFindPgvector(t *testing.T) {
 	if schema := ask[string](t, url, where); schema != "public" {
 		t.Errorf("a new database has it in %s", schema)
 	}
-	testenv.SQL(t, url, "alter extension vector set schema yore; drop table yore.uses; update yore.head set format = 3")
+	url = releasedDatabase(t, 3)
 	wantNotes(t, storeAt(t, url), graph.Org, "alder")
 	if schema := ask[string](t, url, where); schema != "public" {
 		t.Errorf("a database of format 3 keeps it in %s", schema)
+	}
+}
+
+// lateKnown is far ahead of any clock, so that only the head can tell a later write where to go on.
+const lateKnown = 4_000_000_000_000_000
+
+// releasedDatabase returns a database of an earlier format, with a log that older rules read and a purge left a gap in.
+func releasedDatabase(t *testing.T, format int) string {
+	url := testenv.Postgres(t)
+	testenv.SQL(t, url, "create schema yore; set search_path = yore;"+strings.Join(migrations()[:format], ";")+
+		fmt.Sprintf(`; update head set (format, store, rules, seq, gaps, clock, known, written)
+			= (%d, 'old', 1, 3, 1, %d, %[2]d, true);
+		insert into scopes (name, detail) values ('org', ''), ('project:shop', '');
+		insert into log select seq, scope, 1, 'episode', %[2]d - 3 + seq, %[2]d - 3 + seq, 'old', '', format(
+			'{"id":"%%s","at":"2025-01-01T00:00:00Z","facts":[{"subject":"billing","predicate":"calls","object":"%%1$s"}]}', word
+		)::bytea from (values (1, 1, 'alder'), (3, 2, 'birch')) given (seq, scope, word)`, format, lateKnown))
+	return url
+}
+
+func TestEveryEarlierFormatOpens(t *testing.T) {
+	for format := 1; format <= 3; format++ {
+		s, ctx := storeAt(t, releasedDatabase(t, format)), t.Context()
+		succeed(t, addNote(ctx, s, shop, "cedar"), errorOf(write.New(s).Check(ctx)))
+		wantNotes(t, s, graph.Org, "alder")
+		wantNotes(t, s, shop, "birch", "cedar")
+		if end, err := write.New(s).End(ctx); err != nil || end.Store != "old" || end.Seq != 4 || end.Known != lateKnown+1 {
+			t.Errorf("from format %d, the log ends at %+v: %v", format, end, err)
+		}
 	}
 }

@@ -1,9 +1,9 @@
 // Package postgres keeps a graph in a PostgreSQL database that many servers and people share.
 //
-// Reads see a snapshot and wait for nobody. Writes take turns under one lock, so that knowledge time agrees with the
-// order of commits. Access is checked in access.go alone. The scripts in migrations describe the tables.
+// Reads see a snapshot and wait for nobody. Writes to one scope take turns, and those to different scopes do not wait
+// for each other: locks.go says how. Access is checked in access.go alone. The scripts in migrations describe the tables.
 //
-// Purge, move and rebuild replay the log into a draft while others go on working. The draft then takes the write lock,
+// Purge, move and rebuild replay the log into a draft while others go on working. The draft then locks its scopes,
 // catches up, and replaces the real rows in one transaction, for which the database needs room three times over.
 //
 // After a lost connection, a transaction that had not begun is tried again. One that had begun fails.
@@ -26,11 +26,7 @@ import (
 	"github.com/yore/yore/graph"
 )
 
-const (
-	connectTimeout = 5 * time.Second
-	// writeLock is the advisory lock of writers. Its two halves keep it apart from reserved keys, which have one.
-	writeLock = "2037346917, 1" // "yore"
-)
+const connectTimeout = 5 * time.Second
 
 // sessionSettings apply unless the URL has its own. They are set after connecting, since PgBouncer refuses them as
 // start-up parameters.
@@ -58,17 +54,22 @@ var _ graph.Shared = (*Store)(nil)
 // A database is what a store shares with those that are limited by a grant.
 type database struct {
 	pool     func() (*pgxpool.Pool, error)
-	turn     queue // writers wait here, and leave the pool's connections to readers
+	lockers  func() (*pgxpool.Pool, error) // a pool for those who may wait for a lock, so that readers never do
+	turns    turns
 	drafts   queue
 	reserved reservations
+	indexer  indexer
+	pause    func() // between two looks at the writes that are open
 }
 
 // New returns the store at a postgres:// URL. It connects when it is first used; the first write makes the tables.
 func New(url string) *Store {
 	return &Store{database: &database{
-		pool:   sync.OnceValues(func() (*pgxpool.Pool, error) { return newPool(url) }),
-		turn:   make(queue, 1),
-		drafts: make(queue, maxDrafts),
+		pool:    sync.OnceValues(func() (*pgxpool.Pool, error) { return newPool(url) }),
+		lockers: sync.OnceValues(func() (*pgxpool.Pool, error) { return newPool(url) }),
+		turns:   turns{lines: map[int32]*line{}},
+		pause:   func() { time.Sleep(cutPause) },
+		drafts:  make(queue, maxDrafts),
 	}}
 }
 
@@ -95,13 +96,20 @@ func newPool(url string) (*pgxpool.Pool, error) {
 	return pgxpool.NewWithConfig(context.Background(), config)
 }
 
-// Close ends the connections of s, and of every store that [Store.As] made of it.
+// Close ends the connections of s, and of every store that [Store.As] made of it. It waits for an index that is being
+// built, and reports one that could not be.
 func (s *Store) Close() error {
-	if pool, err := s.pool(); err == nil && s.grant == nil {
-		s.reserved.close()
-		pool.Close()
+	if s.grant != nil {
+		return nil
 	}
-	return nil
+	err := s.indexer.wait()
+	s.reserved.close()
+	for _, open := range []func() (*pgxpool.Pool, error){s.pool, s.lockers} {
+		if pool, err := open(); err == nil {
+			pool.Close()
+		}
+	}
+	return err
 }
 
 // View implements [graph.Store].
@@ -119,30 +127,26 @@ func (s *Store) glance(ctx context.Context, read func(*tx) error) error {
 
 // Update implements [graph.Store].
 func (s *Store) Update(ctx context.Context, write func(graph.Writer) error) error {
-	return s.update(ctx, func(t *tx) error { return write(t) })
+	return s.update(ctx, nil, func(t *tx) error { return write(t) })
 }
 
-func (s *Store) update(ctx context.Context, write func(*tx) error) error {
-	return s.turn.run(ctx, func() error { return s.transact(ctx, writing, write) })
+func (s *Store) update(ctx context.Context, locks lockSet, write func(*tx) error) error {
+	return s.turns.run(ctx, locks, func() error { return s.transact(ctx, writing(locks), write) })
 }
 
-// A queue runs as many things at once as it has room for.
-type queue chan struct{}
-
-func (q queue) run(ctx context.Context, do func() error) error {
-	select {
-	case q <- struct{}{}:
-		defer func() { <-q }()
-		return do()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+// change runs a write that is no part of any scope, and so needs no lock.
+func (s *Store) change(ctx context.Context, write func(*tx) error) error {
+	return s.transact(ctx, changing, write)
 }
 
 // transact runs work in a transaction. If that cannot begin, as after a restart of the database, it tries once more on
 // a new connection. Work that has begun is never repeated.
 func (s *Store) transact(ctx context.Context, m mode, work func(*tx) error) error {
-	pool, err := s.pool()
+	open := s.pool
+	if m.locked {
+		open = s.lockers
+	}
+	pool, err := open()
 	if err != nil {
 		return err
 	}
@@ -172,5 +176,5 @@ func (s *Store) Verify(ctx context.Context) error {
 	if err := s.operatorOnly("check the store"); err != nil {
 		return err
 	}
-	return s.view(ctx, func(*tx) error { return nil })
+	return s.view(ctx, func(t *tx) error { return t.countRecords(nil) })
 }

@@ -31,7 +31,7 @@ func (s *Store) Issue(ctx context.Context, grant graph.Grant, issuer string) (_ 
 		return graph.Token{}, "", err
 	}
 	id, secret := strings.ToLower(rand.Text()[:idLength]), secretPrefix+strings.ToLower(rand.Text()+rand.Text())
-	issued, err := s.administer(ctx, s.update, `insert into tokens (id, hash, holder, reads, writes, read_only, issuer)
+	issued, err := s.administer(ctx, s.change, `insert into tokens (id, hash, holder, reads, writes, read_only, issuer)
 		values ($1, $2, $3, $4, $5, $6, $7) returning `+tokenColumns, id, hashOf(secret), grant.Holder,
 		append([]string{}, grant.Read...), append([]string{}, grant.Write...), grant.ReadOnly, asText(issuer))
 	if err != nil {
@@ -47,7 +47,7 @@ func (s *Store) Tokens(ctx context.Context) ([]graph.Token, error) {
 
 // Revoke ends the token with the given id, or all of a holder's, and returns them. It holds from the next request on.
 func (s *Store) Revoke(ctx context.Context, idOrHolder, revoker string) ([]graph.Token, error) {
-	revoked, err := s.administer(ctx, s.update, `update tokens set revoked = now(), revoker = $2
+	revoked, err := s.administer(ctx, s.change, `update tokens set revoked = now(), revoker = $2
 		where $1 in (id, holder) and revoked is null returning `+tokenColumns, asText(idOrHolder), asText(revoker))
 	if err == nil && len(revoked) == 0 {
 		err = fmt.Errorf("%w: no token in force has the id or holder %.20q: yore token list shows them",

@@ -3,6 +3,7 @@ package postgres
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -20,23 +21,26 @@ const (
 
 // A mode is how a transaction begins.
 type mode struct {
-	begin  []string
-	writes bool
+	begin          string
+	writes, locked bool
+	locks          lockSet
 }
 
 var (
-	reading = mode{[]string{"begin isolation level repeatable read, read only"}, false}
-	// Under the lock, each statement sees every earlier commit.
-	writing  = mode{[]string{beginWriting, "select pg_advisory_xact_lock(" + writeLock + ")"}, true}
-	drafting = mode{[]string{beginWriting}, true}
+	reading  = mode{begin: "begin isolation level repeatable read, read only"}
+	changing = mode{begin: beginWriting, writes: true}
 	glancing = mode{} // one statement needs no transaction, and so no round trip to end it
 )
+
+// writing begins under locks, after which each statement sees every earlier commit to their scopes.
+func writing(locks lockSet) mode { return mode{beginWriting, true, true, locks} }
 
 // A tx is a [graph.Writer] on one transaction. Its writes are queued, and travel with the next read or the commit.
 type tx struct {
 	ctx    context.Context
 	conn   *pgx.Conn // nil if there are no tables yet, so that every query finds nothing
 	grant  *graph.Grant
+	locks  lockSet
 	head   graph.Head
 	scopes map[graph.Scope]*scopeRecord // by stored name
 	queued pgx.Batch
@@ -46,12 +50,13 @@ type tx struct {
 	trips int                // to the database so far
 	rows  map[rowName][]byte // the details that were read; nil in a transaction that writes
 
-	inDraft bool
-	indexes map[indexName]*keywordIndex
+	inDraft, indexDue bool
+	indexes           map[indexName]*keywordIndex
 }
 
 var (
 	_ graph.Writer        = (*tx)(nil)
+	_ graph.Counter       = (*tx)(nil)
 	_ graph.ScopedLog     = (*tx)(nil)
 	_ graph.DistantReader = (*tx)(nil)
 	_ graph.UseKeeper     = (*tx)(nil)
@@ -60,48 +65,67 @@ var (
 // transactOn runs work in a transaction on conn, after any migration that is due.
 func (s *Store) transactOn(ctx context.Context, conn *pgx.Conn, m mode, work func(*tx) error) error {
 	t := &tx{
-		ctx: ctx, conn: conn, grant: s.grant,
+		ctx: ctx, conn: conn, grant: s.grant, locks: m.locks,
 		scopes: map[graph.Scope]*scopeRecord{}, indexes: map[indexName]*keywordIndex{},
 	}
 	if !m.writes {
 		t.rows = map[rowName][]byte{}
 	}
 	defer rollBack(ctx, conn)
-	format, err := t.begin(m)
-	if err == nil && format < len(migrations()) && (format > 0 || m.writes) {
-		rollBack(ctx, conn)
-		if err = migrate(ctx, conn); err == nil {
-			format, err = t.begin(m)
-		}
+	err := t.begin(m)
+	if errors.Is(err, errOldFormat) || hasCode(err, undefinedTable) {
+		err = t.beginAnew(m)
 	}
 	if err != nil {
 		return err
-	}
-	if format == 0 {
-		t.conn = nil
 	}
 	if err := work(t); err != nil || !m.writes {
 		return err
 	}
 	t.queued.Queue("commit")
-	return t.flush()
+	if err = t.flush(); err == nil && t.indexDue {
+		s.buildIndexes(ctx)
+	}
+	return err
 }
 
-// begin also reads the head, and returns the format of the tables: 0 if there are none.
-func (t *tx) begin(m mode) (format int, err error) {
-	for _, sql := range m.begin {
-		t.queued.Queue(sql)
+var errOldFormat = errors.New("the tables are of an older format")
+
+// begin also reads the head.
+func (t *tx) begin(m mode) error {
+	if m.begin != "" {
+		t.queued.Queue(m.begin)
 	}
-	h := &t.head
-	err = t.query([]any{&format, &h.Store, &h.Generation, &h.Rules, &h.Seq, &h.Gaps, &h.Clock, &h.Known, &h.Written},
-		func() {}, "select format, store, generation, rules, seq, gaps, clock, known, written from head")
-	if hasCode(err, undefinedTable) {
-		t.failed = nil
-		return 0, nil
-	} else if known := len(migrations()); format > known {
-		return 0, fmt.Errorf("%w (format %d; this one reads %d): upgrade yore", graph.ErrNewerStore, format, known)
+	if m.locked {
+		t.lock(forTransaction, m.locks)
 	}
-	return format, err
+	h, format := &t.head, 0
+	err := t.query([]any{&format, &h.Store, &h.Generation, &h.Rules, &h.Written, &h.Seq, &h.Clock, &h.Known}, func() {},
+		`select format, store, generation, rules, written, greatest(seq, (select last_value from last_seq)),
+		greatest(clock, (select last_value from last_clock)), greatest(known, (select last_value from last_known)) from head`)
+	if known := len(migrations()); format > known {
+		return fmt.Errorf("%w (format %d; this one reads %d): upgrade yore", graph.ErrNewerStore, format, known)
+	} else if err == nil && format < known {
+		return errOldFormat
+	}
+	return err
+}
+
+// beginAnew begins after a migration. A reader makes no tables, and goes on without any.
+func (t *tx) beginAnew(m mode) error {
+	rollBack(t.ctx, t.conn)
+	t.failed = nil
+	exists := false
+	if err := t.query([]any{&exists}, func() {}, "select to_regclass('yore.head') is not null"); err != nil {
+		return err
+	} else if !exists && !m.writes {
+		t.conn = nil
+		return nil
+	}
+	if err := migrate(t.ctx, t.conn); err != nil {
+		return err
+	}
+	return t.begin(m)
 }
 
 // rollBack ends any open transaction. If that fails, the pool discards the connection.
@@ -126,11 +150,16 @@ func (t *tx) query(fields []any, each func(), sql string, args ...any) error {
 	if t.conn == nil {
 		return nil
 	}
+	t.ask(fields, each, sql, args...)
+	return t.await()
+}
+
+// ask queues a query, which the next one takes along.
+func (t *tx) ask(fields []any, each func(), sql string, args ...any) {
 	t.queued.Queue(sql, args...).Query(func(rows pgx.Rows) error {
 		_, err := pgx.ForEachRow(rows, fields, func() error { each(); return nil })
 		return err
 	})
-	return t.await()
 }
 
 func (t *tx) flush() error {
@@ -187,8 +216,10 @@ func details[T any](rows []T, layout func(*codec.Codec, *T)) [][]byte {
 func (t *tx) Head() (graph.Head, error) { return t.head, nil }
 
 func (t *tx) PutHead(h graph.Head) error {
-	t.head = h
-	return t.exec(`update head set (store, generation, rules, seq, gaps, clock, known, written)
-		= ($1, $2, $3, $4, $5, $6, $7, $8) where single`,
-		h.Store, h.Generation, h.Rules, h.Seq, h.Gaps, int64(h.Clock), int64(h.Known), h.Written)
+	if t.head = h; len(t.locks) > 0 { // only the counters have changed, and Advance has kept those
+		return nil
+	}
+	return t.exec(`update head set (store, generation, rules, seq, clock, known, written)
+		= ($1, $2, $3, $4, $5, $6, $7) where single`,
+		h.Store, h.Generation, h.Rules, h.Seq, int64(h.Clock), int64(h.Known), h.Written)
 }

@@ -26,7 +26,7 @@ func (s *Store) AddUses(ctx context.Context, more graph.Uses) error {
 	if s.grant == nil {
 		return graph.Invalidf("only the holder of a token has uses in the database")
 	}
-	return s.transact(ctx, drafting, func(t *tx) (err error) {
+	return s.change(ctx, func(t *tx) (err error) {
 		for key, use := range more {
 			err = cmp.Or(err, t.exec(`insert into uses values ($1, $2, $3, $4, $5) on conflict (holder, key)
 				do update set count = uses.count + excluded.count, last = excluded.last`,
@@ -51,7 +51,7 @@ func (s *Store) ForgetUses(ctx context.Context, episodes []graph.Purged) error {
 			shared = append(shared, key)
 		}
 	}
-	return s.transact(ctx, drafting, func(t *tx) error {
+	return s.change(ctx, func(t *tx) error {
 		return t.exec("delete from uses where episode = any ($1) or holder = $2 and episode = any ($3)",
 			keyColumns(shared), holder, keyColumns(own))
 	})

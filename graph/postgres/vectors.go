@@ -82,7 +82,7 @@ func (t *tx) AppendVectors(scope graph.Scope, space graph.Space, rows []graph.Ve
 	if err != nil || t.inDraft || embedded <= exactVectors {
 		return err
 	}
-	return t.indexLargeSpaces()
+	return t.lookForDueIndex()
 }
 
 // draftPoints makes a draft's table of points, without the HNSW indexes of the real one.

@@ -3,7 +3,7 @@ package postgres
 import (
 	"context"
 	"fmt"
-	"slices"
+	"sync"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -37,6 +37,9 @@ func (s *Store) VectorSearch(ctx context.Context) (available bool, err error) {
 // hnswName names the HNSW index of a row of vector_spaces.
 const hnswName = "format('points_hnsw_%s_%s', scope, to_hex(space))"
 
+// isIndexed tells whether that index is built.
+const isIndexed = "exists (select from pg_index where indexrelid = to_regclass('yore.' || " + hnswName + ") and indisvalid)"
+
 // indexed is the condition of a space's HNSW index. The sums keep the planner from preferring the primary key.
 func (id spaceID) indexed() string {
 	return fmt.Sprintf("scope + 0 = %d and space + 0 = '%d'::bigint", id.scope, id.space)
@@ -47,46 +50,85 @@ func halved(array, schema string, dimensions int) string {
 	return fmt.Sprintf("(%s::%s.halfvec(%d))", array, schema, dimensions)
 }
 
-// indexLargeSpaces builds the HNSW indexes that are due, the largest first, while there is room for them.
-func (t *tx) indexLargeSpaces() error {
+// nextIndex returns the statements that build the index of the largest space that lacks one, if there is room for it.
+// The index of a space that is gone is dropped once there is no other room.
+func (t *tx) nextIndex() (statements []string, _ error) {
 	var (
 		id           spaceID
 		dimensions   int
 		name, schema string
-		due          []string
+		others       int
+		unused       *string
 	)
-	if err := t.query([]any{&id.scope, &id.space, &dimensions, &name, &schema}, func() {
-		due = append(due, fmt.Sprintf("create index %s on yore.points using hnsw (%s %s.halfvec_cosine_ops) where %s",
-			name, halved("coordinates", schema, dimensions), schema, id.indexed()))
-	}, `select scope, space, dimensions, `+hnswName+`, schema from yore.vector_spaces, `+pgvectorSchema+` e (schema)
-		where embedded > $1 and dimensions <= $2 and to_regclass('yore.' || `+hnswName+`) is null
-		order by embedded desc`,
-		exactVectors, indexedDimensions); err != nil || len(due) == 0 {
-		return err
+	err := t.query([]any{&id.scope, &id.space, &dimensions, &name, &schema, &others, &unused}, func() {},
+		`select scope, space, dimensions, name, schema, others.* from (
+			select scope, space, dimensions, `+hnswName+` as name, schema from yore.vector_spaces, `+pgvectorSchema+` e (schema)
+			where embedded > $1 and dimensions <= $2 and not `+isIndexed+` order by embedded desc limit 1
+		) due, lateral (
+			select count(*), min(indexname) filter (where indexname not in (select `+hnswName+` from yore.vector_spaces))
+			from pg_indexes where schemaname = 'yore' and starts_with(indexname, 'points_hnsw_') and indexname <> name
+		) others`, exactVectors, indexedDimensions)
+	if err != nil || name == "" || others >= mostIndexes && unused == nil {
+		return nil, err
 	}
-	room, err := t.roomForIndexes()
-	for i := 0; i < min(len(due), room) && err == nil; i++ {
-		err = t.exec(due[i])
+	drop := func(name string) string {
+		return "drop index concurrently if exists " + pgx.Identifier{"yore", name}.Sanitize()
 	}
+	if others >= mostIndexes {
+		statements = append(statements, drop(*unused))
+	}
+	return append(statements, drop(name), // what is left of a build that was cut off
+		fmt.Sprintf("create index concurrently %s on yore.points using hnsw (%s %s.halfvec_cosine_ops) where %s",
+			name, halved("coordinates", schema, dimensions), schema, id.indexed())), nil
+}
+
+func (t *tx) lookForDueIndex() error {
+	statements, err := t.nextIndex()
+	t.indexDue = len(statements) > 0
 	return err
 }
 
-// roomForIndexes drops the indexes of spaces that are gone only once there is no other room, as that holds up readers.
-func (t *tx) roomForIndexes() (room int, _ error) {
-	var (
-		name   string
-		used   bool
-		unused []string
-	)
-	room = mostIndexes
-	err := t.query([]any{&name, &used}, func() {
-		if room--; !used {
-			unused = append(unused, name)
-		}
-	}, `select indexname, indexname in (select `+hnswName+` from yore.vector_spaces)
-		from pg_indexes where schemaname = 'yore' and starts_with(indexname, 'points_hnsw_')`)
-	if err != nil || room > 0 || len(unused) == 0 {
-		return room, err
+// An indexer builds indexes in the background, where no write waits for them. Until then a search is exact.
+type indexer struct {
+	busy sync.Mutex // held by the goroutine that builds
+	err  error      // of the last build
+}
+
+func (x *indexer) wait() error {
+	x.busy.Lock()
+	defer x.busy.Unlock()
+	return x.err
+}
+
+// buildIndexes starts on the indexes that are due, unless a server is at them. What it misses, a later write finds.
+func (s *Store) buildIndexes(ctx context.Context) {
+	x := &s.indexer
+	if !x.busy.TryLock() {
+		return
 	}
-	return room + 1, t.exec("drop index " + pgx.Identifier{"yore", slices.Min(unused)}.Sanitize())
+	go func() {
+		defer x.busy.Unlock()
+		if x.err = s.buildDueIndexes(context.WithoutCancel(ctx)); x.err != nil {
+			x.err = fmt.Errorf("all is saved, but search by meaning stays slow until its index can be built: %w", x.err)
+		}
+	}()
+}
+
+func (s *Store) buildDueIndexes(ctx context.Context) error {
+	conn, err := s.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close(ctx) }()
+	var more bool
+	err = conn.QueryRow(ctx, "select pg_try_advisory_lock("+indexLock+")").Scan(&more)
+	for more && err == nil {
+		var statements []string
+		err = s.transactOn(ctx, conn, glancing, func(t *tx) (err error) { statements, err = t.nextIndex(); return err })
+		for i := 0; i < len(statements) && err == nil; i++ {
+			_, err = conn.Exec(ctx, statements[i])
+		}
+		more = len(statements) > 0
+	}
+	return explain(err)
 }

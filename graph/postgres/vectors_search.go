@@ -42,7 +42,7 @@ func (t *tx) Nearest(
 	)
 	within := spaceID{id, hash64(string(space))}
 	if err := t.query([]any{&schema, &indexed}, func() {},
-		`select schema, to_regclass('yore.' || `+hnswName+`) is not null
+		`select schema, `+isIndexed+`
 		from vector_spaces, `+pgvectorSchema+` e (schema) where scope = $1 and space = $2 and dimensions = $3`,
 		id, within.space, len(query.Values)); err != nil || schema == "" {
 		return nil, err

@@ -74,7 +74,7 @@ func selectNumbers(t *testing.T, s *Store, sql string) (numbers []uint32) {
 	return numbers
 }
 
-const countIndexes = "select count(*) from pg_indexes where indexdef like '%USING hnsw%'"
+const countIndexes = "select count(*) from pg_index where indisvalid and pg_get_indexdef(indexrelid) like '%USING hnsw%'"
 
 func TestALargeSpaceIsIndexedAndHidesNoOther(t *testing.T) {
 	t.Parallel()
@@ -82,6 +82,7 @@ func TestALargeSpaceIsIndexedAndHidesNoOther(t *testing.T) {
 	query := rows[100].Vector
 	appendVectors(t, s, graph.User, rows[:5])
 	appendVectors(t, s, graph.Org, rows)
+	succeed(t, s.indexer.wait())
 	wantNumbers(t, "indexes", selectNumbers(t, s, countIndexes), []uint32{1})
 	wantNumbers(t, "large", nearest(t, s, graph.Org, graph.Latest, query, 5), trulyNearest(rows, query, 5))
 	wantNumbers(t, "small", nearest(t, s, graph.User, graph.Latest, query, 9), trulyNearest(rows[:5], query, 5))
@@ -100,6 +101,7 @@ func TestAnIndexOfAVanishedSpaceMakesRoom(t *testing.T) {
 	}
 	testenv.SQL(t, address, script.String())
 	appendVectors(t, s, graph.Org, rows[1:])
+	succeed(t, s.indexer.wait())
 	wantNumbers(t, "new indexes", selectNumbers(t, s, countIndexes), []uint32{1})
 	wantNumbers(t, "all indexes",
 		selectNumbers(t, s, "select count(*) from pg_indexes where indexname like 'points_hnsw_%'"), []uint32{mostIndexes})
@@ -152,6 +154,7 @@ func TestVectorSearchBeginsOnceTheExtensionExists(t *testing.T) {
 		`create schema "Add-ons"; grant usage on schema "Add-ons" to public; create extension vector schema "Add-ons"`)
 	expect(true, trulyNearest(rows[:last], query, 5))
 	appendVectors(t, s, graph.Org, rows[last:])
+	succeed(t, s.indexer.wait())
 	wantNumbers(t, "indexes", selectNumbers(t, s, countIndexes), []uint32{1})
 	expect(true, trulyNearest(rows, query, 5))
 }
@@ -162,6 +165,7 @@ func BenchmarkNearest(b *testing.B) {
 	s, all := searchStore(b, testenv.Postgres(b)), vectorRows(count+queries, 384)
 	rows, asked := all[:count], all[count:]
 	appendVectors(b, s, graph.Org, rows[:count-late])
+	succeed(b, s.indexer.wait())
 	began := time.Now()
 	appendVectors(b, s, graph.Org, rows[count-late:])
 	appended := time.Since(began)

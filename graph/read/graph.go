@@ -40,6 +40,20 @@ func (g *Graph) View(ctx context.Context, read func(graph.Reader) error) error {
 	})
 }
 
+// viewLog is [graph.ViewLog] on a store whose rows follow today's rules. It gives read the head as it was at the cut.
+func (g *Graph) viewLog(ctx context.Context, scopes []graph.Scope, read func(graph.Reader, graph.Head) error) error {
+	return g.UnderCurrentRules(ctx, func() error {
+		return graph.ViewLog(ctx, g.store, scopes, func(r graph.Reader, cut graph.Cut) error {
+			head, err := CurrentHead(r)
+			if err != nil {
+				return err
+			}
+			head.Seq, head.Known = cut.Seq, cut.Known
+			return read(r, head)
+		})
+	})
+}
+
 // CurrentHead returns the head of a store, and an error if its rows do not follow today's rules.
 func CurrentHead(r graph.Reader) (graph.Head, error) {
 	head, err := r.Head()

@@ -13,12 +13,11 @@ import (
 
 // Position returns a text that changes whenever the log does.
 func (g *Graph) Position(ctx context.Context) (position string, err error) {
-	err = g.View(ctx, func(r graph.Reader) error {
-		head, err := r.Head()
+	err = g.viewLog(ctx, nil, func(_ graph.Reader, head graph.Head) error {
 		if head.Seq > 0 {
 			position = fmt.Sprint(head.Store, head.Generation, head.Seq, int64(head.Known))
 		}
-		return err
+		return nil
 	})
 	return position, err
 }
@@ -33,11 +32,8 @@ type Mark struct {
 
 // End returns the place of the last record.
 func (g *Graph) End(ctx context.Context) (end Mark, err error) {
-	err = g.View(ctx, func(r graph.Reader) error {
-		head, err := r.Head()
-		if err == nil {
-			end, err = markAt(r, head, head.Seq)
-		}
+	err = g.viewLog(ctx, nil, func(r graph.Reader, head graph.Head) (err error) {
+		end, err = markAt(r, head, head.Seq)
 		return err
 	})
 	return end, err
@@ -108,14 +104,14 @@ func (g *Graph) logAfter(
 	ctx context.Context, scopes []graph.Scope, knownAt temporal.Instant, start uint64,
 ) iter.Seq2[graph.Record, error] {
 	return func(yield func(graph.Record, error) bool) {
-		sc := scan{graph: g, view: graph.View{KnownAt: knownAt}}
+		sc := scan{graph: g, view: graph.View{Scopes: scopes, KnownAt: knownAt}}
 		for after := start; ; {
 			var records []graph.Record
 			if err := sc.read(ctx, func(s *Snapshot) (err error) {
 				if records, err = LogOf(s.Store, scopes, after, BatchSize); err != nil || !g.IsShared() {
 					return err
 				}
-				read := slices.Clone(scopes)
+				var read []graph.Scope
 				for _, r := range records {
 					read = append(read, r.Scope)
 				}

@@ -31,10 +31,12 @@ func (g *Graph) Rejected(ctx context.Context, view graph.View, id string, limit 
 		return all[:min(len(all), limit)], err
 	}
 	// The log is read in batches, so that writers get their turn.
+	sc := scan{graph: g, view: view}
 	for after, more := uint64(0), true; more && len(all) < limit; {
 		more = false
-		err := g.Read(ctx, view, func(s *Snapshot) error {
+		err := sc.read(ctx, func(s *Snapshot) error {
 			records, err := LogOf(s.Store, view.Scopes, after, BatchSize)
+			records = slices.DeleteFunc(records, func(r graph.Record) bool { return r.Seq > sc.head.Seq })
 			if more = len(records) > 0; err != nil || !more {
 				return err
 			}

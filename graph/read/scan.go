@@ -23,33 +23,39 @@ type scan struct {
 var ErrReplaced = graph.Errorf(graph.ErrBusy, "the store was rebuilt or purged meanwhile: run the command again")
 
 func (sc *scan) read(ctx context.Context, read func(*Snapshot) error) error {
-	return sc.graph.View(ctx, func(r graph.Reader) error {
-		head, err := r.Head()
-		if err != nil {
-			return err
-		}
-		if sc.head == nil {
-			sc.head, sc.seen = &head, Births{}
-		} else if head.Known != sc.head.Known {
-			sc.view.KnownAt = min(sc.view.KnownAt, sc.head.Known)
-		}
-		// Only in a shared store does a rewrite leave the other scopes, and the numbers of the log, as they were.
-		if head.Generation != sc.head.Generation {
-			if !sc.graph.IsShared() {
-				return ErrReplaced
-			} else if err := sc.seen.Check(r, slices.Collect(maps.Keys(sc.seen))); err != nil {
-				return err
-			}
-		}
-		if err := sc.seen.watch(r, sc.view.Scopes); err != nil {
-			return err
-		}
-		s, err := NewSnapshot(r, derive.NewLogCache(r), sc.view)
-		if err != nil {
-			return err
-		}
-		return read(s)
+	if sc.head != nil {
+		return sc.graph.View(ctx, func(r graph.Reader) error { return sc.goOn(r, read) })
+	}
+	return sc.graph.viewLog(ctx, sc.view.Scopes, func(r graph.Reader, head graph.Head) error {
+		sc.head, sc.seen = &head, Births{}
+		return sc.goOn(r, read)
 	})
+}
+
+func (sc *scan) goOn(r graph.Reader, read func(*Snapshot) error) error {
+	head, err := r.Head()
+	if err != nil {
+		return err
+	}
+	if head.Known != sc.head.Known {
+		sc.view.KnownAt = min(sc.view.KnownAt, sc.head.Known)
+	}
+	// Only in a shared store does a rewrite leave the other scopes, and the numbers of the log, as they were.
+	if head.Generation != sc.head.Generation {
+		if !sc.graph.IsShared() {
+			return ErrReplaced
+		} else if err := sc.seen.Check(r, slices.Collect(maps.Keys(sc.seen))); err != nil {
+			return err
+		}
+	}
+	if err := sc.seen.watch(r, sc.view.Scopes); err != nil {
+		return err
+	}
+	s, err := NewSnapshot(r, derive.NewLogCache(r), sc.view)
+	if err != nil {
+		return err
+	}
+	return read(s)
 }
 
 // Births holds [graph.ScopeRow.Born] of the scopes that were seen in use.

@@ -167,7 +167,7 @@ func Accept(ctx context.Context, g *write.Graph, scopes []graph.Scope, id string
 	if err != nil {
 		return Item{}, graph.Correction{}, err
 	}
-	result, err := g.CommitCorrection(ctx, false, func(c *write.Commit, result *graph.Correction) error {
+	result, err := g.CommitCorrection(ctx, item.Scope, false, func(c *write.Commit, result *graph.Correction) error {
 		result.Scope = item.Scope
 		return item.accept(c, result)
 	})
@@ -180,7 +180,7 @@ func Dismiss(ctx context.Context, g *write.Graph, scopes []graph.Scope, id strin
 	if err != nil {
 		return Item{}, err
 	}
-	_, err = g.Commit(ctx, func(c *write.Commit) error {
+	_, err = g.Commit(ctx, []graph.Scope{item.Scope}, func(c *write.Commit) error {
 		return c.WriteBody(graph.TypeDismiss, item.Scope, derive.Dismissal{Item: item.question})
 	})
 	return item, err

@@ -23,7 +23,7 @@ func Crowd(t *testing.T, open func() graph.Store) {
 	}
 	var (
 		writing sync.WaitGroup
-		seen    [writers][]graph.Head
+		seen    [writers][]graph.Cut
 	)
 	for w := range writers {
 		s, r := suite{t, open()}, trial{ctx: t.Context(), histories: histories}
@@ -35,10 +35,10 @@ func Crowd(t *testing.T, open func() graph.Store) {
 				if err := r.write(); err != nil {
 					t.Error(err)
 				}
-				s.view(func(r graph.Reader) {
-					head, _ := r.Head()
-					seen[w] = append(seen[w], head)
-				})
+				s.ok(graph.ViewLog(t.Context(), s.store, nil, func(_ graph.Reader, cut graph.Cut) error {
+					seen[w] = append(seen[w], cut)
+					return nil
+				}))
 			}
 		})
 	}
@@ -57,12 +57,12 @@ func Crowd(t *testing.T, open func() graph.Store) {
 }
 
 // knownInOrder checks that nothing was committed after a reader's state with a knowledge time that it had passed.
-func (s suite) knownInOrder(g *write.Graph, seen []graph.Head) {
+func (s suite) knownInOrder(g *write.Graph, seen []graph.Cut) {
 	last := temporal.Dawn
 	for record, err := range g.Log(s.Context(), nil, forever) {
 		s.ok(err)
-		if record.Known < last || slices.ContainsFunc(seen, func(head graph.Head) bool {
-			return (record.Seq <= head.Seq) != (record.Known <= head.Known)
+		if record.Known < last || slices.ContainsFunc(seen, func(cut graph.Cut) bool {
+			return (record.Seq <= cut.Seq) != (record.Known <= cut.Known)
 		}) {
 			s.Fatalf("record %d is known at %d, out of the order of commits", record.Seq, record.Known)
 		}

@@ -49,7 +49,7 @@ func (g *Graph) AddPrepared(ctx context.Context, episodes []Prepared) (graph.Out
 	for i, p := range episodes {
 		entries[i], ids[i] = p.entry, p.entry.Episode.ID
 	}
-	return g.Commit(ctx, func(c *Commit) error {
+	return g.Commit(ctx, scopesOf(entries), func(c *Commit) error {
 		c.outcome.IDs = ids
 		entries, err := g.unpurged(c, entries)
 		if err != nil {

@@ -29,10 +29,8 @@ func (g *Graph) Check(ctx context.Context) (census Census, err error) {
 		return census, err
 	}
 	err = g.store.Scratch(ctx, func(fresh graph.Store) error {
-		r := replay{keep: keepAll}
-		if err := r.run(ctx, func(use func(graph.Reader) error) error {
-			return g.store.View(ctx, use)
-		}, fresh); err != nil {
+		r := replay{keep: keepAll, sparse: g.IsShared()}
+		if err := r.follow(ctx, g.store, fresh); err != nil {
 			return err
 		}
 		want, err := summarise(ctx, fresh, r.head.Known)

@@ -25,11 +25,11 @@ type Commit struct {
 	changed map[graph.Ref]bool // the facts that it changed, if anyone asks
 }
 
-// Commit runs write in a transaction.
-func (g *Graph) Commit(ctx context.Context, write func(*Commit) error) (graph.Outcome, error) {
+// Commit runs write in a transaction, which may change no other scopes than these. No scopes means any.
+func (g *Graph) Commit(ctx context.Context, scopes []graph.Scope, write func(*Commit) error) (graph.Outcome, error) {
 	var outcome graph.Outcome
 	err := g.UnderCurrentRules(ctx, func() error {
-		return g.store.Update(ctx, func(w graph.Writer) error {
+		return graph.UpdateScopes(ctx, g.store, scopes, func(w graph.Writer) error {
 			c, err := g.begin(w)
 			if err != nil {
 				return err
@@ -64,11 +64,35 @@ func (c *Commit) write(entries ...*derive.Entry) error {
 	if len(entries) == 0 {
 		return nil
 	}
+	if err := c.advance(len(entries), c.Now); err != nil {
+		return err
+	}
 	for _, e := range entries {
 		c.head.Clock = max(c.head.Clock+1, c.Now)
 		e.Stamp, e.Author = graph.Stamp{Clock: c.head.Clock, Store: c.head.Store}, c.author
 	}
 	return c.append(entries, c.nextKnown())
+}
+
+// advance catches up with those who write beside c, and keeps them from what the next records will take.
+func (c *Commit) advance(records int, clock temporal.Instant) error {
+	counter, ok := c.store.(graph.Counter)
+	if !ok {
+		return nil
+	}
+	head, err := counter.Advance(records, clock, c.Now)
+	c.head.Seq, c.head.Clock, c.head.Known = head.Seq, head.Clock, head.Known
+	return err
+}
+
+// scopesOf returns the scopes of entries, with few repeats.
+func scopesOf(entries []*derive.Entry) (scopes []graph.Scope) {
+	for _, e := range entries {
+		if len(scopes) == 0 || scopes[len(scopes)-1] != e.Scope {
+			scopes = append(scopes, e.Scope)
+		}
+	}
+	return scopes
 }
 
 // nextKnown returns the knowledge time of a new write, which never runs backwards, whatever the clock does.

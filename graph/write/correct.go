@@ -25,7 +25,7 @@ func (g *Graph) RetractAll(ctx context.Context, scope graph.Scope, episodes []st
 	for _, id := range episodes {
 		v.Targets = append(v.Targets, derive.Target{Episode: id})
 	}
-	return g.CommitCorrection(ctx, false, func(c *Commit, result *graph.Correction) error {
+	return g.CommitCorrection(ctx, scope, false, func(c *Commit, result *graph.Correction) error {
 		result.Scope, result.Episode = scope, episodes[0]
 		return c.WriteBody(graph.TypeRetract, scope, v)
 	})
@@ -39,12 +39,13 @@ func (g *Graph) Restore(ctx context.Context, scopes []graph.Scope, id string) (g
 func (g *Graph) judge(
 	ctx context.Context, kind graph.RecordType, scopes []graph.Scope, id string,
 ) (graph.Correction, error) {
-	if found, err := g.Find(ctx, scopes, id); err != nil { // so that a mistyped id creates no store
+	found, err := g.Find(ctx, scopes, id)
+	if err != nil { // so that a mistyped id creates no store
 		return graph.Correction{}, err
 	} else if found.Verdict != "" {
 		return g.judgeVerdict(ctx, kind == graph.TypeRetract, found)
 	}
-	return g.CommitCorrection(ctx, false, func(c *Commit, result *graph.Correction) error {
+	return g.CommitCorrection(ctx, found.Scope, false, func(c *Commit, result *graph.Correction) error {
 		v, err := c.JudgementOn(scopes, id, result)
 		if err != nil {
 			return err
@@ -93,14 +94,15 @@ func (c *Commit) JudgementOn(scopes []graph.Scope, id string, found *graph.Corre
 // Correct retracts a fact and, in the same commit, states it again with another object. The new fact takes the old
 // one's place in time.
 func (g *Graph) Correct(ctx context.Context, scopes []graph.Scope, id, object string) (graph.Correction, error) {
-	if found, err := g.Find(ctx, scopes, id); err != nil {
+	found, err := g.Find(ctx, scopes, id)
+	if err != nil {
 		return graph.Correction{}, err
 	} else if found.Fact == nil {
 		return graph.Correction{}, graph.Invalidf("%.80q is not a fact: give the id of one, or retract this", id)
 	} else if !found.Fact.Known.Open() {
 		return graph.Correction{}, graph.Invalidf("the fact %s is no longer believed: restore it, or correct what replaced it", id)
 	}
-	return g.CommitCorrection(ctx, false, func(c *Commit, result *graph.Correction) error {
+	return g.CommitCorrection(ctx, found.Scope, false, func(c *Commit, result *graph.Correction) error {
 		v, err := c.JudgementOn(scopes, id, result)
 		if err != nil {
 			return err

@@ -30,6 +30,6 @@ func (g *Graph) judgeAll(
 			return err
 		}
 	}
-	_, err = g.Commit(ctx, func(c *Commit) error { return c.write(entries...) })
+	_, err = g.Commit(ctx, scopesOf(entries), func(c *Commit) error { return c.write(entries...) })
 	return err
 }

@@ -14,12 +14,12 @@ import (
 
 var errPreview = errors.New("only a preview")
 
-// CommitCorrection commits what write does, and reports its effect on the facts that hold now. A preview commits nothing.
+// CommitCorrection commits what write does to a scope, and reports its effect on the facts that hold now. A preview commits nothing.
 func (g *Graph) CommitCorrection(
-	ctx context.Context, preview bool, write func(*Commit, *graph.Correction) error,
+	ctx context.Context, scope graph.Scope, preview bool, write func(*Commit, *graph.Correction) error,
 ) (graph.Correction, error) {
 	var result graph.Correction
-	_, err := g.Commit(ctx, func(c *Commit) (err error) {
+	_, err := g.Commit(ctx, []graph.Scope{scope}, func(c *Commit) (err error) {
 		before := c.head.Known
 		c.changed = map[graph.Ref]bool{}
 		if err := write(c, &result); err != nil {
@@ -69,13 +69,14 @@ func (g *Graph) Amend(
 	ctx context.Context, scopes []graph.Scope, decide func(*read.Snapshot) ([]*derive.Entry, error),
 ) (graph.Correction, error) {
 	view := read.Everything(scopes, temporal.At(g.Clock()))
-	if err := g.Read(ctx, view, func(s *read.Snapshot) error { // so that a mistyped id creates no store
-		_, err := decide(s)
+	var planned []*derive.Entry
+	if err := g.Read(ctx, view, func(s *read.Snapshot) (err error) { // so that a mistyped id creates no store
+		planned, err = decide(s)
 		return err
 	}); err != nil {
 		return graph.Correction{}, err
 	}
-	return g.CommitCorrection(ctx, false, func(c *Commit, result *graph.Correction) error {
+	return g.CommitCorrection(ctx, planned[0].Scope, false, func(c *Commit, result *graph.Correction) error {
 		s, err := read.NewSnapshot(c.store, c.Log, view)
 		if err != nil {
 			return err

@@ -76,7 +76,7 @@ func (g *Graph) embedScope(
 		if err := b.complete(ctx, embed); err != nil {
 			return err
 		}
-		if err := g.store.Update(ctx, b.write); err != nil {
+		if err := graph.UpdateScopes(ctx, g.store, []graph.Scope{scope}, b.write); err != nil {
 			return err
 		}
 		progress(len(b.rows))

@@ -27,7 +27,7 @@ func (g *Graph) AddReadings(ctx context.Context, readings []ScopedReading) (grap
 			return graph.Outcome{}, err
 		}
 	}
-	return g.Commit(ctx, func(c *Commit) error {
+	return g.Commit(ctx, scopesOf(entries), func(c *Commit) error {
 		stored, err := derive.LoadStates(c.store, c.Log, derive.NamesOf(entries))
 		if err != nil {
 			return err
@@ -55,7 +55,7 @@ func withoutInvalid(r graph.Reading) graph.Reading {
 
 // NoteFailure records why an extractor could not read u, which stays pending.
 func (g *Graph) NoteFailure(ctx context.Context, u graph.Unread, cause error) error {
-	_, err := g.Commit(ctx, func(c *Commit) error {
+	_, err := g.Commit(ctx, []graph.Scope{u.Episode.Scope}, func(c *Commit) error {
 		state, err := c.state(u.Episode.Scope, u.Episode.ID)
 		if err != nil || state.Unread() == 0 {
 			return err

@@ -25,22 +25,20 @@ func keepAll(e *derive.Entry) (*derive.Entry, error) { return e, nil }
 func (g *Graph) rewrite(
 	ctx context.Context, scopes []graph.Scope, keep func(*derive.Entry) (*derive.Entry, error), last func(*Commit) error,
 ) error {
-	r := replay{keep: keep}
+	r := replay{keep: keep, sparse: g.IsShared()}
 	fill := func(fresh graph.Store) error {
-		if err := r.run(ctx, func(use func(graph.Reader) error) error {
-			return g.store.View(ctx, use)
-		}, fresh); err != nil {
+		if err := r.follow(ctx, g.store, fresh); err != nil {
 			return err
 		}
 		return carryVectors(ctx, g.store, fresh)
 	}
 	finish := func(old graph.Reader, fresh graph.Store) error {
-		if err := r.run(ctx, func(use func(graph.Reader) error) error { return use(old) }, fresh); err != nil {
+		if err := r.run(ctx, func(use readLog) error { return graph.AtHead(old, use) }, fresh); err != nil {
 			return err
 		}
 		next := New(fresh)
 		next.Author, next.Clock = g.Author, g.Clock
-		_, err := next.Commit(ctx, last)
+		_, err := next.Commit(ctx, scopes, last)
 		return err
 	}
 	if shared, ok := g.store.(graph.Shared); ok && len(scopes) > 0 {

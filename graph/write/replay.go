@@ -20,17 +20,26 @@ type replay struct {
 	only []graph.Scope // if set, no others are copied, and records keep their numbers, since the rest of the log stays
 	seen read.Births   // of those
 
+	sparse bool // not every number has a record
+
 	through       uint64 // the number of the last record read
 	read, dropped uint64
 	head          graph.Head // of the old store, when the replay last caught up with it
 }
 
+type readLog = func(graph.Reader, graph.Cut) error
+
+// follow copies from a store that stays in use.
+func (r *replay) follow(ctx context.Context, old, fresh graph.Store) error {
+	return r.run(ctx, func(use readLog) error { return graph.ViewLog(ctx, old, r.only, use) }, fresh)
+}
+
 // run copies the records that it has not copied yet.
-func (r *replay) run(ctx context.Context, view func(func(graph.Reader) error) error, fresh graph.Store) error {
+func (r *replay) run(ctx context.Context, view func(readLog) error, fresh graph.Store) error {
 	for {
 		var records []graph.Record
-		if err := view(func(old graph.Reader) (err error) {
-			records, err = r.next(old)
+		if err := view(func(old graph.Reader, cut graph.Cut) (err error) {
+			records, err = r.next(old, cut)
 			return err
 		}); err != nil {
 			return err
@@ -45,7 +54,7 @@ func (r *replay) run(ctx context.Context, view func(func(graph.Reader) error) er
 }
 
 // next returns the next batch of the log, and checks that nothing is missing before its end.
-func (r *replay) next(old graph.Reader) ([]graph.Record, error) {
+func (r *replay) next(old graph.Reader, cut graph.Cut) ([]graph.Record, error) {
 	head, err := read.CurrentHead(old)
 	if err != nil && (r.only != nil || !errors.Is(err, read.ErrOldRules)) {
 		return nil, err
@@ -61,12 +70,14 @@ func (r *replay) next(old graph.Reader) ([]graph.Record, error) {
 	if err != nil {
 		return nil, err
 	}
+	records = slices.DeleteFunc(records, func(record graph.Record) bool { return record.Seq > cut.Seq })
+	head.Seq, head.Known = cut.Seq, cut.Known
 	before, end := r.through, head.Seq
 	if len(records) > 0 {
 		end = records[len(records)-1].Seq
 		r.through = end
 	}
-	if r.head, r.read = head, r.read+uint64(len(records)); r.only == nil && end > r.read+head.Gaps {
+	if r.head, r.read = head, r.read+uint64(len(records)); !r.sparse && end > r.read {
 		return nil, fmt.Errorf("%w: its log lacks a record after number %d", graph.ErrCorrupt, before)
 	}
 	return records, nil
@@ -114,9 +125,7 @@ func (r *replay) copy(w graph.Writer, records []graph.Record) error {
 	if err := c.enterAsKnown(entries); err != nil || len(records) > 0 {
 		return err
 	}
-	if head.Seq = r.renumbered(head.Seq); r.only != nil {
-		head.Gaps += r.dropped
-	}
+	head.Seq = r.renumbered(head.Seq)
 	return w.PutHead(head)
 }
 

@@ -70,7 +70,7 @@ func (g *Graph) rule(
 			}, err
 		}
 	}
-	return g.CommitCorrection(ctx, preview, func(c *Commit, result *graph.Correction) error {
+	return g.CommitCorrection(ctx, scope, preview, func(c *Commit, result *graph.Correction) error {
 		result.Scope = scope
 		return c.write(e)
 	})

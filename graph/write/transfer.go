@@ -63,7 +63,7 @@ func (g *Graph) Import(ctx context.Context, records []graph.Record, purge bool) 
 	}
 	entries = slices.DeleteFunc(entries, func(e *derive.Entry) bool { return slices.Contains(erasing, e) })
 	var adopted int
-	if result.Outcome, err = g.Commit(ctx, func(c *Commit) (err error) {
+	if result.Outcome, err = g.Commit(ctx, scopesOf(entries), func(c *Commit) (err error) {
 		adopted, err = c.adoptNew(entries)
 		return err
 	}); err == nil {
@@ -157,6 +157,10 @@ func (c *Commit) adopt(entries []*derive.Entry) error {
 	first, last := entries[0].Known, entries[len(entries)-1].Known
 	if !c.head.Written && inOrder && first >= max(c.head.Known, 1) && !c.isFuture(last) {
 		return c.enterAsKnown(c.number(entries))
+	}
+	latest := slices.MaxFunc(entries, func(a, b *derive.Entry) int { return a.Stamp.Compare(b.Stamp) })
+	if err := c.advance(len(entries), latest.Stamp.Clock); err != nil {
+		return err
 	}
 	return c.append(entries, c.nextKnown())
 }

@@ -16,7 +16,7 @@ import (
 func (g *Graph) Settle(
 	ctx context.Context, scope graph.Scope, episodes []string, verdicts []graph.Verdict, answered bool,
 ) (graph.Outcome, error) {
-	return g.Commit(ctx, func(c *Commit) error {
+	return g.Commit(ctx, []graph.Scope{scope}, func(c *Commit) error {
 		for _, v := range verdicts {
 			if err := c.rule(scope, v); err != nil {
 				return err
@@ -85,7 +85,7 @@ func (c *Commit) replace(e *graph.Episode) error {
 
 // judgeVerdict overturns the verdict that was found, or upholds it.
 func (g *Graph) judgeVerdict(ctx context.Context, overturn bool, found graph.Correction) (graph.Correction, error) {
-	return g.CommitCorrection(ctx, false, func(c *Commit, result *graph.Correction) error {
+	return g.CommitCorrection(ctx, found.Scope, false, func(c *Commit, result *graph.Correction) error {
 		s, err := read.NewSnapshot(c.store, c.Log, read.Everything([]graph.Scope{found.Scope}, c.Now))
 		if err != nil {
 			return err

@@ -44,7 +44,7 @@ func (c *Codec) Head(h *graph.Head) {
 	Number(c, &h.Generation)
 	Number(c, &h.Rules)
 	Number(c, &h.Seq)
-	Number(c, &h.Gaps)
+	Number(c, new(uint64)) // no longer used
 	c.Instant(&h.Clock)
 	c.Instant(&h.Known)
 	c.Bool(&h.Written)

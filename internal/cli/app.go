@@ -126,7 +126,7 @@ func options(settings *config.Config) (ops.Options, error) {
 	opts.AgentExtractor, errs[10] = config.Parse(settings, config.AgentExtractor, models.ParseAgent)
 	opts.DailyCalls, errs[11] = config.Parse(settings, config.DailyCalls, models.ParseDailyCalls)
 	opts.ModelHub, _ = settings.Get(config.ModelHub)
-	opts.ModelDir, opts.Unattended = settings.ModelDir(), settings.Unattended
+	opts.ModelDir, opts.Unattended, opts.Unagreed = settings.ModelDir(), settings.Unattended, settings.Unagreed()
 	also, err := ops.ParseView(settings.List(config.AlsoRead), "", "")
 	if opts.AlsoRead = also.Scopes; err != nil {
 		return opts, usageError{fmt.Errorf("%s in %s: %w", config.AlsoRead.Key, settings.File, err)}

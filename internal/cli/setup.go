@@ -143,6 +143,7 @@ func (a *app) setUp(ctx context.Context, r *setupRun, hosts []setup.Host) (err e
 	if readerErr := a.chooseReader(ctx, r, done); readerErr != nil || r.dryRun {
 		return errors.Join(err, readerErr)
 	}
+	err = errors.Join(err, a.agreeRoute())
 	for i, host := range done {
 		err = errors.Join(err, a.importHistory(ctx, host, r.Hosts[i], r.imports))
 	}

@@ -105,3 +105,16 @@ func (a *app) saveReader(r *setupRun) error {
 	}
 	return nil
 }
+
+// agreeRoute makes this terminal's way to a model that of the background worker.
+func (a *app) agreeRoute() error {
+	settings, _, err := a.settings()
+	if err != nil {
+		return err
+	}
+	set, err := settings.Agree()
+	if len(set) > 0 && err == nil {
+		a.hint("In the background, yore reads all projects by this terminal's " + strings.Join(set, ", ") + ".")
+	}
+	return err
+}

@@ -62,8 +62,7 @@ type Config struct {
 	File  string // the settings file, or where it would be; "" if the user has no home
 	Found bool   // whether File exists
 
-	// Unattended says that the environment is some session's, and may be meant for one project. The file then wins
-	// over it for the settings that say who gets text.
+	// Unattended says that the environment is some session's, and may be meant for one project.
 	Unattended bool
 
 	flag   func(name string) string
@@ -74,7 +73,7 @@ type Config struct {
 // Load reads the settings file, if there is one. The function flag returns a flag's value, or "".
 func Load(flag func(name string) string) (*Config, error) {
 	c := &Config{flag: flag, inFile: map[string]string{}, lists: map[string][]string{}}
-	named := os.Getenv("YORE_CONFIG")
+	named := os.Getenv(FileEnv)
 	if c.File = named; named == "" {
 		dir, err := os.UserConfigDir()
 		if err != nil {
@@ -142,7 +141,7 @@ func (c *Config) adoptList(key string, value any) error {
 func (c *Config) List(s Setting) []string { return c.lists[s.Key] }
 
 // OpenAIKey returns the key of an OpenAI-compatible API. It is no Setting, so that nothing lists or stores it.
-func OpenAIKey() string { return os.Getenv("OPENAI_API_KEY") }
+func OpenAIKey() string { return os.Getenv(OpenAIKeyEnv) }
 
 // Token returns the secret that yore serve asks of its clients, or that a client sends. It is no Setting either.
 func Token() string { return os.Getenv("YORE_TOKEN") }
@@ -152,8 +151,7 @@ func (c *Config) Get(s Setting) (value, origin string) {
 	if value := c.flag(s.Flag); value != "" {
 		return value, "--" + s.Flag
 	}
-	guarded := c.Unattended && c.inFile[s.Key] != "" && slices.Contains([]Setting{OllamaHost, OpenAIURL, AllowRemote}, s)
-	if value := os.Getenv(s.Env); value != "" && !guarded {
+	if value := c.variable(s); value != "" {
 		return value, s.Env
 	}
 	if value := c.inFile[s.Key]; value != "" {

@@ -32,7 +32,7 @@ func (c *Config) ModelDir() string {
 	return path
 }
 
-// CallsDir returns the folder where calls to coding agents are counted.
+// CallsDir returns the folder where calls to coding agents are counted, and the routes to models are kept.
 func CallsDir() (string, error) { return DataPath("calls") }
 
 // DataPath returns the path of something in yore's part of the user's data folder, or "" and why there is none.

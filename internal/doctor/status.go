@@ -134,6 +134,10 @@ func (p Patient) examineExtractor(ctx context.Context) (_ []Finding, away bool) 
 	if err != nil {
 		return []Finding{{part, Broken, string(p.Extractor) + " is not ready, so new text stays pending", err.Error()}}, true
 	}
+	if name := models.Choice(p.Options).UnagreedFor(p.Extractor); name != "" {
+		detail := fmt.Sprintf("%s is ready here, but the background worker does not go by this terminal's %s", model.Name(), name)
+		return []Finding{{part, Limited, detail, "If that is meant for all projects, run yore setup here."}}, false
+	}
 	return []Finding{{part, Healthy, model.Name() + " is ready", ""}}, false
 }
 

@@ -43,7 +43,7 @@ func (m *Memory) Belongings(ctx context.Context) []Belonging {
 		}
 	}
 	calls, _ := config.CallsDir() // with no data folder there is none
-	all = append(all, Belonging{What: "the count and the route of calls to agents", Path: calls})
+	all = append(all, Belonging{What: "the count and the route of calls to models", Path: calls})
 	token, _ := config.OwnTokenFile()
 	all = append(all, Belonging{"the token of yore serve", token, []string{token + ".html"}})
 	return slices.DeleteFunc(all, func(b Belonging) bool {

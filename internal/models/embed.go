@@ -49,7 +49,11 @@ func (o Choice) NewEmbedder() (Embedder, error) {
 	if _, err := ParseEmbedder(o.Embedder); err != nil {
 		return nil, err
 	}
-	switch server, model, _ := strings.Cut(o.Embedder, ":"); ops.Extractor(server) {
+	server, model, isServed := strings.Cut(o.Embedder, ":")
+	if err := o.keepToRoute(ops.Extractor(server)); isServed && err != nil {
+		return nil, err
+	}
+	switch ops.Extractor(server) {
 	case ops.Ollama:
 		return served(ollama.NewEmbedder(o.ollama(model)))
 	case ops.OpenAI:

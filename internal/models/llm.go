@@ -71,7 +71,7 @@ func (o Choice) LLM(ctx context.Context) (llm.Model, error) {
 	switch {
 	case err == nil:
 		return model, nil
-	case o.hasAgent(): // even one that must rest, so that the text waits for it
+	case o.hasAgent() && o.keepToRoute(ops.Claude) == nil: // even one that must rest, so that the text waits for it
 		name, model, _ := strings.Cut(o.AgentExtractor, ":")
 		return o.newAgent(name, model)
 	}
@@ -80,6 +80,9 @@ func (o Choice) LLM(ctx context.Context) (llm.Model, error) {
 
 // newModel is LLM without a look at whether Auto's model is ready.
 func (o Choice) newModel() (llm.Model, error) {
+	if err := o.keepToRoute(o.Extractor); err != nil {
+		return nil, err
+	}
 	switch o.Extractor {
 	case ops.Auto, ops.Ollama:
 		return ollama.New(o.ollama(o.Model))

@@ -49,6 +49,7 @@ type Options struct {
 	DailyCalls     int // the cap on calls to an agent; 200 by default
 	// Unattended says that the environment is that of whichever session started this process, and not the user's choice.
 	Unattended bool
+	Unagreed   []string // the variables that are not as they were at setup, by which such a process sends no text
 
 	Model            string        // the model's name; for Ollama, a small instruction model by default
 	OllamaHost       string        // Ollama's address; its usual port on this machine by default

@@ -32,7 +32,7 @@ func ParseDate(text string) (Date, error) { return ops.ParseDate(text) }
 // ScopeOf returns the scope of work done in dir: its project's inside a git repository, else User. Clones, worktrees
 // and subfolders of one repository have the same scope.
 //
-// A cloned .yore.toml that names another project counts once yore scopes allow has been run for the default store.
+// A .yore.toml that names another project counts once yore scopes allow has been run for the default store.
 func ScopeOf(dir string) (Scope, error) {
 	store, _ := config.DefaultStore() // with none, nothing was allowed
 	m, err := memory.Open(store, Options{}).In(context.Background(), dir)

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
-	"github.com/yore/yore/internal/config"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/project"
 	"github.com/yore/yore/internal/statedir"
@@ -51,9 +50,8 @@ func (all pauses) at(t time.Time) bool { return all.overlap(t, t) }
 // allPauses starts a server's with those of the default file, so that moving up sends nothing that was kept out.
 func (r *Recorder) allPauses() (all pauses, err error) {
 	err = r.state.Read(pausesName, &all)
-	if err == nil && all == nil && r.settings.AtServer && r.state != statedir.Nowhere {
-		file, _ := config.DefaultStore()
-		err = statedir.Dir(file).Read(pausesName, &all)
+	if err == nil && all == nil {
+		err = r.Book.Earlier.Read(pausesName, &all)
 	}
 	if err != nil || r.Enclosed == nil {
 		return all, err

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/yore/yore/internal/config"
 	"github.com/yore/yore/internal/ingest"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/project"
@@ -32,6 +33,10 @@ func New(
 	r := &Recorder{Book: project.Book{State: state}, settings: settings, service: service, newWrite: newWrite, state: state}
 	if settings.AtServer {
 		r.sender = statedir.Key(settings.Token)
+	}
+	if settings.AtServer && state != statedir.Nowhere {
+		file, _ := config.DefaultStore() // with no data folder there is none
+		r.Book.Earlier = statedir.Dir(file)
 	}
 	return r
 }

@@ -148,8 +148,8 @@ func (a *app) scopesCommand() *cobra.Command {
 	cmd.AddCommand(move, &cobra.Command{
 		Use:   "allow",
 		Short: "Let this repository's .yore.toml name a project that has memory",
-		Long: "A cloned repository may name any project in its .yore.toml, and its sessions would read that project's " +
-			"memory. So the name counts only once you allow it.",
+		Long: "A repository that you cloned or unpacked may name any project in its .yore.toml, and its sessions " +
+			"would read that project's memory. So the name counts only once you allow it.",
 		Example: `  yore scopes allow`,
 		Args:    between(0, 0),
 		RunE:    a.onView(a.allowScope),

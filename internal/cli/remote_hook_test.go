@@ -64,6 +64,7 @@ func newLink(t *testing.T, server string) *link {
 func (m machine) inProject() machine {
 	m.file("shop/.git/HEAD", "ref: refs/heads/main\n")
 	m.dir = filepath.Dir(m.file("shop/.yore.toml", `project = "shop"`))
+	m.try("", "scopes", "allow") // which only a server asks for
 	return m
 }
 
@@ -290,6 +291,7 @@ func TestAnAdoptedCaptureDoesNotUndoALaterOne(t *testing.T) {
 func TestAnIgnoredFolderStaysSoAfterMovingUp(t *testing.T) {
 	t.Parallel()
 	alone := newMachine(t).inProject()
+	alone.expect(0, "", "remember", "The name that counts here also counts at the server.")
 	alone.expect(0, "", "ignore")
 	member := alone.with("YORE_DB="+newMachine(t, anyToken).serve(), anyToken)
 	member.say("a", "The ledger runs on Java 21.")

@@ -14,8 +14,8 @@ func (p Patient) ScopeAdvice() string {
 		return fmt.Sprintf("This repository's .yore.toml asks to read and write the memory of %q. "+
 			"If it is part of that project, run yore scopes allow", "project:"+p.Here.Claim)
 	case len(p.Here.Former) > 0:
-		return fmt.Sprintf("This repository also reads its memory under an earlier name. To make that one history "+
-			"with what is said now, run yore scopes move %q %q", "project:"+p.Here.Former[0], p.Scope)
+		return fmt.Sprintf("This project also reads its memory under an earlier name. To make that one history "+
+			"with what is said now, run yore scopes move %q %q", "project:"+p.Here.Former[0], "project:"+p.Here.Name)
 	}
 	return ""
 }

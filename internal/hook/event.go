@@ -86,15 +86,18 @@ func (e event) forked() bool { return e.Source == "fork" }
 // resumed reports whether a starting session still has the context that it had.
 func (e event) resumed() bool { return e.Source == "resume" }
 
-// output returns what makes the host add text to the model's context.
-func (e event) output(text string) (string, error) {
-	if text == "" {
+// output returns what makes the host add text to the model's context and, if it can, show a notice to the user alone.
+func (e event) output(text, notice string) (string, error) {
+	answer := e.dialect.answer(e, text)
+	if notice != "" && e.dialect.inject == nil {
+		answer["systemMessage"] = notice
+	} else if text == "" {
 		return "", nil
 	}
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(e.dialect.answer(e, text)); err != nil {
+	if err := encoder.Encode(answer); err != nil {
 		return "", err
 	}
 	if out.Len() >= maxOutputBytes {

@@ -89,32 +89,33 @@ func (h Hook) answer(ctx context.Context, stdin io.Reader) (string, error) {
 	if err != nil || !e.handled() {
 		return "", err
 	}
-	reminder, err := h.handle(ctx, e)
-	out, outErr := e.output(reminder.Text)
+	text, notice, err := h.handle(ctx, e)
+	out, outErr := e.output(text, notice)
 	if err = errors.Join(err, outErr); err != nil {
 		err = fmt.Errorf("%s: %w", e.Name, err)
 	}
 	return out, err
 }
 
-func (h Hook) handle(ctx context.Context, e event) (ops.Briefing, error) {
+func (h Hook) handle(ctx context.Context, e event) (text, notice string, _ error) {
 	m, view, err := h.Open()
 	if err != nil {
-		return ops.Briefing{}, err
+		return "", "", err
 	}
 	t := turn{Memory: m, view: view, event: e}
 	t.stop = capture.Stop{Host: h.Host, Session: e.Session, Dir: cmp.Or(e.Dir, "."), Transcript: e.Transcript}
-	var briefing ops.Briefing
 	if e.saves() { // even in a pause, which it must know of to leave out later
 		t.save(ctx)
 	} else if t.attend(ctx) {
 		if e.Name == sessionStart {
 			t.note(false, t.AwaitNews(ctx, h.StartWorker))
 		}
-		briefing = t.inform(ctx)
+		if text = t.inform(ctx).Text; e.Name == sessionStart && t.Here.Claim != "" {
+			notice = t.Doctor().ScopeAdvice()
+		}
 	}
 	if t.needsWorker {
 		t.note(false, h.StartWorker())
 	}
-	return briefing, t.faults
+	return text, notice, t.faults
 }

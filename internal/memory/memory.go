@@ -72,7 +72,7 @@ func inStore(store *local.Store, name, statePath string) *Memory {
 		Settings: store.Settings, service: store, store: store, newSink: store.NewSink, name: name, statePath: statePath,
 	}
 	m.Recorder = capture.New(m.Settings, store, m.newWrite, statedir.Dir(statePath))
-	m.Book.InUse, m.Enclosed = m.projectNames, store.Enclosure
+	m.Book.InUse, m.Book.Begun, m.Enclosed = m.projectNames, m.projectBegun, store.Enclosure
 	m.with = func(opts ops.Options) *Memory { return inStore(store.With(opts), name, statePath) }
 	store.Graph.Erased = func(ctx context.Context, erased []graph.Purged) error {
 		return errors.Join(store.ForgetUses(ctx, erased), m.watched().DropLedgers(),

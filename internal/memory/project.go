@@ -17,6 +17,7 @@ import (
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/project"
 	"github.com/yore/yore/internal/statedir"
+	"github.com/yore/yore/temporal"
 )
 
 // namesWait is how long finding a project waits for a busy store. What it misses then, it finds the next time.
@@ -109,6 +110,15 @@ func (m *Memory) projectNames(ctx context.Context) (names []string, _ error) {
 		}
 	}
 	return names, err
+}
+
+func (m *Memory) projectBegun(ctx context.Context, name string) (time.Time, error) {
+	ctx, cancel := context.WithTimeout(ctx, namesWait)
+	defer cancel()
+	for first, err := range m.store.Graph.Log(ctx, []graph.Scope{graph.Scope("project:" + name)}, temporal.Forever) {
+		return first.Stamp.Clock.Time(), err
+	}
+	return time.Time{}, nil
 }
 
 // Allow lets the .yore.toml of m's repository name the project that it asks for.

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/yore/yore/internal/statedir"
 )
@@ -19,8 +20,12 @@ const BookName = "projects"
 // A Book lists the folders of this machine from which one memory was written. The zero value is empty, and stays so.
 type Book struct {
 	State statedir.Folder
+	// Earlier has the state of the file that the user moved up from. What was allowed there stays so.
+	Earlier statedir.Folder
 	// InUse returns the names of the memory's projects. It is nil where that is not quick to learn.
 	InUse func(context.Context) ([]string, error)
+	// Begun returns when the memory of a project that is in use was first written. It is set along with InUse.
+	Begun func(ctx context.Context, name string) (time.Time, error)
 }
 
 // An entry is one repository with its worktrees, or one folder outside git.
@@ -38,12 +43,12 @@ type entries []entry
 
 func (p Project) key() entry {
 	if p.repo == nil {
-		return entry{Dir: p.Top}
+		return entry{Dir: p.Top, Born: inodeOf(p.Top).id}
 	}
 	return entry{Dir: p.repo.common, Born: p.repo.born()}
 }
 
-// index returns the place of p's entry, or -1. A repository may have moved since.
+// index returns the place of p's entry, or -1. It may have moved since.
 func (all entries) index(p Project) int {
 	key := p.key()
 	if i := slices.IndexFunc(all, func(e entry) bool { return e.Dir == key.Dir && e.Born == key.Born }); i >= 0 {
@@ -57,6 +62,14 @@ func (all entries) of(p Project) entry {
 		return all[i]
 	}
 	return entry{}
+}
+
+// names returns those that e has memory under.
+func (e entry) names() []string {
+	if e.Name == "" {
+		return nil
+	}
+	return append([]string{e.Name}, e.Former...)
 }
 
 func (all entries) has(name string) bool {
@@ -101,9 +114,13 @@ func (all entries) folder(p Project) Project {
 		}
 	}
 	p.own, p.checked = p.Name, true
+	p.Former = slices.DeleteFunc(all.of(p).names(), func(name string) bool { return name == p.Name })
 	for dir := p.Top; dir == p.Top || !IsCommon(dir); dir = filepath.Dir(dir) {
 		if all.has(folderName(dir)) {
 			p.Around = append(p.Around, folderName(dir))
+		}
+		if above := all.of(Project{Top: dir}); dir != p.Top && above.Dir != dir {
+			p.Around = append(p.Around, above.names()...) // it was renamed
 		}
 		if IsCommon(dir) {
 			break
@@ -112,22 +129,33 @@ func (all entries) folder(p Project) Project {
 	return p
 }
 
-// allows reports whether p may have the name that its override asks for. A clone may not name a project that is
-// another's, or that another could come to have by itself.
+// allows reports whether p may have the name that its override asks for. Nothing tells a file that the user wrote from
+// one that came with a clone or an archive. So none may name a project that is another's, or that another could come
+// to have by itself.
 func (b Book) allows(ctx context.Context, all entries, p Project) bool {
-	if slices.Contains(all.of(p).Allowed, p.Name) ||
-		slices.ContainsFunc(all, func(e entry) bool {
-			return e.Own == p.own && !strings.HasPrefix(p.own, commitPrefix) && slices.Contains(e.Allowed, p.Name)
-		}) ||
-		!p.repo.overrideMayBeForeign(ctx) {
+	var earlier entries
+	if all.allow(p) || b.Earlier.Read(BookName, &earlier) == nil && earlier.allow(p) {
 		return true
 	}
 	if b.InUse == nil || all.has(p.Name) || strings.Contains(p.Name, "/") ||
 		strings.HasPrefix(p.Name, commitPrefix) || IsMachineBound(p.Name) {
 		return false
 	}
-	inUse, err := b.InUse(ctx)
-	return err == nil && !slices.Contains(inUse, p.Name)
+	if inUse, err := b.InUse(ctx); err != nil || !slices.Contains(inUse, p.Name) {
+		return err == nil
+	}
+	// The name was free when the file came, so the memory is p's own, from before there was a book.
+	const tick = 10 * time.Millisecond // by which the times of files lag
+	came := inodeOf(filepath.Join(p.Top, overrideFile)).changed
+	begun, err := b.Begun(ctx, p.Name)
+	return err == nil && !came.IsZero() && came.Add(tick).Before(begun)
+}
+
+// allow reports whether p, or a clone of it, was given its name before.
+func (all entries) allow(p Project) bool {
+	return slices.Contains(all.of(p).Allowed, p.Name) || slices.ContainsFunc(all, func(e entry) bool {
+		return e.Own == p.own && !strings.HasPrefix(p.own, commitPrefix) && slices.Contains(e.Allowed, p.Name)
+	})
 }
 
 // former returns the earlier names of a repository, and whether those are all.
@@ -152,9 +180,10 @@ func (b Book) former(ctx context.Context, all entries, p Project) (names []strin
 				names = append(names, name)
 			}
 		}
-		for _, other := range all { // folders that were worked in before git init
-			if other.Name == folderName(other.Dir) && IsWithin(other.Dir, p.Top) && !IsCommon(p.Top) {
-				names = append(names, other.Name)
+		plain := all.index(Project{Top: p.Top})
+		for i, other := range all { // folders that were worked in before git init
+			if other.Name == folderName(other.Dir) && (i == plain || IsWithin(other.Dir, p.Top)) && !IsCommon(p.Top) {
+				names = append(names, other.names()...)
 			}
 		}
 		complete = err == nil && ctx.Err() == nil

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/yore/yore/internal/statedir"
 	"github.com/yore/yore/internal/testenv"
@@ -38,6 +39,7 @@ type machine struct {
 	Book
 	home  string
 	inUse []string
+	begun time.Time
 }
 
 func newMachine(t *testing.T) *machine {
@@ -49,6 +51,7 @@ func newMachine(t *testing.T) *machine {
 	t.Setenv("HOME", m.home)
 	t.Setenv("XDG_CONFIG_HOME", m.home)
 	m.State, m.InUse = statedir.Dir(m.path("db")), func(context.Context) ([]string, error) { return slices.Clone(m.inUse), nil }
+	m.Begun = func(context.Context, string) (time.Time, error) { return m.begun, nil }
 	return m
 }
 
@@ -193,6 +196,41 @@ func TestAClonedOverrideWaitsToBeAllowed(t *testing.T) {
 	m.same(m.write("clone"), "example.com/stranger")
 	m.must(m.Allow(t.Context(), m.find("clone")))
 	m.same(m.find("clone").Name, "shop")
+}
+
+func TestAnUnpackedOverrideWaitsToBeAllowed(t *testing.T) {
+	m := newMachine(t)
+	m.inUse, m.begun = []string{"shop"}, time.Now()
+	for _, stage := range []string{"init", "add .; commit first", "rm --cached .yore.toml; remote add origin example.com:x"} {
+		m.git("download", stage)
+		m.override("download", "shop")
+		m.must(os.Chtimes(m.path("download/"+overrideFile), time.Time{}, m.begun.AddDate(-1, 0, 0)))
+		m.same(m.find("download").Claim, "shop")
+	}
+	if m.begun = time.Now().Add(time.Hour); !inodeOf(m.home).changed.IsZero() {
+		m.same(m.find("download").Name, "shop") // the memory began under this file
+	}
+}
+
+func TestARenamedFolderKeepsItsMemory(t *testing.T) {
+	m := newMachine(t)
+	if inodeOf(m.home).id == 0 {
+		t.Skip("this file system does not tell when a folder was made")
+	}
+	old := m.write("tax")
+	m.write("scratch")
+	m.must(os.Remove(m.path("scratch")))
+	m.must(os.MkdirAll(m.path("tax/forms"), 0o700)) // which may get the number of the one that is gone
+	m.must(os.Rename(m.path("tax"), m.path("taxes")))
+	m.same(m.find("taxes/forms").Former, "[]")
+	m.same(m.find("taxes/forms").Around, []string{old})
+	m.same(m.find("taxes").Former, []string{old})
+	name := m.write("taxes")
+	m.same(m.moves(), []Move{{old, name}})
+
+	m.must(os.Rename(m.path("taxes"), m.path("returns")))
+	m.git("returns", "init")
+	m.same(m.find("returns").Former, slices.Sorted(slices.Values([]string{old, name})))
 }
 
 func TestWorkplace(t *testing.T) {

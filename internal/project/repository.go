@@ -99,16 +99,6 @@ func (r *repository) born() int64 {
 	return info.ModTime().UnixNano()
 }
 
-// overrideMayBeForeign reports whether someone else may have written the override: it is committed, and the repository
-// has a remote.
-func (r *repository) overrideMayBeForeign(ctx context.Context) bool {
-	if config, _ := os.ReadFile(filepath.Join(r.common, "config")); !strings.Contains(string(config), "[remote ") {
-		return false
-	}
-	tracked, ok := r.git(ctx, "ls-files", "--", ":(icase)"+overrideFile)
-	return tracked != "" || !ok
-}
-
 // mainTop returns the top of the working tree that holds the git folder, or else r's own.
 func (r *repository) mainTop() string {
 	if filepath.Base(r.common) == ".git" {

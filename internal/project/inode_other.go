@@ -1,0 +1,5 @@
+//go:build !linux && !darwin && !windows
+
+package project
+
+func inodeOf(string) inode { return inode{} }

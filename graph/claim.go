@@ -42,6 +42,7 @@ type Claim struct {
 
 	Statement string `json:"statement,omitempty"` // one sentence that stands alone, with the reason if one was given
 	Kind      string `json:"kind,omitempty"`      // one of Kinds
+	Stance    Stance `json:"stance,omitzero"`
 
 	From  temporal.Date `json:"from,omitzero"`
 	Since temporal.Date `json:"since,omitzero"`

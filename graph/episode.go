@@ -131,12 +131,13 @@ func (s Summary) Then(later Summary) Summary {
 	return Summary{strings.TrimSpace(s.Done + " " + later.Done), cmp.Or(later.Open, s.Open), cmp.Or(later.Next, s.Next)}
 }
 
-// A Doubt is a name beside a word of removal or replacement. It ends nothing, but calls earlier facts about that name
-// into question.
+// A Doubt is a name beside a word of removal or replacement, or else a stance. It ends nothing, but calls into question
+// the earlier facts about that name, or of an opposing stance.
 type Doubt struct {
-	Name  string `json:"name"`
-	Quote string `json:"quote"`
-	Turn  string `json:"turn,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Stance Stance `json:"stance,omitzero"`
+	Quote  string `json:"quote"`
+	Turn   string `json:"turn,omitempty"`
 }
 
 // A Rejection is a claim that an extractor proposed and a check refused.

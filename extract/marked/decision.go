@@ -1,13 +1,13 @@
 package marked
 
 import (
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/yore/yore/extract/prose"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/names"
 )
 
 var (
@@ -20,8 +20,9 @@ var (
 		we agreed|^ agreed to|^ agreed that|^ went with|we went with|i went with|were going with|are going with|
 		decision was|decision is|decision :|choice was to|is deliberately|is intentionally|are deliberately|
 		are intentionally|by design|on purpose`)
-	// choosing is how a user decides in a prompt.
-	choosing  = prose.NewCues(`lets go with|lets stick with|well go with|lets standardize|lets standardise|lets switch to`)
+	// choosing is how a user decides in a prompt or a note.
+	choosing = prose.NewCues(`lets go with|lets stick with|well go with|lets standardize|lets standardise|lets switch to|
+		^ going with|, going with|so going with|im going with`)
 	proposing = prose.NewCues(`lets use|lets do|well use`)
 	contrast  = prose.NewCues(`instead|rather than|because|over`)
 
@@ -41,8 +42,7 @@ func (p *page) decision(i int) find {
 	case labelled(s, decisionLabels), p.listedUnder(i, decisionTitles):
 		f = p.take(graph.Decision, i)
 	case !p.isAboutWork():
-	case s.Words.Has(deciding), p.Speaker == graph.SpeakerUser && (s.Words.Has(choosing) ||
-		s.Words.Has(proposing) && s.Words.Has(contrast)):
+	case s.Words.Has(deciding), p.Speaker != graph.SpeakerAssistant && (s.Words.Has(choosing) || isFirmProposal(s)):
 		if !s.IsSupposed() && !s.Words.Has(passing) && !s.Words.Has(leaning) {
 			f = p.exactly(graph.Decision, i, i)
 		}
@@ -51,18 +51,24 @@ func (p *page) decision(i int) find {
 		return find{}
 	}
 	if f.against = s.Words.Has(refusing); !f.against {
-		if m := choice().FindStringSubmatch(s.Text); m != nil && !prose.WordsOf(m[1]).Has(pronouns) {
-			f.about = m[1]
-		}
+		f.stance = stanceOfChoice(s.Text)
+		f.about = f.stance.Answer
 	}
 	return p.withReason(f)
 }
 
-// choice matches the one word that names what was chosen, which needs no other mark.
-var choice = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:(?:go|going|went|stick) with|use|let.?s do|switch to|chose|settled on|opted for) ` +
-		"`?([a-z@][\\w@./+#-]*[\\w+#])`?" + `(?:[.,;!]?$|[.,;!] | (?:for|over|instead|because|as|rather|since)\b)`)
-})
+// isFirmProposal reports whether "let's use" turns something else down, or gives a name a purpose.
+func isFirmProposal(s *prose.Sentence) bool {
+	if !s.Words.Has(proposing) {
+		return false
+	}
+	stance := stanceOfChoice(s.Text)
+	return s.Words.Has(contrast) || stance.Matter != "" && slices.Contains(names.Marked(s.Text), stance.Answer)
+}
+
+// choice matches what a clause chooses: one word, which needs no other mark, or a name of several.
+var choice = pattern(`\b(?:(?:go|going|went|stick) with|use|let.?s do|switch(?:ed|ing)? to|chose|settled on|opted for) ` +
+	"`?([a-z@][\\w@./+#-]*[\\w+#](?-i: [A-Z][\\w+#]+){0,2})`?" + `(?:$| (?:for|as|after all)\b)`)
 
 var pronouns = prose.NewCues(`it|that|this|them|these|those|both|one|neither`)
 

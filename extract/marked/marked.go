@@ -28,6 +28,7 @@ type find struct {
 	kind    string
 	against bool   // it rules something out
 	about   string // the name that it is about, if its wording tells
+	stance  graph.Stance
 	parts   []string
 	quote   string
 	last    int // the index of the last sentence that it takes
@@ -44,17 +45,21 @@ type page struct {
 	from int    // the first sentence that no find has taken
 }
 
-// Claims returns what the turns of e mark. The subject of each is the first name that it marks, and its object is its
-// own opening words, so no two contest a slot.
-func Claims(e graph.Episode, turns []prose.Turn) []graph.Claim {
-	var claims []graph.Claim
+// Read returns what the turns of e mark, and the doubts that they cast on earlier decisions and orders. The subject of
+// each claim is the first name that it marks, and its object is its own opening words, so no two contest a slot.
+func Read(e graph.Episode, turns []prose.Turn) (claims []graph.Claim, doubts []graph.Doubt) {
 	for _, turn := range turns {
 		p := page{Turn: turn}
 		if turn.Speaker == "" && !e.Pinned && e.Remind == nil && e.Batch == "" && len(e.Facts) == 0 {
 			p.kind = e.Kind
 		}
 		for i := 0; i < len(p.Sentences); i++ {
-			if f, ok := p.at(i); ok {
+			f, ok := p.at(i)
+			// What is chosen on a branch leaves the others as they are.
+			if stance := p.overturns(i, f.stance); stance.Matter != "" && (e.Branch == "" || f.kind == graph.Feedback) {
+				doubts = append(doubts, graph.Doubt{Stance: stance, Quote: p.Sentences[i].Text, Turn: p.ID})
+			}
+			if ok {
 				claims = append(claims, p.claim(f))
 				i, p.from = f.last, f.last+1
 			}
@@ -63,7 +68,7 @@ func Claims(e graph.Episode, turns []prose.Turn) []graph.Claim {
 			claims = append(claims, p.claim(f))
 		}
 	}
-	return claims
+	return claims, doubts
 }
 
 // at returns what sentence i marks.
@@ -175,7 +180,7 @@ func (p *page) listedUnder(i int, cues prose.Cues) bool {
 }
 
 func (p *page) claim(f find) graph.Claim {
-	c := graph.Claim{Statement: join(f.parts), Kind: f.kind, Quote: f.quote, Turn: p.ID, ObjectType: graph.Remark}
+	c := graph.Claim{Statement: join(f.parts), Kind: f.kind, Stance: f.stance, Quote: f.quote, Turn: p.ID, ObjectType: graph.Remark}
 	c.Subject, c.Object = graph.Project, clip(strings.TrimRight(c.Statement, "."), maxObject)
 	switch f.kind {
 	case graph.Lesson:
@@ -191,6 +196,9 @@ func (p *page) claim(f find) graph.Claim {
 		return c
 	}
 	c.Subject = cmp.Or(f.about, p.topic(f), c.Subject)
+	if c.Subject == graph.Project && c.Predicate == "decided" && c.Stance.Answer == "" {
+		c.Stance.Answer = firstName(c.Statement)
+	}
 	return c
 }
 

@@ -60,11 +60,67 @@ func TestClaims(t *testing.T) {
 			"lesson: project learned The kiosk needs a reboot after updates."},
 	} {
 		var got []string
-		for _, c := range marked.Claims(test.episode, prose.Turns(test.episode)) {
+		claims, _ := marked.Read(test.episode, prose.Turns(test.episode))
+		for _, c := range claims {
 			got = append(got, fmt.Sprintf("%s: %s %s %s", c.Kind, c.Subject, c.Predicate, c.Statement))
 		}
 		if got := strings.Join(got, "; "); got != test.want {
 			t.Errorf("%q\n got: %s\nwant: %s", test.episode.Part(len(test.episode.Turns)).Text, got, test.want)
+		}
+	}
+}
+
+func TestALaterStanceOpposesAnEarlierOne(t *testing.T) {
+	read := func(words string) ([]graph.Claim, []graph.Doubt) {
+		e := said(graph.SpeakerUser, words)
+		if rest, ok := strings.CutPrefix(words, "assistant> "); ok {
+			e = said(graph.SpeakerAssistant, rest)
+		}
+		return marked.Read(e, prose.Turns(e))
+	}
+	for _, test := range []struct {
+		earlier, later string
+		opposes        bool
+	}{
+		{"never add Signed-off-by", "from now on do add Signed-off-by", true},
+		{"Don't ever add Signed-off-by lines to commits.", "I changed my mind, from now on, please include the Signed-off-by line.", true},
+		{"Always run the linter before committing.", "Stop running the linter before committing, it is slow.", true},
+		{"Always squash your commits.", "Don't squash commits any more.", true},
+		{"Always squash your commits.", "You no longer need to squash commits.", true},
+		{"stop using emoji in logs", "You can use emoji in logs again.", true},
+		{"Never use `--force`.", "Going forward, use `--force`.", true},
+		{"we'll use Adyen for payments", "going with Paddle for payments after all", true},
+		{"We chose GitHub Actions for CI because it is free.", "Too slow, so we switched to Buildkite for CI.", true},
+		{"For search, let's go with Solr.", "Decision: use typesense for search.", true},
+		{"We decided to use tabs for indentation.", "assistant> I went with spaces for indentation after all.", true},
+
+		{"never add Signed-off-by", "Don't ever add Signed-off-by.", false},
+		{"Never add Signed-off-by to commits.", "Always add Signed-off-by to patches.", false},
+		{"Never add Signed-off-by.", "Always add Signed-off-by when Odile asks.", false},
+		{"Always run the tests.", "Never run the tests against production.", false},
+		{"Always run the tests.", "In the sandbox, never run the tests.", false},
+		{"Always rebase before merging.", "Never rebase after merging.", false},
+		{"Never commit without tests.", "Always commit with tests.", false},
+		{"Never merge main into release.", "Always merge release into main.", false},
+		{"Always use pnpm, never npm.", "From now on use pnpm.", false},
+		{"Always pass --no-verify.", "From now on always pass --no-verify.", false},
+		{"Never squash commits.", "Squash the commits this time.", false},
+		{"Never squash commits.", "Should we always squash commits?", false},
+		{"Never squash commits.", "assistant> You can squash commits again.", false},
+		{"we'll use Adyen for payments", "going with adyen for payments after all", false},
+		{"we'll use Adyen for payments", "going with Paddle for payments in Brazil", false},
+		{"we'll use Adyen for payments", "We'll use Paddle for payments too.", false},
+		{"we'll use Adyen for payments", "If the fees rise, we'll go with Paddle for payments.", false},
+		{"we'll use Adyen for payments", "In my side project I went with Paddle for payments.", false},
+		{"we'll use Adyen for payments", "We decided not to use Paddle for payments.", false},
+		{"We chose Go for simplicity.", "We chose SQLite for simplicity.", false},
+		{"We chose Go.", "We chose SQLite.", false},
+		{"We chose lxml for parsing.", "assistant> I went with argparse for parsing.", false},
+	} {
+		claims, _ := read(test.earlier)
+		_, doubts := read(test.later)
+		if len(claims) != 1 || (len(doubts) == 1 && doubts[0].Stance.Opposes(claims[0].Stance)) != test.opposes {
+			t.Errorf("%q, then %q: want %v, got %+v and %+v", test.earlier, test.later, test.opposes, claims, doubts)
 		}
 	}
 }
@@ -105,7 +161,8 @@ func FuzzClaims(f *testing.F) {
 		e := note(text)
 		turns := prose.Turns(e)
 		marked.Summary(e, turns)
-		for _, c := range marked.Claims(e, turns) {
+		claims, _ := marked.Read(e, turns)
+		for _, c := range claims {
 			if c.Quote == "" || !strings.Contains(text, c.Quote) || c.Statement == "" {
 				t.Errorf("%+v does not quote the text", c)
 			}

@@ -42,7 +42,7 @@ func (p *page) order(i int) find {
 		return find{}
 	}
 	f := p.exactly(graph.Feedback, i, i)
-	f.against = s.Words.Has(negative)
+	f.against, f.stance = s.Words.Has(negative), stanceOfOrder(s.Text)
 	return p.withReason(f)
 }
 

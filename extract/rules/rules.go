@@ -58,10 +58,11 @@ func (extractor) Propose(ctx context.Context, in extract.Input) (extract.Proposa
 	if in.Episode.Branch != "" {
 		r.doubts = nil // what a branch removes is still there on the others
 	}
+	kept, doubts := marked.Read(in.Episode, turns)
 	return extract.Proposal{
-		Claims:  withMarked(r.claims, marked.Claims(in.Episode, turns)),
+		Claims:  withMarked(r.claims, kept),
 		Summary: marked.Summary(in.Episode, turns),
-		Doubts:  r.doubts,
+		Doubts:  append(r.doubts, doubts...),
 	}, nil
 }
 
@@ -77,7 +78,7 @@ func withMarked(claims, kept []graph.Claim) []graph.Claim {
 	}
 	for _, k := range kept {
 		if i, ok := read[place{k.Turn, k.Quote}]; ok && k.Kind != graph.Lesson && isAbout(claims[i], k.Subject) {
-			claims[i].Statement, claims[i].Kind = k.Statement, k.Kind
+			claims[i].Statement, claims[i].Kind, claims[i].Stance = k.Statement, k.Kind, k.Stance
 		} else {
 			claims = append(claims, k)
 		}

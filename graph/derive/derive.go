@@ -250,6 +250,10 @@ func (d *Deriver) tag(e *Entry) {
 	}
 	if e.Reading != nil {
 		for _, doubt := range e.Reading.Doubts {
+			if doubt.Name == "" {
+				add(MatterTag(doubt.Stance))
+				continue
+			}
 			add(DoubtTag(Spelling(doubt.Name)))
 			add(DoubtTag(Identity{}.Canonical(Spelling(doubt.Name))))
 		}

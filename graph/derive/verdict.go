@@ -109,6 +109,9 @@ func ReplacedTag(episode graph.Key) graph.Key {
 // DoubtTag leads to the readings that doubt the name with the given spelling.
 func DoubtTag(spelling graph.Key) graph.Key { return graph.KeyOf("doubted", graph.KeyBytes(spelling)) }
 
+// MatterTag leads to the readings that doubt what was said before on the matter of a stance.
+func MatterTag(s graph.Stance) graph.Key { return graph.KeyOf("matter", s.Matter) }
+
 func verdictTags(scope graph.Scope, v *graph.Verdict) []graph.Key {
 	tags := []graph.Key{AnyVerdictTag, VerdictTag(v.ID())}
 	if v.Earlier.Passage != 0 {

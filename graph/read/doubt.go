@@ -1,10 +1,8 @@
 package read
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
@@ -12,8 +10,9 @@ import (
 	"github.com/yore/yore/graph/vocab"
 )
 
-// Doubt marks each current fact whose object a later text puts beside a word of removal or replacement. The doubt lasts
-// until the fact is stated again, a model has weighed that text, or the user dismisses it. [Snapshot.Cite] calls it.
+// Doubt marks each current fact whose object a later text puts beside a word of removal or replacement, or whose stance
+// it opposes. The doubt lasts until the fact is stated again, a model has weighed that text, or the user dismisses it.
+// [Snapshot.Cite] calls it.
 func (s *Snapshot) Doubt(facts []graph.Fact) error {
 	if err := s.DoubtAnew(facts); err != nil {
 		return err
@@ -41,15 +40,16 @@ func (s *Snapshot) Doubt(facts []graph.Fact) error {
 
 // DoubtAnew is [Snapshot.Doubt] as if no doubt had been dismissed.
 func (s *Snapshot) DoubtAnew(facts []graph.Fact) error {
+	handles, err := s.handles(facts)
+	if err != nil {
+		return err
+	}
 	for _, scope := range s.Scopes {
+		var open []int
 		var tags []graph.Key
-		spellings := make([][]graph.Key, len(facts))
 		for i := range facts {
-			if f := &facts[i]; f.Scope == scope.Scope && mayBeDoubted(f) {
-				spellings[i] = spellingsOf(f)
-				for _, spelling := range spellings[i] {
-					tags = append(tags, derive.DoubtTag(spelling))
-				}
+			if facts[i].Scope == scope.Scope && facts[i].Status == graph.Current {
+				open, tags = append(open, i), append(tags, handles[i].tags()...)
 			}
 		}
 		if len(tags) == 0 {
@@ -59,29 +59,70 @@ func (s *Snapshot) DoubtAnew(facts []graph.Fact) error {
 		if err != nil {
 			return err
 		}
-		for i := range facts {
-			s.doubt(&facts[i], spellings[i], doubts)
+		for _, i := range open {
+			s.doubt(&facts[i], handles[i], doubts)
 		}
 	}
 	return nil
 }
 
-// mayBeDoubted leaves out what a removal confirms, or does not touch.
-func mayBeDoubted(f *graph.Fact) bool {
-	return f.Status == graph.Current && !vocab.Negative(f.Predicate) && f.Kind != graph.Lesson && f.Kind != graph.Feedback
+// A handle is what a later text can call a fact into question by.
+type handle struct {
+	spellings []graph.Key
+	stance    graph.Stance
+}
+
+func (h handle) tags() (tags []graph.Key) {
+	for _, spelling := range h.spellings {
+		tags = append(tags, derive.DoubtTag(spelling))
+	}
+	if h.stance.Matter != "" {
+		tags = append(tags, derive.MatterTag(h.stance))
+	}
+	return tags
+}
+
+// handles returns that of each fact. A decision or an order has the stance of its latest claim.
+func (s *Snapshot) handles(facts []graph.Fact) ([]handle, error) {
+	latest := make([]graph.ClaimRef, len(facts))
+	var seqs []uint64
+	for i := range facts {
+		if f := &facts[i]; f.Kind == graph.Decision || f.Kind == graph.Feedback {
+			said := f.SaidBy(s.view.AsOf)
+			if at := slices.IndexFunc(f.Sources, func(source graph.Source) bool { return source.Said == said }); at >= 0 {
+				latest[i], seqs = f.Sources[at].Claim, append(seqs, f.Sources[at].Claim.Record)
+			}
+		}
+	}
+	if _, err := s.Log.Load(seqs...); err != nil {
+		return nil, err
+	}
+	handles := make([]handle, len(facts))
+	for i, ref := range latest {
+		if ref.Record != 0 {
+			_, claim, err := s.Log.Claim(ref)
+			if err != nil {
+				return nil, err
+			}
+			handles[i].stance = claim.Stance
+		}
+		handles[i].spellings = spellingsOf(&facts[i], handles[i].stance)
+	}
+	return handles, nil
 }
 
 // spellingsOf returns the names by which a text could speak of f's object: "Node" does of "Node 22". Words that
-// were kept as they were said have no object, and go by their subject, or else by the names before their reason.
-func spellingsOf(f *graph.Fact) []graph.Key {
-	if f.IsRemark() && f.Subject == graph.Project {
-		var spellings []graph.Key
-		for _, name := range names.Marked(aside().Split(f.Statement, 2)[0]) {
-			spellings = append(spellings, derive.Spelling(name))
-		}
-		return spellings
-	} else if f.IsRemark() {
+// were kept as they were said have no object, and go by their subject, or else by what they chose.
+func spellingsOf(f *graph.Fact, stance graph.Stance) []graph.Key {
+	switch {
+	case vocab.Negative(f.Predicate) || f.Kind == graph.Lesson || f.Kind == graph.Feedback:
+		return nil // a removal confirms it, or does not touch it
+	case f.IsRemark() && f.Subject != graph.Project:
 		return []graph.Key{f.SubjectKey, derive.Spelling(f.Subject)}
+	case f.IsRemark() && stance.Answer == "":
+		return nil
+	case f.IsRemark():
+		return []graph.Key{derive.Spelling(stance.Answer)}
 	}
 	spellings := []graph.Key{f.ObjectKey, derive.Spelling(f.Object)}
 	if family, versioned := names.Family(f.Object); versioned {
@@ -90,15 +131,10 @@ func spellingsOf(f *graph.Fact) []graph.Key {
 	return spellings
 }
 
-// aside matches where a decision turns to its reason, or to what it did not choose.
-var aside = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(because|since|why|instead|rather than|over|from|not|drop|remove|replace)\b`)
-})
-
-// An openDoubt is a name that an episode calls into question, with the words that do.
+// An openDoubt is a name or a matter that an episode calls into question, with the words that do.
 type openDoubt struct {
-	spellings []graph.Key
-	subject   graph.Key // who gave it up, if the words say: "billing left MySQL" is no news of anyone else
+	handle
+	subject graph.Key // who gave it up, if the words say: "billing left MySQL" is no news of anyone else
 	graph.Source
 }
 
@@ -128,9 +164,11 @@ func (s *Snapshot) openDoubts(scope ScopeInView, tags []graph.Key) ([]openDoubt,
 			if r.Weighed && wasHeard(d, e.Reading.Claims) {
 				continue
 			}
-			spelling := derive.Spelling(d.Name)
-			source := graph.Source{Episode: e.Reading.Episode, Turn: d.Turn, Quote: d.Quote, Said: r.Valid.From}
-			doubt := openDoubt{spellings: []graph.Key{spelling, scope.Canonical(spelling)}, Source: source}
+			doubt := openDoubt{Source: graph.Source{Episode: e.Reading.Episode, Turn: d.Turn, Quote: d.Quote, Said: r.Valid.From}}
+			spelling := derive.OptionalKey(d.Name)
+			if doubt.stance = d.Stance; spelling != 0 {
+				doubt.spellings = []graph.Key{spelling, scope.Canonical(spelling)}
+			}
 			for _, c := range e.Reading.Claims {
 				if c.Ended && c.Subject != graph.Project && derive.Spelling(c.Object) == spelling {
 					doubt.subject, _ = scope.Entity(c.Subject)
@@ -150,12 +188,12 @@ func wasHeard(d graph.Doubt, claims []graph.Claim) bool {
 }
 
 // doubt gives f the latest of the doubts that touch it.
-func (s *Snapshot) doubt(f *graph.Fact, spellings []graph.Key, doubts []openDoubt) {
+func (s *Snapshot) doubt(f *graph.Fact, h handle, doubts []openDoubt) {
 	var latest *graph.Source
 	for i := range doubts {
 		d := &doubts[i]
-		touches := slices.ContainsFunc(d.spellings, func(key graph.Key) bool { return slices.Contains(spellings, key) })
-		touches = touches && (d.subject == 0 || d.subject == f.SubjectKey || f.IsRemark())
+		touches := slices.ContainsFunc(d.spellings, func(key graph.Key) bool { return slices.Contains(h.spellings, key) })
+		touches = touches && (d.subject == 0 || d.subject == f.SubjectKey || f.IsRemark()) || d.stance.Opposes(h.stance)
 		if touches && d.Said > f.SaidBy(s.view.AsOf) && (latest == nil || d.Said > latest.Said) {
 			latest = &d.Source
 		}
@@ -165,13 +203,13 @@ func (s *Snapshot) doubt(f *graph.Fact, spellings []graph.Key, doubts []openDoub
 	}
 }
 
-// Doubters returns the episodes whose readings ever called f's object into question.
+// Doubters returns the episodes whose readings ever had a doubt about f's object or its matter.
 func (s *Snapshot) Doubters(f graph.Fact) (episodes []string, _ error) {
-	var tags []graph.Key
-	for _, spelling := range spellingsOf(&f) {
-		tags = append(tags, derive.DoubtTag(spelling))
+	handles, err := s.handles([]graph.Fact{f})
+	if err != nil {
+		return nil, err
 	}
-	readings, err := s.tagged(f.Scope, tags...)
+	readings, err := s.tagged(f.Scope, handles[0].tags()...)
 	for _, e := range readings {
 		episodes = append(episodes, e.Reading.Episode)
 	}

@@ -1,0 +1,16 @@
+package graph
+
+import "strings"
+
+// A Stance is the answer that a decision or a standing order gives to some matter, as an extractor boiled it down.
+type Stance struct {
+	Matter string `json:"matter,omitempty"` // as index terms; empty if the words do not tell
+	Detail string `json:"detail,omitempty"` // further terms, which another way of saying it may leave out
+	Answer string `json:"answer,omitempty"` // what was chosen, or for an order "yes" or "no"
+}
+
+// Opposes reports whether s and t answer one matter differently.
+func (s Stance) Opposes(t Stance) bool {
+	alike := strings.Contains(s.Detail, t.Detail) || strings.Contains(t.Detail, s.Detail)
+	return s.Matter != "" && s.Matter == t.Matter && alike && !strings.EqualFold(s.Answer, t.Answer)
+}

@@ -24,6 +24,11 @@ class Load:
     write_share: float
     read_scope: str
     write_scope: str
+    spread: int = 1  # over so many scopes, whose names are numbered
+
+    def scope_of(self, client: int) -> str:
+        """Neighbours use different servers, so each scope is written through both."""
+        return self.write_scope if self.spread == 1 else f"{self.write_scope}-{client // 2 % self.spread}"
 
 
 @dataclass
@@ -69,7 +74,7 @@ class Crowd:
                 try:
                     while not done.is_set():
                         if rng.random() < load.write_share:
-                            session.write(rng.choice(self.episodes), load.write_scope)
+                            session.write(rng.choice(self.episodes), load.scope_of(number))
                         else:
                             session.recall(rng.choice(self.questions), load.read_scope)
                 except (OSError, HTTPException) as error:

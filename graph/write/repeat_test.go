@@ -74,7 +74,7 @@ func TestVerdictsGiveTheSameFactsInAnyOrder(t *testing.T) {
 		steps = append(steps,
 			func(c *court) { c.must(c.Retract(c.Context(), userScope, retracted)) },
 			func(c *court) {
-				c.must(c.Commit(c.Context(), func(w *write.Commit) error {
+				c.must(c.Commit(c.Context(), nil, func(w *write.Commit) error {
 					return w.WriteBody(graph.TypeMerge, graph.User, map[string]string{"name": merged, "into": "suite"})
 				}))
 			})

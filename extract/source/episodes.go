@@ -83,9 +83,9 @@ var seed = maphash.MakeSeed()
 
 // place returns which of its namesakes e is, from 1.
 func (n namesakes) place(e *graph.Episode) int {
-	name := maphash.String(seed, fmt.Sprint(e.Scope, "\x00", e.ID, "\x00", e.At.UnixMicro()))
-	said, _ := json.Marshal([]any{e.Text, e.Turns, e.Facts}) // as it was just decoded
-	content := maphash.Bytes(seed, said)
+	name := maphash.Comparable(seed, [...]any{e.Scope, e.ID, e.At.UnixMicro()})
+	parts, _ := json.Marshal([]any{e.Turns, e.Facts}) // as they were just decoded
+	content := maphash.String(seed, e.Text) ^ maphash.Bytes(seed, parts)
 	if !slices.Contains(n[name], content) {
 		n[name] = append(n[name], content)
 	}

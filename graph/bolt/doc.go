@@ -12,9 +12,14 @@
 // after all their other pages. A header leads to the list of free pages and to the directory of tables, and a seal in
 // its page holds the checksums of both. A process that is killed just after a commit leaves it unsealed until the next.
 //
-// table.go lists the tables with their keys, and layout.go gives their values. Each value but the format version ends
-// in a CRC-32 of its table, key and content. A record begins with the bytes "\xffyore" and holds its own number, so a
-// salvage finds it with no tree. Corrections and tombstones are kept twice.
+// table.go lists the tables with their keys, and layout.go gives their values. Small rows share a value, as bundle.go
+// says. Each value but the format version ends in a CRC-32 of its table, key and content.
+//
+// A record begins with the bytes "\xffyore" and holds its own number, so a salvage finds it with no tree. Corrections
+// and tombstones are kept twice.
+//
+// Format 1 had no bundles. Such a file was derived under older rules, so it is rebuilt from its log, its vectors and
+// their tags before any other row is read.
 //
 // testdata has a store of each format version, which TestFixtures opens, checks, rebuilds, writes to and salvages.
 // After raising the version, run that test with -update.

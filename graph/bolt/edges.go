@@ -24,6 +24,10 @@ func appendInstant(k key, t temporal.Instant) key {
 	return binary.BigEndian.AppendUint64(k, uint64(t)^1<<63)
 }
 
+func instantAt(k []byte) temporal.Instant {
+	return temporal.Instant(binary.BigEndian.Uint64(k) ^ 1<<63)
+}
+
 func edgeKey(scope key, f *graph.FactKey, direction graph.Direction) key {
 	entity := f.Subject
 	if direction == graph.In {
@@ -34,7 +38,7 @@ func edgeKey(scope key, f *graph.FactKey, direction graph.Direction) key {
 	return binary.BigEndian.AppendUint64(appendInstant(k, f.Start), uint64(f.ID))
 }
 
-func (t *tx) putEdges(scope key, facts []graph.FactRow) error {
+func (t *tx) putEdges(scope key, facts []graph.FactRow) {
 	rows := make([]row, 0, 2*len(facts))
 	for i := range facts {
 		f := &facts[i]
@@ -43,13 +47,13 @@ func (t *tx) putEdges(scope key, facts []graph.FactRow) error {
 			row{edgeKey(scope, &f.FactKey, graph.Out), codec.Encode(&edge{f.Num, f.Object, believed, valid.Until}, layEdge)},
 			row{edgeKey(scope, &f.FactKey, graph.In), codec.Encode(&edge{f.Num, f.Subject, believed, valid.Until}, layEdge)})
 	}
-	return t.table(entityTable).put(rows...)
+	t.bundled(entityTable).put(rows...)
 }
 
 func (t *tx) FindFacts(scope graph.Scope, facts []graph.FactKey) ([]uint32, error) {
 	nums, prefix := make([]uint32, len(facts)), t.prefix(scope)
 	for i := range facts {
-		if value := t.table(entityTable).get(edgeKey(prefix, &facts[i], graph.Out)); value != nil {
+		if value := t.bundled(entityTable).get(edgeKey(prefix, &facts[i], graph.Out)); value != nil {
 			var e edge
 			codec.Decode(value, &e, layEdge)
 			nums[i] = e.fact
@@ -100,7 +104,7 @@ func (s *edgeScan) entity(entity graph.Key) {
 			continue
 		}
 		for next := side; len(s.edges) != full; next = side.string(template.Predicate + "\x01") {
-			k, _ := first(s.tx.table(entityTable).from(side, next))
+			k, _ := first(s.tx.bundled(entityTable).from(side, next))
 			if k == nil {
 				break
 			}
@@ -113,7 +117,7 @@ func (s *edgeScan) entity(entity graph.Key) {
 func (s *edgeScan) predicate(side key, template graph.Edge, full int) {
 	group, start := side.string(template.Predicate+"\x00"), len(s.edges)
 	end := append(appendInstant(group.grown(edgeKeyTail+1), s.startedBy), bytes.Repeat([]byte{0xff}, 9)...)
-	for k, value := range s.tx.table(entityTable).before(group, end) {
+	for k, value := range s.tx.bundled(entityTable).before(group, end) {
 		var stored edge
 		if codec.Decode(value, &stored, layEdge); s.query.Other != 0 && s.query.Other != stored.other {
 			continue
@@ -137,13 +141,12 @@ func (s *edgeScan) inView(k []byte, stored edge) (temporal.Interval, bool) {
 	if s.view.KnownAt != temporal.Forever {
 		return s.tx.factInView(s.prefix, stored.fact, s.view)
 	}
-	start := temporal.Instant(binary.BigEndian.Uint64(k[len(k)-edgeKeyTail:]) ^ 1<<63)
-	valid := temporal.Interval{From: start, Until: stored.until}
+	valid := temporal.Interval{From: instantAt(k[len(k)-edgeKeyTail:]), Until: stored.until}
 	return valid, stored.believed && s.view.Admits(valid)
 }
 
 func (t *tx) factInView(scope key, num uint32, view graph.View) (temporal.Interval, bool) {
 	var fact graph.FactRow
-	codec.Decode(t.table(factTable).get(scope.uint32(num)), &fact, (*codec.Codec).FactVersions)
+	codec.Decode(t.bundled(factTable).get(scope.uint32(num)), &fact, (*codec.Codec).FactVersions)
 	return fact.In(view)
 }

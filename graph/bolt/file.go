@@ -21,7 +21,7 @@ import (
 )
 
 // FormatVersion is the version of the file's layout.
-const FormatVersion = 1
+const FormatVersion = 2
 
 const pageSize = 4096
 
@@ -139,7 +139,7 @@ func (s *Store) recognise(btx *bbolt.Tx, file *os.File) error {
 	if meta == nil {
 		return s.notAStore()
 	}
-	_, format := meta.around(formatKey)
+	format := meta.from(formatKey)
 	version, err := strconv.Atoi(string(format.value))
 	if err != nil || version < 1 || !bytes.Equal(format.key, formatKey) {
 		return s.notAStore()

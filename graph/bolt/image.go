@@ -191,7 +191,7 @@ func (im *image) tableRoot(entry []byte) page {
 // tree returns the tree of a table, or nil if there is no such table.
 func (im *image) tree(name []byte) *tree {
 	directory := tree{image: im, root: im.node(im.directory)}
-	_, found := directory.around(name)
+	found := directory.from(name)
 	if string(found.key) != string(name) {
 		return nil
 	}

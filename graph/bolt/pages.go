@@ -1,7 +1,6 @@
 package bolt
 
 import (
-	"cmp"
 	"encoding/binary"
 
 	"github.com/yore/yore/graph"
@@ -22,11 +21,17 @@ func pageKey(scope key, p *graph.Page) key {
 	return appendInstant(binary.BigEndian.AppendUint64(timelinePrefix(scope, p.Timeline), uint64(p.Partition)), p.Start)
 }
 
+// pageAt returns what its key says of a page.
+func pageAt(timeline graph.TimelineKey, k []byte) graph.Page {
+	tail := k[len(k)-16:]
+	return graph.Page{Timeline: timeline, Partition: graph.Key(binary.BigEndian.Uint64(tail)), Start: instantAt(tail[8:])}
+}
+
 func (t *tx) Shared(scope graph.Scope, timelines []graph.TimelineKey) ([]bool, error) {
 	shared, prefix := make([]bool, len(timelines)), t.prefix(scope)
 	for i, timeline := range timelines {
 		partition := timelinePrefix(prefix, timeline).uint64(0)
-		k, _ := first(t.table(entityTable).from(partition, partition))
+		k, _ := first(t.bundled(entityTable).from(partition, partition))
 		shared[i] = k != nil
 	}
 	return shared, nil
@@ -41,7 +46,7 @@ func (t *tx) Pages(scope graph.Scope, queries []graph.PageQuery) ([][]graph.Page
 }
 
 func (t *tx) pages(scope key, query graph.PageQuery) (pages []graph.Page) {
-	entities := t.table(entityTable)
+	entities := t.bundled(entityTable)
 	within := timelinePrefix(scope, query.Timeline)
 	start := within
 	if !query.Whole {
@@ -51,8 +56,8 @@ func (t *tx) pages(scope key, query graph.PageQuery) (pages []graph.Page) {
 			start = previous
 		}
 	}
-	for _, value := range entities.from(within, start) {
-		page := graph.Page{Timeline: query.Timeline}
+	for k, value := range entities.from(within, start) {
+		page := pageAt(query.Timeline, k)
 		codec.Decode(value, &page, (*codec.Codec).Page)
 		if pages = append(pages, page); !query.Whole && page.Start > query.Through {
 			break
@@ -62,19 +67,11 @@ func (t *tx) pages(scope key, query graph.PageQuery) (pages []graph.Page) {
 }
 
 func (t *tx) PutPages(scope graph.Scope, stale, fresh []graph.Page) error {
-	prefix := t.prefix(scope)
-	rows, replaced := make([]row, len(fresh)), map[string]bool{}
-	for i := range fresh {
-		rows[i] = row{pageKey(prefix, &fresh[i]), codec.Encode(&fresh[i], (*codec.Codec).Page)}
-		if len(stale) > 0 {
-			replaced[string(rows[i].key)] = true
-		}
-	}
-	var gone [][]byte
+	prefix, changes := t.prefix(scope), make([]row, len(stale))
+	keyOf := func(p *graph.Page) key { return pageKey(prefix, p) }
 	for i := range stale {
-		if k := pageKey(prefix, &stale[i]); !replaced[string(k)] {
-			gone = append(gone, k)
-		}
+		changes[i].key = keyOf(&stale[i])
 	}
-	return cmp.Or(t.table(entityTable).put(rows...), t.table(entityTable).delete(gone...))
+	t.bundled(entityTable).put(append(changes, encodeAll(fresh, (*codec.Codec).Page, keyOf)...)...)
+	return nil
 }

@@ -51,8 +51,8 @@ func (t *tx) Records(seqs []uint64) ([]graph.Record, error) {
 }
 
 func (t *tx) Append(records []graph.Record) error {
-	return cmp.Or(t.keepSpares(records), putAll(t.table(logTable), records, (*codec.Codec).Record,
-		func(r *graph.Record) key { return key{}.uint64(r.Seq) }))
+	rows := encodeAll(records, (*codec.Codec).Record, func(r *graph.Record) key { return key{}.uint64(r.Seq) })
+	return cmp.Or(t.keepSpares(records), t.table(logTable).put(rows...))
 }
 
 // keepSpares writes each correction a second time, on another page, where a salvage's scan finds it like any record.
@@ -73,16 +73,16 @@ func (t *tx) keepSpares(records []graph.Record) error {
 	return t.table(postingTable).put(spares...)
 }
 
-func putAll[T any](to *table, items []T, layout func(*codec.Codec, *T), keyOf func(*T) key) error {
+func encodeAll[T any](items []T, layout func(*codec.Codec, *T), keyOf func(*T) key) []row {
 	rows := make([]row, len(items))
 	for i := range items {
 		rows[i] = row{keyOf(&items[i]), codec.Encode(&items[i], layout)}
 	}
-	return to.put(rows...)
+	return rows
 }
 
 func (t *tx) Pending(scopes []graph.Scope, after uint64, limit int) (rows []graph.PendingRow, _ error) {
-	for k, value := range t.table(pendingTable).from(nil, key{}.uint64(after+1)) {
+	for k, value := range t.bundled(pendingTable).from(nil, key{}.uint64(after+1)) {
 		pending := graph.PendingRow{Seq: binary.BigEndian.Uint64(k)}
 		if codec.Decode(value, &pending, (*codec.Codec).Pending); len(scopes) == 0 || slices.Contains(scopes, pending.Scope) {
 			rows = append(rows, pending)
@@ -95,15 +95,12 @@ func (t *tx) Pending(scopes []graph.Scope, after uint64, limit int) (rows []grap
 }
 
 func (t *tx) PutPending(rows []graph.PendingRow, done []uint64) error {
-	keys := make([][]byte, len(done))
-	for i, seq := range done {
-		keys[i] = key{}.uint64(seq)
+	changes := encodeAll(rows, (*codec.Codec).Pending, func(p *graph.PendingRow) key { return key{}.uint64(p.Seq) })
+	for _, seq := range done {
+		changes = append(changes, row{key: key{}.uint64(seq)})
 	}
-	return cmp.Or(
-		putAll(t.table(pendingTable), rows, (*codec.Codec).Pending,
-			func(p *graph.PendingRow) key { return key{}.uint64(p.Seq) }),
-		t.table(pendingTable).delete(keys...),
-	)
+	t.bundled(pendingTable).put(changes...)
+	return nil
 }
 
 func (t *tx) Scopes() (scopes []graph.Scope, _ error) {
@@ -146,7 +143,7 @@ func (t *tx) Episodes(scope graph.Scope, ids []string) ([]graph.EpisodeRow, erro
 	rows, prefix := make([]graph.EpisodeRow, len(ids)), t.prefix(scope)
 	for i, id := range ids {
 		rows[i].ID = id
-		if value := t.table(episodeTable).get(prefix.string(id)); value != nil {
+		if value := t.bundled(episodeTable).get(prefix.string(id)); value != nil {
 			codec.Decode(value, &rows[i], (*codec.Codec).Episode)
 		}
 	}
@@ -155,7 +152,7 @@ func (t *tx) Episodes(scope graph.Scope, ids []string) ([]graph.EpisodeRow, erro
 
 func (t *tx) ScanEpisodes(scope graph.Scope, after string, limit int) (rows []graph.EpisodeRow, _ error) {
 	prefix := t.prefix(scope)
-	for k, value := range t.table(episodeTable).from(prefix, prefix.string(after).byte(0)) {
+	for k, value := range t.bundled(episodeTable).from(prefix, prefix.string(after).byte(0)) {
 		episode := graph.EpisodeRow{ID: string(bytes.TrimPrefix(k, prefix))}
 		codec.Decode(value, &episode, (*codec.Codec).Episode)
 		if rows = append(rows, episode); len(rows) == limit {
@@ -167,14 +164,15 @@ func (t *tx) ScanEpisodes(scope graph.Scope, after string, limit int) (rows []gr
 
 func (t *tx) PutEpisodes(scope graph.Scope, rows []graph.EpisodeRow) error {
 	prefix := t.prefix(scope)
-	return putAll(t.table(episodeTable), rows, (*codec.Codec).Episode,
-		func(e *graph.EpisodeRow) key { return prefix.string(e.ID) })
+	keyOf := func(e *graph.EpisodeRow) key { return prefix.string(e.ID) }
+	t.bundled(episodeTable).put(encodeAll(rows, (*codec.Codec).Episode, keyOf)...)
+	return nil
 }
 
 func (t *tx) Passages(scope graph.Scope, nums []uint32) ([]graph.PassageRow, error) {
 	rows, prefix := make([]graph.PassageRow, 0, len(nums)), t.prefix(scope)
 	for _, num := range nums {
-		if value := t.table(passageTable).get(prefix.uint32(num)); value != nil {
+		if value := t.bundled(passageTable).get(prefix.uint32(num)); value != nil {
 			rows = append(rows, graph.PassageRow{Num: num})
 			codec.Decode(value, &rows[len(rows)-1], (*codec.Codec).Passage)
 		}
@@ -184,17 +182,15 @@ func (t *tx) Passages(scope graph.Scope, nums []uint32) ([]graph.PassageRow, err
 
 func (t *tx) PutPassages(scope graph.Scope, rows []graph.PassageRow) error {
 	prefix := t.prefix(scope)
-	return cmp.Or(
-		t.redateSketches(scope, rows), putFirstDays(t, prefix.byte(byte(graph.KindPassage)), rows, passageStart),
-		putAll(t.table(passageTable), rows, (*codec.Codec).Passage,
-			func(p *graph.PassageRow) key { return prefix.uint32(p.Num) }),
-	)
+	keyOf := func(p *graph.PassageRow) key { return prefix.uint32(p.Num) }
+	t.bundled(passageTable).put(encodeAll(rows, (*codec.Codec).Passage, keyOf)...)
+	return cmp.Or(t.redateSketches(scope, rows), putFirstDays(t, prefix.byte(byte(graph.KindPassage)), rows, passageStart))
 }
 
 func (t *tx) Facts(scope graph.Scope, nums []uint32) ([]graph.FactRow, error) {
 	rows, prefix := make([]graph.FactRow, 0, len(nums)), t.prefix(scope)
 	for _, num := range nums {
-		if value := t.table(factTable).get(prefix.uint32(num)); value != nil {
+		if value := t.bundled(factTable).get(prefix.uint32(num)); value != nil {
 			rows = append(rows, graph.FactRow{Num: num})
 			codec.Decode(value, &rows[len(rows)-1], (*codec.Codec).Fact)
 		}
@@ -204,8 +200,8 @@ func (t *tx) Facts(scope graph.Scope, nums []uint32) ([]graph.FactRow, error) {
 
 func (t *tx) PutFacts(scope graph.Scope, rows []graph.FactRow) error {
 	prefix := t.prefix(scope)
-	return cmp.Or(
-		putAll(t.table(factTable), rows, (*codec.Codec).Fact, func(f *graph.FactRow) key { return prefix.uint32(f.Num) }),
-		t.putEdges(prefix, rows), putFirstDays(t, prefix.byte(byte(graph.KindFact)), rows, factStart),
-	)
+	keyOf := func(f *graph.FactRow) key { return prefix.uint32(f.Num) }
+	t.bundled(factTable).put(encodeAll(rows, (*codec.Codec).Fact, keyOf)...)
+	t.putEdges(prefix, rows)
+	return putFirstDays(t, prefix.byte(byte(graph.KindFact)), rows, factStart)
 }

@@ -116,7 +116,7 @@ func (t *tx) inView(scope key, kind graph.Kind, num uint32, view graph.View) (ok
 		return ok
 	}
 	var passage graph.PassageRow
-	codec.Decode(t.table(passageTable).get(scope.uint32(num)), &passage, (*codec.Codec).Passage)
+	codec.Decode(t.bundled(passageTable).get(scope.uint32(num)), &passage, (*codec.Codec).Passage)
 	_, ok = passage.Beliefs.In(view)
 	return ok
 }

@@ -87,7 +87,7 @@ func (t *tx) sketch(scope, space key, number uint32) error {
 			s.set(signError, sqrt(weight*weight-squares/float32(len(rest))))
 		}
 		var passage graph.PassageRow
-		codec.Decode(t.table(passageTable).get(scope.uint32(first+uint32(i))), &passage, (*codec.Codec).Passage)
+		codec.Decode(t.bundled(passageTable).get(scope.uint32(first+uint32(i))), &passage, (*codec.Codec).Passage)
 		s.date(passage.Beliefs)
 	}
 	return t.table(sketchTable).put(row{space.uint32(number), block})

@@ -62,7 +62,7 @@ func TestBadFileIsRefusedAndLeftAlone(t *testing.T) {
 		"raised key":     {swap("needle", "needlf"), graph.ErrCorrupt},
 		"lowered key":    {swap("needle", "needld"), graph.ErrCorrupt},
 		"newer format":   {newer, graph.ErrNewerStore},
-		"flipped format": {swap("yore format1", "yore format9"), graph.ErrCorrupt},
+		"flipped format": {swap(fmt.Sprint("yore format", FormatVersion), "yore format9"), graph.ErrCorrupt},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := New(filepath.Join(t.TempDir(), "yore.db"))

@@ -6,18 +6,19 @@ import "bytes"
 // backwards (-1) from the last that is. It needs no cursor of bbolt's, which would find each page a second time.
 func (t *table) sweep(prefix, key []byte, side int, yield func(key, value []byte) bool) {
 	// A row whose key is damaged may lie just outside either end of the range.
-	outside, above := t.tree.around(key)
+	if side < 0 {
+		t.verifyNeighbour(t.tree.from(key))
+	} else {
+		t.verifyNeighbour(t.tree.below(key))
+	}
 	leaf := t.tree.leaf
 	i, _ := leaf.search(key)
-	if side < 0 {
-		outside, i = above, i-1
-	}
-	t.verifyNeighbour(outside.key, outside.value)
+	i += min(side, 0)
 	for {
 		for ; 0 <= i && i < leaf.count(); i += side {
 			r := leaf.row(i)
 			if !bytes.HasPrefix(r.key, prefix) {
-				t.verifyNeighbour(r.key, r.value)
+				t.verifyNeighbour(r)
 				return
 			}
 			if !yield(r.key, t.verified(r.key, r.value)) {

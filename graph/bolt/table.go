@@ -14,7 +14,8 @@ import (
 	"github.com/yore/yore/graph"
 )
 
-// The tables, each a bucket. Keys are big-endian, and those of a scope's rows begin with the scope's number.
+// The tables, each a bucket. Keys are big-endian, and those of a scope's rows begin with the scope's number. The
+// pending, episode, passage, fact and entity tables are [bundled].
 const (
 	metaTable    = iota // the format version and the head
 	logTable            // seq → record
@@ -43,6 +44,7 @@ type tx struct {
 	btx      *bbolt.Tx
 	image    *image
 	tables   [tableCount]*table
+	bundleds [tableCount]*bundled
 	scopes   map[graph.Scope]scopeRecord
 	unmerged map[string]*memIndex // what this transaction adds to each index
 	lookups  map[lookup][]postings
@@ -63,14 +65,33 @@ func (t *tx) table(id int) *table {
 	if t.tables[id] == nil {
 		t.tables[id] = &table{name: tableNames[id], seed: crc32.ChecksumIEEE(tableNames[id])}
 		if t.btx != nil {
-			t.tables[id].open(t.btx, t.image, id != entityTable && id != episodeTable)
+			t.tables[id].open(t.btx, t.image, fill(id))
 		}
 	}
 	return t.tables[id]
 }
 
+// fill returns how full a page of a table is left when it is split.
+func fill(id int) float64 {
+	switch id {
+	case entityTable, episodeTable: // rows arrive in no order
+		return 0.7
+	case factTable: // rows are appended, and some grow by a version
+		return 0.9
+	}
+	return 1
+}
+
 // flush writes what the transaction has held back.
 func (t *tx) flush() error {
+	for _, b := range t.bundleds {
+		if b == nil {
+			continue
+		}
+		if err := b.flush(); err != nil {
+			return err
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(t.unmerged)) {
 		if err := t.index([]byte(name)).add(t.unmerged[name]); err != nil {
 			return err
@@ -90,15 +111,14 @@ type table struct {
 	dirty  bool          // this transaction has changed it, so the tree no longer has all of it
 }
 
-func (t *table) open(btx *bbolt.Tx, im *image, appendedTo bool) {
+func (t *table) open(btx *bbolt.Tx, im *image, fill float64) {
 	if t.tree, t.bucket = im.tree(t.name), btx.Bucket(t.name); t.tree == nil || t.bucket == nil {
 		damaged("the table %q is missing", t.name)
 	}
-	t.lookup = t.bucket.Cursor()
-	if appendedTo {
-		t.bucket.FillPercent = 0.95 // room for a row to grow by a version
-	}
+	t.lookup, t.bucket.FillPercent = t.bucket.Cursor(), fill
 }
+
+const checksumSize = crc32.Size
 
 func checksum(seed uint32, key, value []byte) uint32 {
 	return crc32.Update(crc32.Update(seed, crc32.IEEETable, key), crc32.IEEETable, value)
@@ -106,7 +126,7 @@ func checksum(seed uint32, key, value []byte) uint32 {
 
 // verified returns a value without its checksum.
 func (t *table) verified(key, sealed []byte) []byte {
-	n := len(sealed) - crc32.Size
+	n := len(sealed) - checksumSize
 	if n < 0 || checksum(t.seed, key, sealed[:n]) != binary.BigEndian.Uint32(sealed[n:]) {
 		damaged("a checksum fails in the table %q, at the key %.32x", t.name, key)
 	}
@@ -118,7 +138,7 @@ func (t *table) get(key []byte) []byte {
 	if t.bucket == nil {
 		return nil
 	}
-	below, from := t.tree.around(key)
+	from := t.tree.from(key)
 	found, sealed := from.key, from.value
 	if t.dirty {
 		t.tree.admit(key)
@@ -128,14 +148,14 @@ func (t *table) get(key []byte) []byte {
 		return t.verified(key, sealed)
 	}
 	// A row whose key is damaged looks absent, but lies next to where it should.
-	t.verifyNeighbour(below.key, below.value)
-	t.verifyNeighbour(from.key, from.value)
+	t.verifyNeighbour(t.tree.below(key))
+	t.verifyNeighbour(from)
 	return nil
 }
 
-func (t *table) verifyNeighbour(key, sealed []byte) {
-	if key != nil && !bytes.Equal(key, formatKey) {
-		t.verified(key, sealed)
+func (t *table) verifyNeighbour(stored row) {
+	if stored.key != nil && !bytes.Equal(stored.key, formatKey) {
+		t.verified(stored.key, stored.value)
 	}
 }
 
@@ -145,12 +165,11 @@ func (t *table) from(prefix, start []byte) iter.Seq2[[]byte, []byte] {
 		if t.bucket == nil {
 			return
 		}
-		if !t.bucket.Writable() {
+		if !t.dirty {
 			t.sweep(prefix, start, +1, yield)
 			return
 		}
-		below, _ := t.tree.around(start)
-		t.verifyNeighbour(below.key, below.value)
+		t.verifyNeighbour(t.tree.below(start))
 		t.tree.admit(start)
 		c := t.bucket.Cursor()
 		key, sealed := c.Seek(start)
@@ -160,7 +179,7 @@ func (t *table) from(prefix, start []byte) iter.Seq2[[]byte, []byte] {
 			}
 			t.tree.admit(key)
 		}
-		t.verifyNeighbour(key, sealed)
+		t.verifyNeighbour(row{key, sealed})
 	}
 }
 
@@ -170,12 +189,11 @@ func (t *table) before(prefix, end []byte) iter.Seq2[[]byte, []byte] {
 		if t.bucket == nil {
 			return
 		}
-		if !t.bucket.Writable() {
+		if !t.dirty {
 			t.sweep(prefix, end, -1, yield)
 			return
 		}
-		_, above := t.tree.around(end)
-		t.verifyNeighbour(above.key, above.value)
+		t.verifyNeighbour(t.tree.from(end))
 		c := t.bucket.Cursor()
 		key, sealed := t.below(c, end)
 		for ; key != nil && bytes.HasPrefix(key, prefix); key, sealed = t.previous(c, key) {
@@ -183,7 +201,7 @@ func (t *table) before(prefix, end []byte) iter.Seq2[[]byte, []byte] {
 				return
 			}
 		}
-		t.verifyNeighbour(key, sealed)
+		t.verifyNeighbour(row{key, sealed})
 	}
 }
 
@@ -226,16 +244,26 @@ func first(rows iter.Seq2[[]byte, []byte]) (key, value []byte) {
 // A row is a key and a value to be written.
 type row struct{ key, value []byte }
 
-// put writes rows, and takes them over. It sorts them, because bbolt splits pages only at the commit, which makes
-// many insertions in any other order quadratic. Of rows with one key, the last stays.
-func (t *table) put(rows ...row) error {
+// inOrder returns rows by their keys. Of rows with one key, it keeps the last.
+func inOrder(rows []row) []row {
 	order := make([]int, len(rows))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(bytes.Compare(rows[a].key, rows[b].key), a-b) })
-	for _, i := range order {
-		r := rows[i]
+	sorted := make([]row, 0, len(rows))
+	for n, i := range order {
+		if n+1 == len(order) || !bytes.Equal(rows[i].key, rows[order[n+1]].key) {
+			sorted = append(sorted, rows[i])
+		}
+	}
+	return sorted
+}
+
+// put writes rows, and takes them over. It sorts them, because bbolt splits pages only at the commit, which makes
+// many insertions in any other order quadratic.
+func (t *table) put(rows ...row) error {
+	for _, r := range inOrder(rows) {
 		t.dirty = true
 		t.tree.descend(r.key)
 		sealed := binary.BigEndian.AppendUint32(r.value, checksum(t.seed, r.key, r.value))

@@ -175,23 +175,24 @@ func (t *tree) admitRemoval(key []byte) {
 	}
 }
 
-// around returns the last committed row below key and the first that is not, as they are stored. It leaves out the
-// one below if the other is at key.
-func (t *tree) around(key []byte) (below, from row) {
+// from returns the first committed row that is not below key, as it is stored.
+func (t *tree) from(key []byte) row {
 	t.descend(key)
-	i, found := t.leaf.search(key)
-	if i < t.leaf.count() {
-		from = t.leaf.row(i)
+	if i, _ := t.leaf.search(key); i < t.leaf.count() {
+		return t.leaf.row(i)
 	} else if next := t.neighbour(+1); next != nil {
-		from = next.row(0)
+		return next.row(0)
 	}
-	if found {
-		return below, from
-	}
-	if i > 0 {
-		below = t.leaf.row(i - 1)
+	return row{}
+}
+
+// below returns the last committed row that is below key, as it is stored.
+func (t *tree) below(key []byte) row {
+	t.descend(key)
+	if i, _ := t.leaf.search(key); i > 0 {
+		return t.leaf.row(i - 1)
 	} else if previous := t.neighbour(-1); previous != nil {
-		below = previous.row(previous.count() - 1)
+		return previous.row(previous.count() - 1)
 	}
-	return below, from
+	return row{}
 }

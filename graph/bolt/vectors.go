@@ -57,8 +57,7 @@ func (t *tx) AppendVectors(scope graph.Scope, space graph.Space, rows []graph.Ve
 	record.count += uint32(len(rows))
 	err := cmp.Or(
 		t.table(spaceTable).put(row{t.prefix(scope).string(string(space)), codec.Encode(&record, laySpace)}),
-		putAll(t.table(vectorTable), rows, layVector,
-			func(v *graph.VectorRow) key { return prefix.uint32(v.Num) }),
+		t.table(vectorTable).put(encodeAll(rows, layVector, func(v *graph.VectorRow) key { return prefix.uint32(v.Num) })...),
 	)
 	for block := before / sketchesPerBlock; block < record.count/sketchesPerBlock && err == nil; block++ {
 		err = t.sketch(t.prefix(scope), prefix, block)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/internal/codec"
+	"github.com/yore/yore/temporal"
 )
 
 // A statement about timelines takes them as $2 to $5, and calls each q.
@@ -37,19 +38,20 @@ func (t *tx) Shared(scope graph.Scope, timelines []graph.TimelineKey) ([]bool, e
 
 func (t *tx) Pages(scope graph.Scope, queries []graph.PageQuery) ([][]graph.Page, error) {
 	type query = graph.PageQuery
-	const inPartition = "select detail from pages p where not whole and " + inTimeline + " and p.lane = q.lane"
+	const inPartition = "select p.lane, start, detail from pages p where not whole and " + inTimeline + " and p.lane = q.lane"
 	var (
-		place  int
-		detail []byte
+		place            int
+		partition, start int64
+		detail           []byte
 	)
 	found := make([][]graph.Page, len(queries))
-	err := t.queryIn(scope, len(queries), []any{&place, &detail}, func() {
-		page := graph.Page{Timeline: queries[place-1].Timeline}
+	err := t.queryIn(scope, len(queries), []any{&place, &partition, &start, &detail}, func() {
+		page := graph.Page{Timeline: queries[place-1].Timeline, Partition: keyFrom(partition), Start: temporal.Instant(start)}
 		decode(t, detail, &page, (*codec.Codec).Page)
 		found[place-1] = append(found[place-1], page)
-	}, `select place, detail from unnest(`+timelineArrays+`, $6::bigint[], $7::bigint[], $8::bigint[], $9::boolean[])
+	}, `select place, found.* from unnest(`+timelineArrays+`, $6::bigint[], $7::bigint[], $8::bigint[], $9::boolean[])
 		with ordinality q (`+timelineNames+`, lane, since, through, whole, place), lateral (
-			(select detail from pages p where whole and `+inTimeline+` offset 0) union all
+			(select p.lane, start, detail from pages p where whole and `+inTimeline+` offset 0) union all
 			(`+inPartition+` and start < since order by start desc limit 1) union all
 			(`+inPartition+` and start between since and through offset 0) union all
 			(`+inPartition+` and start > through order by start limit 1)

@@ -54,12 +54,12 @@ func LanguageOf(s string) Language {
 	read := 0
 	for field := range strings.FieldsSeq(s) {
 		word := strings.ToLower(strings.TrimRight(field, ".,;:!?"))
-		if read++; english.IsStopWord(word) && len(word) > 2 {
+		isEnglish, accented := english.IsStopWord(word), !isASCII(word)
+		if read++; isEnglish && len(word) > 2 {
 			signs[English] += 2
 		}
-		for l := French; l < Russian; l++ {
-			if languages[l].isStopWord(word) && !english.IsStopWord(word) ||
-				!isASCII(word) && strings.ContainsAny(word, languages[l].letters) {
+		for l := French; l < Russian && !isEnglish; l++ {
+			if languages[l].isStopWord(word) || accented && strings.ContainsAny(word, languages[l].letters) {
 				signs[l]++
 			}
 		}

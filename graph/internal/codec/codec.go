@@ -42,6 +42,14 @@ func (c *Codec) Take(n uint64) []byte {
 
 // Uvarint reads a number.
 func (c *Codec) Uvarint() uint64 {
+	if data := c.Data; len(data) > 0 && data[0] < 0x80 { // most are small
+		c.Data = data[1:]
+		return uint64(data[0])
+	}
+	return c.longUvarint()
+}
+
+func (c *Codec) longUvarint() uint64 {
 	n, size := binary.Uvarint(c.Data)
 	if size <= 0 {
 		panic(Damage("a number is malformed"))
@@ -86,9 +94,16 @@ func List[S ~[]T, T any](c *Codec, v *S, layout func(*Codec, *T)) {
 // optional spends one byte on a zero value.
 func optional[T comparable](c *Codec, v *T, layout func(*Codec, *T)) {
 	var zero T
-	present := *v != zero
-	if c.Bool(&present); present {
+	usually(c, v, zero, layout)
+}
+
+// usually spends one byte on the usual value.
+func usually[T comparable](c *Codec, v *T, usual T, layout func(*Codec, *T)) {
+	differs := *v != usual
+	if c.Bool(&differs); differs {
 		layout(c, v)
+	} else if c.Reading {
+		*v = usual
 	}
 }
 

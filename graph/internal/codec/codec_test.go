@@ -19,7 +19,7 @@ func TestLayoutsRoundTrip(t *testing.T) {
 	roundTrip(t, (*Codec).Episode, func(e *graph.EpisodeRow) { e.ID = "" })
 	roundTrip(t, (*Codec).Passage, func(p *graph.PassageRow) { p.Num = 0 })
 	roundTrip(t, (*Codec).Fact, func(f *graph.FactRow) { f.Num = 0 })
-	roundTrip(t, (*Codec).Page, func(p *graph.Page) { p.Timeline = graph.TimelineKey{} })
+	roundTrip(t, (*Codec).Page, func(p *graph.Page) { *p = graph.Page{Claims: p.Claims} })
 }
 
 func roundTrip[T any](t *testing.T, layout func(*Codec, *T), clearKey func(*T)) {

@@ -4,9 +4,11 @@ import (
 	"bytes"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/temporal"
 )
 
-// A change to a layout is a new format of every store.
+// A change to the layout of a record, a head or a scope is a new format of every store. The other rows are not read
+// before a rebuild, so theirs may change with [graph.RulesVersion].
 
 // RecordMark begins each record of the log, so that records can be found in a file whose pages are lost.
 const RecordMark = "\xffyore"
@@ -116,13 +118,24 @@ func (c *Codec) Passage(p *graph.PassageRow) {
 func (c *Codec) FactVersions(f *graph.FactRow) {
 	c.Key(&f.ID)
 	c.link(&f.Link)
-	List(c, &f.Versions, (*Codec).version)
+	before := &graph.FactVersion{}
+	List(c, &f.Versions, func(c *Codec, v *graph.FactVersion) {
+		c.version(v, before)
+		before = v
+	})
 }
 
 // Fact leaves out the number.
 func (c *Codec) Fact(f *graph.FactRow) {
 	c.FactVersions(f)
-	List(c, &f.Sources, (*Codec).source)
+	var since temporal.Interval
+	if len(f.Versions) > 0 {
+		since = temporal.Interval{From: f.Versions[0].Known.From, Until: temporal.Forever}
+	}
+	List(c, &f.Sources, func(c *Codec, s *graph.FactSource) {
+		usually(c, &s.Known, since, (*Codec).interval)
+		c.support(&s.Support, f.Start)
+	})
 }
 
 func (c *Codec) link(l *graph.Link) {
@@ -132,17 +145,23 @@ func (c *Codec) link(l *graph.Link) {
 	c.Instant(&l.Start)
 }
 
-func (c *Codec) version(v *graph.FactVersion) {
-	c.interval(&v.Known)
-	c.names(&v.Names)
+func (c *Codec) version(v, before *graph.FactVersion) {
+	usually(c, &v.Known.From, before.Known.Until, (*Codec).Instant)
+	c.Instant(&v.Known.Until)
+	usually(c, &v.Names, before.Names, (*Codec).names)
 	c.ending(&v.Ending)
 	List(c, &v.Disputed, (*Codec).interval)
 	c.Bool(&v.Rival)
 }
 
 func (c *Codec) names(n *graph.Names) {
-	for _, name := range []*string{&n.Subject, &n.Object, &n.Context, &n.Role, &n.SubjectType, &n.ObjectType} {
-		Text(c, name)
+	Text(c, &n.Subject)
+	Text(c, &n.Object)
+	present := *n != graph.Names{Subject: n.Subject, Object: n.Object}
+	if c.Bool(&present); present {
+		for _, name := range []*string{&n.Context, &n.Role, &n.SubjectType, &n.ObjectType} {
+			Text(c, name)
+		}
 	}
 }
 
@@ -159,14 +178,9 @@ func (c *Codec) claimRef(r *graph.ClaimRef) {
 	Number(c, &r.Passage)
 }
 
-func (c *Codec) source(s *graph.FactSource) {
-	c.interval(&s.Known)
-	c.support(&s.Support)
-}
-
-func (c *Codec) support(s *graph.Support) {
+func (c *Codec) support(s *graph.Support, start temporal.Instant) {
 	c.claimRef(&s.Claim)
-	c.Instant(&s.Said)
+	usually(c, &s.Said, start, (*Codec).Instant)
 	c.fraction(&s.Confidence)
 	c.fraction(&s.Importance)
 	Text(c, &s.Statement)
@@ -178,17 +192,18 @@ func (c *Codec) traits(t *graph.Traits) {
 	c.Bool(&t.Pinned)
 }
 
-// Page leaves out the timeline.
+// Page leaves out the timeline, the partition and the start, and needs them to be read.
 func (c *Codec) Page(p *graph.Page) {
-	c.Key(&p.Partition)
-	c.Instant(&p.Start)
-	List(c, &p.Claims, (*Codec).statement)
+	List(c, &p.Claims, func(c *Codec, s *graph.ResolvedClaim) { c.claim(s, p) })
 }
 
-func (c *Codec) statement(s *graph.ResolvedClaim) {
-	c.link(&s.Link)
+func (c *Codec) claim(s *graph.ResolvedClaim, on *graph.Page) {
+	usually(c, &s.Link.Subject, on.Timeline.Entity, (*Codec).Key)
+	usually(c, &s.Predicate, on.Timeline.Predicate, Text[string])
+	usually(c, &s.Link.Object, on.Partition, (*Codec).Key)
+	usually(c, &s.Start, on.Start, (*Codec).Instant)
 	c.names(&s.Names)
-	c.support(&s.Support)
+	c.support(&s.Support, s.Start)
 	optional(c, &s.Family, (*Codec).Key)
 	optional(c, &s.Anchor, (*Codec).Key)
 	c.Key(&s.Revision)

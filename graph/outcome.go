@@ -34,7 +34,8 @@ type Outcome struct {
 	Trimmed     int          // saved without some sentences, because those were purged
 	Facts       int          // new
 	Retired     int          // ended by another claim
-	Retirements []Retirement // the first MostRetirements of those
+	Outdated    int          // passages replaced, apart from those that went with their fact
+	Retirements []Retirement // the first MostRetirements of both
 	Unread      []Unread     // the episodes given, new or not, that await a reading
 
 	ClockBehind bool // the clock is well before the store's last write, so one of them is wrong
@@ -43,7 +44,7 @@ type Outcome struct {
 // MostRetirements is how many of the facts that a write retired are named.
 const MostRetirements = 10
 
-// A Retirement is a fact that a write ended.
+// A Retirement is a fact that a write ended, or a passage that it replaced.
 type Retirement struct {
 	ID    string `json:"id"`
 	Scope Scope  `json:"scope"`

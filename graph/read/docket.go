@@ -98,11 +98,11 @@ func (c *clerk) exhibit(holder *derive.Entry, claim graph.Claim, e *graph.Episod
 
 // near returns the claims that are nearest to x: some that were said earlier, and fewer that were said later.
 func (c *clerk) near(x *graph.Exhibit, alike []graph.Ref) ([]graph.Exhibit, error) {
-	byWords, err := c.factsWorded(x)
+	byWords, err := c.factsWorded(text.Terms(x.Text() + " " + cmp.Or(x.Statement, x.Quote)))
 	if err != nil {
 		return nil, err
 	}
-	byEntity, err := c.factsNaming(x)
+	byEntity, err := c.factsNaming(c.Key(x.Subject), c.Key(x.Object))
 	if err != nil {
 		return nil, err
 	}
@@ -159,9 +159,9 @@ func (c *clerk) exhibitOf(source graph.Source) (*graph.Exhibit, error) {
 	return new(c.exhibit(holder, *claim, e)), nil
 }
 
-func (c *clerk) factsWorded(x *graph.Exhibit) ([]graph.Ref, error) {
-	words := slices.Compact(slices.Sorted(slices.Values(text.Terms(x.Text() + " " + cmp.Or(x.Statement, x.Quote)))))
-	stats, err := c.TermStats(graph.KindFact, words)
+func (s *Snapshot) factsWorded(words []string) ([]graph.Ref, error) {
+	words = slices.Compact(slices.Sorted(slices.Values(words)))
+	stats, err := s.TermStats(graph.KindFact, words)
 	if err != nil {
 		return nil, err
 	}
@@ -169,7 +169,7 @@ func (c *clerk) factsWorded(x *graph.Exhibit) ([]graph.Ref, error) {
 	for i, word := range words {
 		terms[i] = graph.Term{Text: word, Weight: math.Log(float64(stats.Docs+1) / (float64(stats.Frequency[i]) + 0.5))}
 	}
-	hits, err := c.Match(graph.KindFact, terms, nearPool)
+	hits, err := s.Match(graph.KindFact, terms, nearPool)
 	refs := make([]graph.Ref, len(hits))
 	for i, hit := range hits {
 		refs[i] = hit.Ref
@@ -177,9 +177,8 @@ func (c *clerk) factsWorded(x *graph.Exhibit) ([]graph.Ref, error) {
 	return refs, err
 }
 
-func (c *clerk) factsNaming(x *graph.Exhibit) ([]graph.Ref, error) {
-	entities := []graph.Key{c.Key(x.Subject), c.Key(x.Object)}
-	edges, err := c.Edges(graph.EdgeQuery{Entities: entities, PerEntity: nearPool})
+func (s *Snapshot) factsNaming(entities ...graph.Key) ([]graph.Ref, error) {
+	edges, err := s.Edges(graph.EdgeQuery{Entities: entities, PerEntity: nearPool})
 	refs := make([]graph.Ref, len(edges))
 	for i, e := range edges {
 		refs[i] = e.Fact

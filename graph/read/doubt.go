@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/yore/yore/graph/derive"
 	"github.com/yore/yore/graph/names"
 	"github.com/yore/yore/graph/vocab"
+	"github.com/yore/yore/internal/text"
 )
 
 // Doubt marks each current fact whose object a later text puts beside a word of removal or replacement, or whose stance
@@ -214,6 +216,39 @@ func (s *Snapshot) Doubters(f graph.Fact) (episodes []string, _ error) {
 		episodes = append(episodes, e.Reading.Episode)
 	}
 	return episodes, err
+}
+
+// DoubtedBy returns the facts that an episode keeps in doubt. It looks among those that are nearest to its doubts.
+func (s *Snapshot) DoubtedBy(scope graph.Scope, episode string) ([]graph.Fact, error) {
+	states, err := s.states(scope, []string{episode})
+	if err != nil {
+		return nil, err
+	}
+	r := states[episode].Current()
+	if r == nil || r.Reading == nil {
+		return nil, nil
+	}
+	var words []string
+	var entities []graph.Key
+	for _, d := range r.Reading.Reading.Doubts {
+		words = slices.Concat(words, text.Terms(d.Name), strings.Fields(d.Stance.Matter))
+		entities = append(entities, s.Entities(d.Name)...)
+	}
+	worded, err := s.factsWorded(words)
+	if err != nil {
+		return nil, err
+	}
+	naming, err := s.factsNaming(entities...)
+	if err != nil {
+		return nil, err
+	}
+	refs := append(worded, naming...)
+	slices.SortFunc(refs, func(a, b graph.Ref) int { return cmp.Compare(a.Num, b.Num) })
+	facts, err := s.Facts(slices.Compact(refs))
+	if err == nil {
+		err = s.Doubt(facts)
+	}
+	return slices.DeleteFunc(facts, func(f graph.Fact) bool { return f.Doubt == nil || f.Doubt.Episode != episode }), err
 }
 
 // DoubtQuestion is what a dismissal names a doubt by.

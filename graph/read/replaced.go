@@ -2,6 +2,7 @@ package read
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
@@ -62,6 +63,20 @@ func (s *Snapshot) firstPassage(scope graph.Scope, episode string) (graph.Ref, e
 		return graph.Ref{Scope: scope, Num: places[len(places)-1].First}, nil
 	}
 	return graph.Ref{}, nil
+}
+
+// PassageOf returns the passage that a party names, with its text, if that stands.
+func (s *Snapshot) PassageOf(scope graph.Scope, p graph.Party) ([]graph.Passage, error) {
+	first, err := s.firstPassage(scope, p.Episode)
+	if err != nil {
+		return nil, err
+	}
+	passages, err := s.Passages([]graph.Ref{{Scope: scope, Num: first.Num + p.Passage - 1}})
+	if err != nil {
+		return nil, err
+	}
+	passages = slices.DeleteFunc(passages, func(found graph.Passage) bool { return !isParty(&found, p, temporal.Forever) })
+	return passages, s.Quote(passages)
 }
 
 // Parties returns what a verdict against id is about. A fact comes with its passage if that gave no other, and a

@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,6 +57,26 @@ func confirmItem(kind Kind, f graph.Fact, reason string) Item {
 		return c.WriteBody(graph.TypeConfirm, f.Scope, v)
 	}
 	return item
+}
+
+// A Doubt is a fact that a write called into question.
+type Doubt struct {
+	ID    string      `json:"id"`
+	Scope graph.Scope `json:"scope"`
+	Text  string      `json:"text"`
+	Item  string      `json:"item"` // in the review queue: dismissing it lifts the doubt
+}
+
+// RaisedBy returns the first few of the facts that an episode keeps in doubt.
+func RaisedBy(ctx context.Context, g *read.Graph, name derive.EpisodeName) (doubts []Doubt, err error) {
+	err = g.Read(ctx, read.Everything([]graph.Scope{name.Scope}, temporal.At(g.Clock())), func(s *read.Snapshot) error {
+		facts, err := s.DoubtedBy(name.Scope, name.ID)
+		for _, f := range facts[:min(len(facts), graph.MostRetirements)] {
+			doubts = append(doubts, Doubt{f.ID, f.Scope, f.Text(), doubtItem(f).ID})
+		}
+		return err
+	})
+	return doubts, err
 }
 
 func doubtItem(f graph.Fact) Item {

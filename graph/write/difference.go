@@ -95,6 +95,10 @@ func (c *Commit) explainRetirements() error {
 	named := c.outcome.Retirements
 	c.outcome.Retirements = nil
 	for _, r := range named {
+		if r.Undo != "" { // a passage
+			c.outcome.Retirements = append(c.outcome.Retirements, r)
+			continue
+		}
 		s, err := read.NewSnapshot(c.store, c.Log, read.Everything([]graph.Scope{r.Scope}, c.Now))
 		if err != nil {
 			return err

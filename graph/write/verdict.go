@@ -9,8 +9,12 @@ import (
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
 	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/temporal"
 )
+
+// maxReportedBytes is how much of a replaced passage an outcome shows.
+const maxReportedBytes = 200
 
 // Settle records a model's verdicts on the claims of some episodes of a scope, which then await nothing more.
 func (g *Graph) Settle(
@@ -76,11 +80,30 @@ func (c *Commit) replace(e *graph.Episode) error {
 				e.Replaces, earlier.Said.Day())
 		}
 		v := graph.Verdict{Finding: graph.Replaces, Later: later, Earlier: earlier}
+		retired := c.outcome.Retired
 		if err := cmp.Or(v.Validate(), c.rule(e.Scope, v)); err != nil {
 			return err
 		}
+		if c.outcome.Retired == retired && earlier.Passage != 0 {
+			if err := c.noteOutdated(s, e.Scope, &v); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
+}
+
+// noteOutdated reports the passage that a verdict replaces.
+func (c *Commit) noteOutdated(s *read.Snapshot, scope graph.Scope, v *graph.Verdict) error {
+	if c.outcome.Outdated++; len(c.outcome.Retirements) >= graph.MostRetirements {
+		return nil
+	}
+	passages, err := s.PassageOf(scope, v.Earlier)
+	for _, p := range passages {
+		c.outcome.Retirements = append(c.outcome.Retirements,
+			graph.Retirement{ID: p.ID, Scope: scope, Text: text.OneLine(p.Text, maxReportedBytes), Undo: v.ID()})
+	}
+	return err
 }
 
 // judgeVerdict overturns the verdict that was found, or upholds it.

@@ -80,18 +80,23 @@ func (a *app) printReceipt(verb string, r ops.Receipt, err error) error {
 	return err
 }
 
-// listRetirements names what a write retired, each with the command that brings it back.
+// listRetirements names what a write retired or doubted, each with the command that brings it back.
 func (a *app) listRetirements(r ops.Receipt) {
 	var rows [][]cell
-	for _, retired := range r.Retirements {
-		undo := "undo: " + a.commandLine("retract", retired.Undo)
+	add := func(mark, text string, scope graph.Scope, undo string) {
 		if r.Elsewhere > 0 && len(a.scopes) == 0 {
-			undo += " --scope " + shellLiteral(string(retired.Scope))
+			undo += " --scope " + shellLiteral(string(scope))
 		}
-		rows = append(rows, []cell{{{yellow, "-"}, {plain, retired.Text}}, styled(dim, undo)})
+		rows = append(rows, []cell{{{yellow, mark}, {plain, text}}, styled(dim, "undo: "+undo)})
+	}
+	for _, retired := range r.Retirements {
+		add("-", retired.Text, retired.Scope, a.commandLine("retract", retired.Undo))
+	}
+	for _, doubt := range r.Doubts {
+		add("?", doubt.Text, doubt.Scope, a.commandLine("review dismiss", doubt.Item))
 	}
 	a.out.table(rows)
-	if more := r.Retired - len(r.Retirements); more > 0 && len(r.Retirements) > 0 {
+	if more := r.Retired + r.Outdated - len(r.Retirements); more > 0 && len(r.Retirements) > 0 {
 		a.out.line(indent, styled(dim, "and "+number(more)+" more, which yore facts --all lists"))
 	}
 }
@@ -113,7 +118,7 @@ func summary(verb string, r ops.Receipt) cell {
 		}
 	}
 	var details []string
-	if r.Facts > 0 || r.Episodes > r.Pending && r.Retired == 0 {
+	if r.Facts > 0 || r.Episodes > r.Pending && r.Retired+r.Outdated+len(r.Doubts) == 0 {
 		details = append(details, count(r.Facts, "new fact"))
 	}
 	for _, detail := range []struct {
@@ -121,6 +126,8 @@ func summary(verb string, r ops.Receipt) cell {
 		text string
 	}{
 		{r.Retired, count(r.Retired, "fact") + " retired"},
+		{r.Outdated, count(r.Outdated, "passage") + " outdated"},
+		{len(r.Doubts), count(len(r.Doubts), "fact") + " in doubt"},
 		{r.Unchanged, count(r.Unchanged, "episode") + " unchanged"},
 		{r.Blocked, count(r.Blocked, "episode") + " left out because the same was purged"},
 		{r.Trimmed, count(r.Trimmed, "episode") + " without sentences that were purged"},

@@ -35,7 +35,8 @@ func (s Server) Add(
 	if receipt.Pending += r.Pending; r.Extractor != "" {
 		receipt.Extractor = r.Extractor
 	}
-	outcome.Episodes, outcome.Unchanged, outcome.Blocked = r.Episodes, r.Unchanged, r.Blocked
+	receipt.Doubts = append(receipt.Doubts, r.Doubts...)
+	outcome.Episodes, outcome.Unchanged, outcome.Blocked, outcome.Outdated = r.Episodes, r.Unchanged, r.Blocked, r.Outdated
 	outcome.Facts, outcome.Retired, outcome.Retirements, outcome.Trimmed = r.Facts, r.Retired, r.Retirements, r.Trimmed
 	return outcome, err
 }

@@ -147,7 +147,7 @@ func summary(r ops.Receipt, scope graph.Scope) string {
 	if r.Trimmed > 0 {
 		reply.WriteString(" Sentences that the user had erased were left out.")
 	}
-	return reply.String() + retirementsPage(r)
+	return reply.String() + retirementsPage(r) + doubtsPage(r)
 }
 
 // retirementsPage names what a write retired, so that the model can see a mistake and undo it.
@@ -160,7 +160,20 @@ func retirementsPage(r ops.Receipt) string {
 		entries[i] = fmt.Sprintf("No longer holds: [%s] %s (ended by [%s])", retired.ID, oneLine(retired.Text), retired.Undo)
 	}
 	page, shown := frame(entries)
-	return "\n" + page + leftOut(r.Retired-shown, "see history") + "\nIf one of these still holds, retract what ended it."
+	return "\n" + page + leftOut(r.Retired+r.Outdated-shown, "see history") + "\nIf one of these still holds, retract what ended it."
+}
+
+// doubtsPage names what a write called into question, so that the model can settle it.
+func doubtsPage(r ops.Receipt) string {
+	if len(r.Doubts) == 0 {
+		return ""
+	}
+	entries := make([]string, len(r.Doubts))
+	for i, doubt := range r.Doubts {
+		entries[i] = fmt.Sprintf("Now in doubt: [%s] %s", doubt.ID, oneLine(doubt.Text))
+	}
+	page, _ := frame(entries)
+	return "\n" + page + "\nIf one of these still holds, remember it again in the same words."
 }
 
 const (

@@ -7,6 +7,7 @@ import (
 
 	"github.com/yore/yore/extract/redact"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/review"
 )
 
 // WriteOptions apply to one write. The zero value is ready to use.
@@ -79,6 +80,7 @@ type Receipt struct {
 	Unchanged int    `json:"unchanged"`           // episodes that the store already had
 	Facts     int    `json:"facts"`               // facts added
 	Retired   int    `json:"retired"`             // facts ended
+	Outdated  int    `json:"outdated,omitempty"`  // passages replaced
 	Pending   int    `json:"pending"`             // episodes that are saved and still await extraction
 	Failed    int    `json:"failed,omitempty"`    // episodes that the extractor failed on
 	Skipped   int    `json:"skipped,omitempty"`   // bad lines and files
@@ -93,7 +95,8 @@ type Receipt struct {
 	Embedded    int  `json:"embedded,omitempty"`     // passages that were given a vector
 	EmbedFailed bool `json:"embed_failed,omitempty"` // the embedder failed, and left some without
 
-	Retirements []graph.Retirement `json:"retirements,omitempty"` // the first few of the facts ended, and how to undo that
+	Retirements []graph.Retirement `json:"retirements,omitempty"` // the first few of what was ended or replaced, and how to undo that
+	Doubts      []review.Doubt     `json:"doubts,omitempty"`      // the first few of the facts that a write of one episode called into question
 }
 
 // IsZero reports whether r has nothing to say.
@@ -101,7 +104,7 @@ func (r Receipt) IsZero() bool { return reflect.ValueOf(r).IsZero() }
 
 // CountFacts adds to r the facts that a commit began and ended.
 func (r *Receipt) CountFacts(outcome graph.Outcome) {
-	r.Facts, r.Retired = r.Facts+outcome.Facts, r.Retired+outcome.Retired
+	r.Facts, r.Retired, r.Outdated = r.Facts+outcome.Facts, r.Retired+outcome.Retired, r.Outdated+outcome.Outdated
 	room := graph.MostRetirements - len(r.Retirements)
 	r.Retirements = append(r.Retirements, outcome.Retirements[:min(room, len(outcome.Retirements))]...)
 }

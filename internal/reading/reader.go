@@ -7,6 +7,7 @@ import (
 
 	"github.com/yore/yore/extract"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/batch"
 	"github.com/yore/yore/internal/ops"
@@ -17,7 +18,8 @@ type reader struct {
 	Run
 	job
 	progress ops.Progress
-	done     int // episodes that are no longer pending
+	done     int                 // episodes that are no longer pending
+	doubter  *derive.EpisodeName // the episode of the last reading that had doubts
 }
 
 func (r *reader) advance(episodes int) {
@@ -44,6 +46,11 @@ func (r *reader) reserved(ctx context.Context, episodes []graph.Unread, do func(
 func (r *reader) commit(ctx context.Context, readings []write.ScopedReading) error {
 	outcome, err := r.Graph.AddReadings(ctx, readings)
 	r.Receipt.CountFacts(outcome)
+	for _, reading := range readings {
+		if len(reading.Doubts) > 0 {
+			r.doubter = &derive.EpisodeName{Scope: reading.Scope, ID: reading.Episode}
+		}
+	}
 	return err
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/yore/yore/extract"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/review"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/models"
 	"github.com/yore/yore/internal/ops"
@@ -82,6 +83,9 @@ func (w Run) read(ctx context.Context, todo job) (read int, err error) {
 		err = (&modelReader{reader: r, model: model}).run(ctx)
 	} else {
 		err = r.byRules(ctx, x)
+	}
+	if err == nil && r.doubter != nil && todo.only != nil && todo.total == 1 { // for more, it would slow an import
+		w.Receipt.Doubts, err = review.RaisedBy(ctx, w.Graph.Graph, *r.doubter)
 	}
 	return r.done, err
 }

@@ -67,6 +67,7 @@ class Receipt(TypedDict):
     facts: int
     retired: int
     retirements: NotRequired[list[dict[str, str]]]
+    doubts: NotRequired[list[dict[str, str]]]
     pending: int
 
 

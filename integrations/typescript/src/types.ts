@@ -65,6 +65,8 @@ export interface Receipt {
   retired: number;
   /** The first few of the facts retired. Retracting `undo` brings one back. */
   retirements?: { id: string; scope: string; text: string; undo: string }[];
+  /** The facts that the text called into question. Dismissing the review `item` lifts the doubt. */
+  doubts?: { id: string; scope: string; text: string; item: string }[];
   pending: number;
 }
 

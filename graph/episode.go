@@ -35,6 +35,15 @@ type Episode struct {
 
 	Batch string   `json:"batch,omitempty"` // the consolidation that derived it
 	Cites []string `json:"cites,omitempty"` // ids of the facts and passages that it was derived from
+
+	Addition *Addition `json:"addition,omitempty"` // it is not stored
+}
+
+// An Addition is the id and the date for what a note has gained, if it was edited and turns out to have been purged.
+// Nothing else is left to tell its new lines from those that it was created with.
+type Addition struct {
+	Suffix string    `json:"suffix"` // to the note's id
+	At     time.Time `json:"at"`
 }
 
 // A Trigger brings an episode up from a date on, or when a prompt has the words of a cue.

@@ -2,6 +2,7 @@ package derive
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -31,19 +32,19 @@ func FileOf(id string) string {
 	return id
 }
 
-// inFile keeps s out of the episode with the given id, and out of the other parts of its file.
-func (s sentence) inFile(id string) graph.Key {
-	return graph.KeyOf("purged sentence", FileOf(id), s.words)
+func (s sentence) trace(kind, id string) Trace {
+	return Trace{graph.KeyOf(kind+" of", FileOf(id), strconv.Itoa(len(s.words))), graph.KeyOf(kind, FileOf(id), s.words)}
 }
 
+// inFile keeps s out of the episode with the given id, and out of the other parts of its file.
+func (s sentence) inFile(id string) Trace { return s.trace("purged sentence", id) }
+
 // anywhere keeps s out of every episode of the scope.
-func (s sentence) anywhere() graph.Key { return s.inFile("") }
+func (s sentence) anywhere() Trace { return s.inFile("") }
 
 // bystander keeps s out for as long as the episode has a sentence that the purge was meant for. So whoever takes a
 // secret out of a note gets the rest of it back.
-func (s sentence) bystander(id string) graph.Key {
-	return graph.KeyOf("purged bystander", FileOf(id), s.words)
-}
+func (s sentence) bystander(id string) Trace { return s.trace("purged bystander", id) }
 
 func wordsOf(s string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool {
@@ -80,24 +81,24 @@ func sentencesOf(e *graph.Episode) (all []sentence) {
 	return all
 }
 
-// SentenceMarks returns the marks that keep e's words from coming back. meant tells the sentences that have the
+// SentenceTraces returns the traces that keep e's words from coming back. meant tells the sentences that have the
 // name which is purged, if one is.
-func SentenceMarks(e *graph.Episode, meant func(string) bool) (marks []graph.Key) {
+func SentenceTraces(e *graph.Episode, meant func(string) bool) (traces []Trace) {
 	sentences := sentencesOf(e)
 	named := slices.ContainsFunc(sentences, func(s sentence) bool { return meant(s.text) })
 	for _, s := range sentences {
 		switch {
 		case !named || meant(s.text) && len(s.words) < distinctive:
 			if !e.IsExchange() { // which is kept out whole
-				marks = append(marks, s.inFile(e.ID))
+				traces = append(traces, s.inFile(e.ID))
 			}
 		case meant(s.text):
-			marks = append(marks, s.anywhere())
+			traces = append(traces, s.anywhere())
 		case !e.IsExchange():
-			marks = append(marks, s.bystander(e.ID))
+			traces = append(traces, s.bystander(e.ID))
 		}
 	}
-	return marks
+	return traces
 }
 
 // ExchangeMark keeps an exchange out of every scope, since an import may file it otherwise than its hook did.
@@ -107,46 +108,85 @@ func ExchangeMark(id string) graph.Key { return graph.KeyOf("purged exchange", i
 func MarksAgainst(episodes []*Entry) []graph.Key {
 	marks := MarksOf(episodes)
 	for _, e := range episodes {
-		marks = append(marks, WordMarks(e.Episode)...)
+		for _, t := range WordTraces(e.Episode) {
+			marks = append(marks, t.Gate)
+		}
 	}
 	slices.Sort(marks)
 	return slices.Compact(marks)
 }
 
-// WordMarks returns every mark that could keep one of e's sentences out.
-func WordMarks(e *graph.Episode) (marks []graph.Key) {
+// WordTraces returns every trace that could keep one of e's sentences out.
+func WordTraces(e *graph.Episode) (traces []Trace) {
 	for _, s := range sentencesOf(e) {
-		marks = append(marks, s.anywhere(), s.inFile(e.ID), s.bystander(e.ID))
+		traces = append(traces, s.anywhere(), s.inFile(e.ID), s.bystander(e.ID))
 	}
-	return marks
+	return traces
 }
 
 // Blocks reports whether e's episode was purged as a whole.
 func (y TombstoneSet) Blocks(e *Entry) bool {
-	return y.Has(e.Scope, RevisionMark(e.Revision()), ContentMark(e.Episode)) ||
-		e.Episode.IsExchange() && y.Has(e.Scope, EpisodeMark(e.Episode.ID))
+	return e.Episode.IsExchange() && y.Has(e.Scope, EpisodeMark(e.Episode.ID)) || y.bears(e.Scope, e.Traces()...)
 }
 
 // Recognises reports whether e's episode has more than its id in common with what was purged.
 func (y TombstoneSet) Recognises(e *Entry) bool {
-	return y.Blocks(e) || y.Has(e.Scope, WordMarks(e.Episode)...)
+	return y.Blocks(e) || y.bears(e.Scope, WordTraces(e.Episode)...)
 }
 
 // Trim returns e without its purged sentences, and whether it had any.
 func (y TombstoneSet) Trim(e graph.Episode) (_ graph.Episode, trimmed bool) {
 	sentences := sentencesOf(&e)
-	meant := func(s sentence) bool { return y.Has(e.Scope, s.anywhere(), s.inFile(e.ID)) }
-	if !slices.ContainsFunc(sentences, meant) {
+	purged, others := divide(sentences, func(s sentence) bool { return y.bears(e.Scope, s.anywhere(), s.inFile(e.ID)) })
+	if len(purged) == 0 {
 		return e, false
 	}
+	bystanders, _ := divide(others, func(s sentence) bool { return y.bears(e.Scope, s.bystander(e.ID)) })
+	purged = append(purged, bystanders...)
+	title := " " + wordsOf(e.Title) + " "
+	if !e.Pinned && slices.ContainsFunc(purged, func(s sentence) bool { return strings.Contains(title, " "+s.words+" ") }) {
+		e.Title = ""
+	}
+	return omit(e, purged), true
+}
+
+// Redate returns a trimmed episode as those that date it rightly. If it was purged before, what it did not say then
+// is its [graph.Addition].
+func (y TombstoneSet) Redate(e graph.Episode) []graph.Episode {
+	if e.Addition == nil || !y.Has(e.Scope, EpisodeMark(e.ID)) {
+		return []graph.Episode{e}
+	}
+	old, added := divide(sentencesOf(&e), func(s sentence) bool { return y.bears(e.Scope, s.bystander(e.ID)) })
+	added = slices.DeleteFunc(added, func(s sentence) bool { return strings.Contains(s.text, "\n") }) // its lines tell
+	if len(old) == 0 {
+		e.At = e.Addition.At
+		return []graph.Episode{e}
+	}
+	before, since := omit(e, added), omit(e, old)
+	before.Text, since.Text = strings.TrimSpace(before.Text), strings.TrimSpace(since.Text)
+	if since.ID, since.At = e.ID+e.Addition.Suffix, e.Addition.At; !before.HasText() || wordsOf(since.Text) == "" {
+		return []graph.Episode{e}
+	}
+	return []graph.Episode{before, since}
+}
+
+func divide(all []sentence, by func(sentence) bool) (yes, no []sentence) {
+	for _, s := range all {
+		if by(s) {
+			yes = append(yes, s)
+		} else {
+			no = append(no, s)
+		}
+	}
+	return yes, no
+}
+
+// omit returns e without some of its sentences.
+func omit(e graph.Episode, sentences []sentence) graph.Episode {
 	cuts := map[int][]text.Span{}
+	slices.SortStableFunc(sentences, func(a, b sentence) int { return a.Start - b.Start })
 	for _, s := range sentences {
-		if !meant(s) && !y.Has(e.Scope, s.bystander(e.ID)) {
-			continue
-		}
-		if cuts[s.turn] = append(cuts[s.turn], s.Span); !e.Pinned && strings.Contains(" "+wordsOf(e.Title)+" ", " "+s.words+" ") {
-			e.Title = ""
-		}
+		cuts[s.turn] = append(cuts[s.turn], s.Span)
 	}
 	e.Text, e.Turns, e.Facts = without(e.Text, cuts[0]), slices.Clone(e.Turns), slices.Clone(e.Facts)
 	for i := range e.Turns {
@@ -155,7 +195,7 @@ func (y TombstoneSet) Trim(e graph.Episode) (_ graph.Episode, trimmed bool) {
 	for _, fact := range slices.Backward(cuts[-1]) {
 		e.Facts = slices.Delete(e.Facts, fact.Start, fact.Start+1)
 	}
-	return e, true
+	return e
 }
 
 // without cuts spans, which are ordered by their starts, out of s. A line that is emptied goes too.

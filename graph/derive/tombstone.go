@@ -2,6 +2,7 @@ package derive
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/temporal"
@@ -10,6 +11,7 @@ import (
 // A Tombstone says by hashes what was purged, so that other stores erase it too and it does not come back.
 type Tombstone struct {
 	Marks []string `json:"marks"`
+	Salt  string   `json:"salt,omitempty"` // of those that are a sealed [Trace]
 }
 
 // anyTombstone tags every tombstone, which also carries each of its marks as a tag.
@@ -18,9 +20,9 @@ var anyTombstone = graph.KeyOf("tombstone")
 // EpisodeMark buries the records about an episode that are older than the tombstone. The id is free afterwards.
 func EpisodeMark(id string) graph.Key { return graph.KeyOf("purged episode", id) }
 
-// RevisionMark buries a revision and its readings, whenever they were made.
-func RevisionMark(revision graph.Digest) graph.Key {
-	return graph.KeyOf("purged revision", string(revision))
+// revisionTrace buries a revision and its readings, whenever they were made.
+func revisionTrace(id string, revision graph.Digest) Trace {
+	return Trace{graph.KeyOf("purged revision of", id), graph.KeyOf("purged revision", string(revision))}
 }
 
 // RecordMark buries one record.
@@ -28,9 +30,9 @@ func RecordMark(stamp graph.Stamp) graph.Key {
 	return graph.KeyOf("purged record", graph.KeyBytes(StampTag(stamp)))
 }
 
-// ContentMark keeps the same words from being added again, under any id and date. Facts without words may be stated
+// contentTrace keeps the same words from being added again, under any id and date. Facts without words may be stated
 // anew, so there the date counts too.
-func ContentMark(e *graph.Episode) graph.Key {
+func contentTrace(e *graph.Episode) Trace {
 	parts := []string{"purged content", e.Text}
 	for _, turn := range e.Turns {
 		parts = append(parts, turn.Text)
@@ -41,7 +43,11 @@ func ContentMark(e *graph.Episode) graph.Key {
 			parts = append(parts, graph.KeyBytes(TripleKey(e.Facts[i].Triple())))
 		}
 	}
-	return graph.KeyOf(parts...)
+	length := 0
+	for _, part := range parts {
+		length += len(part)
+	}
+	return Trace{graph.KeyOf("purged content of", strconv.Itoa(length)), graph.KeyOf(parts...)}
 }
 
 func (t *Tombstone) tags() []graph.Key {
@@ -54,21 +60,44 @@ func (t *Tombstone) tags() []graph.Key {
 	return tags
 }
 
-// ownMarks returns the marks that bury e whatever its stamp.
-func (e *Entry) ownMarks() []graph.Key {
-	switch {
-	case e.Episode != nil:
-		return []graph.Key{RevisionMark(e.Revision())}
-	case e.Reading != nil && e.Reading.Model: // it may go alone, for retelling another episode
-		return []graph.Key{RevisionMark(e.Reading.Revision), RecordMark(e.Stamp)}
-	case e.Reading != nil:
-		return []graph.Key{RevisionMark(e.Reading.Revision)}
+// Marks returns those that a tombstone for e bears as they are.
+func (e *Entry) Marks() (marks []graph.Key) {
+	for _, id := range e.EpisodeIDs() {
+		marks = append(marks, EpisodeMark(id))
 	}
-	return []graph.Key{RecordMark(e.Stamp)}
+	if e.Episode == nil && (e.Reading == nil || e.Reading.Model) { // a model's may go alone, for retelling another episode
+		marks = append(marks, RecordMark(e.Stamp))
+	}
+	return marks
 }
 
-// A TombstoneSet holds, for each mark in a scope, the highest stamp of a tombstone that bears it.
-type TombstoneSet map[ScopedKey]graph.Stamp
+// Traces returns those that a tombstone for e bears, but for those of its sentences.
+func (e *Entry) Traces() []Trace {
+	if e.Episode != nil {
+		return append(e.ownTraces(), contentTrace(e.Episode))
+	}
+	return e.ownTraces()
+}
+
+// ownTraces returns those that bury e whatever its stamp.
+func (e *Entry) ownTraces() []Trace {
+	switch {
+	case e.Episode != nil:
+		return []Trace{revisionTrace(e.Episode.ID, e.Revision())}
+	case e.Reading != nil:
+		return []Trace{revisionTrace(e.Reading.Episode, e.Reading.Revision)}
+	}
+	return nil
+}
+
+// A TombstoneSet holds the marks of some tombstones.
+type TombstoneSet map[ScopedKey]bearers
+
+// bearers are the tombstones that have one mark.
+type bearers struct {
+	latest graph.Stamp
+	salts  []string
+}
 
 // A ScopedKey is a mark or a name in one scope.
 type ScopedKey struct {
@@ -79,15 +108,21 @@ type ScopedKey struct {
 // Add takes in the marks of a tombstone, as of the given stamp.
 func (y TombstoneSet) Add(tomb *Entry, stamp graph.Stamp) {
 	for _, mark := range tomb.Tombstone.tags() {
-		if at := (ScopedKey{tomb.Scope, mark}); stamp.Compare(y[at]) > 0 {
-			y[at] = stamp
+		at := ScopedKey{tomb.Scope, mark}
+		b := y[at]
+		if stamp.Compare(b.latest) > 0 {
+			b.latest = stamp
 		}
+		if !slices.Contains(b.salts, tomb.Tombstone.Salt) {
+			b.salts = append(b.salts, tomb.Tombstone.Salt)
+		}
+		y[at] = b
 	}
 }
 
 // Has reports whether a tombstone in scope bears any of the marks.
 func (y TombstoneSet) Has(scope graph.Scope, marks ...graph.Key) bool {
-	return slices.ContainsFunc(marks, func(mark graph.Key) bool { return y[ScopedKey{scope, mark}] != graph.Stamp{} })
+	return slices.ContainsFunc(marks, func(mark graph.Key) bool { return y[ScopedKey{scope, mark}].latest != graph.Stamp{} })
 }
 
 // Survivor returns what the tombstones leave of e, or nil.
@@ -95,14 +130,12 @@ func (y TombstoneSet) Survivor(e *Entry) (*Entry, error) {
 	if len(y) == 0 || e.Tombstone != nil {
 		return e, nil
 	}
-	buried := func(id string) bool { return e.Stamp.Compare(y[ScopedKey{e.Scope, EpisodeMark(id)}]) < 0 }
-	switch {
-	case y.Has(e.Scope, e.ownMarks()...):
+	buried := func(id string) bool { return e.Stamp.Compare(y[ScopedKey{e.Scope, EpisodeMark(id)}].latest) < 0 }
+	switch byID := slices.ContainsFunc(e.EpisodeIDs(), buried); {
+	case byID && e.Judgement == nil, y.Has(e.Scope, RecordMark(e.Stamp)), y.bears(e.Scope, e.ownTraces()...):
 		return nil, nil
-	case !slices.ContainsFunc(e.EpisodeIDs(), buried):
+	case !byID:
 		return e, nil
-	case e.Judgement == nil:
-		return nil, nil
 	}
 	// A judgement on several episodes stays in force on the others.
 	targets := slices.DeleteFunc(slices.Clone(e.Judgement.Targets), func(t Target) bool { return buried(t.Episode) })
@@ -165,17 +198,11 @@ func TombstonesBearing(store graph.Reader, scope graph.Scope, marks func() []gra
 	return store.Tagged(scope, marks())
 }
 
-// MarksOf returns every mark that concerns entries, which is also what a tombstone for them bears.
+// MarksOf returns the marks by which to find every tombstone that concerns entries.
 func MarksOf(entries []*Entry) []graph.Key {
 	var marks []graph.Key
 	for _, e := range entries {
-		marks = append(marks, e.ownMarks()...)
-		for _, id := range e.EpisodeIDs() {
-			marks = append(marks, EpisodeMark(id))
-		}
-		if e.Episode != nil {
-			marks = append(marks, ContentMark(e.Episode))
-		}
+		marks = append(append(marks, e.Marks()...), keysOf(e.Traces())...)
 	}
 	slices.Sort(marks)
 	return slices.Compact(marks)

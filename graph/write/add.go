@@ -68,7 +68,8 @@ func prepare(episode graph.Episode, clock func() time.Time) (*derive.Entry, erro
 	if err := episode.Validate(); err != nil {
 		return nil, err
 	}
-	episode.Scope = "" // the record has it
+	addition := episode.Addition
+	episode.Scope, episode.Addition = "", nil // the record has the scope
 	if episode.At.IsZero() {
 		episode.At, episode.Dating = clock(), graph.DateOfClock
 	}
@@ -94,6 +95,7 @@ func prepare(episode graph.Episode, clock func() time.Time) (*derive.Entry, erro
 			return nil, err
 		}
 	}
+	e.Episode.Addition = addition
 	e.Revision()
 	e.Analyse()
 	return e, nil

@@ -82,14 +82,13 @@ func (m *mover) passesOver(e *derive.Entry) bool {
 
 // A holding is what a scope has, as far as it can clash with another's.
 type holding struct {
-	episodes map[string]graph.Digest // tells two episodes with one id apart
-	marks    map[graph.Key]bool      // those by which a tombstone would bury something here
+	episodes map[string]graph.Digest      // tells two episodes with one id apart
+	marks    map[graph.Key]bool           // those by which a tombstone would bury something here
+	traces   map[graph.Key][]derive.Trace // likewise, by their gates
 }
 
 func (m *mover) plan(ctx context.Context, g *Graph) error {
-	source, target := &holding{
-		map[string]graph.Digest{}, map[graph.Key]bool{},
-	}, &holding{map[string]graph.Digest{}, map[graph.Key]bool{}}
+	source, target := newHolding(), newHolding()
 	m.holdings, m.Renamed = map[graph.Scope]*holding{m.from: source, m.to: target}, map[string]string{}
 	if err := g.EachEntry(ctx, []graph.Scope{m.from, m.to}, func(e *derive.Entry) error {
 		if !m.passesOver(e) {
@@ -114,9 +113,18 @@ func (m *mover) plan(ctx context.Context, g *Graph) error {
 	return nil
 }
 
+func newHolding() *holding {
+	return &holding{map[string]graph.Digest{}, map[graph.Key]bool{}, map[graph.Key][]derive.Trace{}}
+}
+
 func (h *holding) add(e *derive.Entry) {
-	for _, mark := range derive.MarksOf([]*derive.Entry{e}) {
+	for _, mark := range e.Marks() {
 		h.marks[mark] = true
+	}
+	for _, t := range e.Traces() {
+		if !h.marks[t.Mark] {
+			h.marks[t.Mark], h.traces[t.Gate] = true, append(h.traces[t.Gate], t)
+		}
 	}
 	switch episode := e.Episode; {
 	case episode == nil:
@@ -194,8 +202,16 @@ func (m *mover) sparing(tomb *derive.Entry) derive.Tombstone {
 	if tomb.Scope == m.from {
 		other = m.holdings[m.to]
 	}
-	return derive.Tombstone{Marks: slices.DeleteFunc(slices.Clone(tomb.Tombstone.Marks), func(text string) bool {
+	spared, sealed := *tomb.Tombstone, map[graph.Key]bool{}
+	for _, text := range spared.Marks {
+		gate, _ := graph.ParseID(text)
+		for _, t := range other.traces[gate] {
+			sealed[t.Sealed(spared.Salt)] = true
+		}
+	}
+	spared.Marks = slices.DeleteFunc(slices.Clone(spared.Marks), func(text string) bool {
 		mark, _ := graph.ParseID(text)
-		return other.marks[mark]
-	})}
+		return other.marks[mark] || sealed[mark]
+	})
+	return spared
 }

@@ -3,6 +3,7 @@ package write
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"maps"
 	"slices"
@@ -26,14 +27,16 @@ type purgePlan struct {
 	episodes  map[derive.EpisodeName]bool
 	rest      map[derive.EpisodeName]bool        // the exchanges of their conversations that stay
 	marks     map[derive.EpisodeName][]graph.Key // those of other records are under no id
-	spared    map[derive.ScopedKey]bool          // marks of sentences that also stand in a part of the file which stays
+	traces    map[derive.EpisodeName][]derive.Trace
+	spared    map[derive.ScopedKey]bool // marks of sentences that also stand in a part of the file which stays
 	result    Purge
 }
 
 func (g *Graph) planPurge(ctx context.Context, selection Selection) (p *purgePlan, err error) {
 	p = &purgePlan{
 		Selection: selection, episodes: map[derive.EpisodeName]bool{}, marks: map[derive.EpisodeName][]graph.Key{},
-		spared: map[derive.ScopedKey]bool{}, result: Purge{Episodes: []graph.Purged{}},
+		traces: map[derive.EpisodeName][]derive.Trace{}, spared: map[derive.ScopedKey]bool{},
+		result: Purge{Episodes: []graph.Purged{}},
 	}
 	switch err = selection.Validate(); {
 	case err != nil:
@@ -175,10 +178,11 @@ func (g *Graph) markForPurge(ctx context.Context, scopes []graph.Scope, p *purge
 		}
 		named := kept
 		if p.episodes[e.Name()] {
-			named, p.marks[e.Name()] = lost, append(p.marks[e.Name()], p.marksOf(e)...)
+			named = lost
+			p.mark(e)
 		} else if e.Episode != nil && files[derive.FileOf(e.Episode.ID)] {
-			for _, mark := range derive.WordMarks(e.Episode) {
-				p.spared[derive.ScopedKey{Scope: e.Scope, Key: mark}] = true
+			for _, t := range derive.WordTraces(e.Episode) {
+				p.spared[derive.ScopedKey{Scope: e.Scope, Key: t.Mark}] = true
 			}
 		}
 		for _, claim := range e.Claims() {
@@ -215,16 +219,17 @@ func (p *purgePlan) standsAlone(e *derive.Entry) bool {
 	return e.Tombstone == nil && e.Type != graph.TypeMove
 }
 
-func (p *purgePlan) marksOf(e *derive.Entry) []graph.Key {
-	marks := derive.MarksOf([]*derive.Entry{e})
+func (p *purgePlan) mark(e *derive.Entry) {
+	name := e.Name()
+	p.marks[name], p.traces[name] = append(p.marks[name], e.Marks()...), append(p.traces[name], e.Traces()...)
 	if e.Episode == nil || e.Episode.Derived() {
-		return marks
+		return
 	}
 	// A whole scope may be purged because its sessions were filed in the wrong one.
 	if e.Episode.IsExchange() && !p.All {
-		marks = append(marks, derive.ExchangeMark(e.Episode.ID))
+		p.marks[name] = append(p.marks[name], derive.ExchangeMark(e.Episode.ID))
 	}
-	return append(marks, derive.SentenceMarks(e.Episode, func(sentence string) bool {
+	p.traces[name] = append(p.traces[name], derive.SentenceTraces(e.Episode, func(sentence string) bool {
 		found, _ := p.spellings[e.Scope].InText(sentence)
 		return found
 	})...)
@@ -261,16 +266,15 @@ func (p *purgePlan) tombstones() (tombs []*derive.Entry, _ error) {
 		return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.ID, b.ID))
 	})
 	var marks []graph.Key
+	salt := rand.Text()
 	for i, name := range names {
-		marks = append(marks, p.marks[name]...)
+		marks = append(append(marks, p.marks[name]...), p.sealed(name, salt)...)
 		if i+1 < len(names) && names[i+1].Scope == name.Scope && len(marks) < marksPerTombstone {
 			continue
 		}
-		var t derive.Tombstone
+		t := derive.Tombstone{Salt: salt}
 		for _, mark := range slices.Compact(slices.Sorted(slices.Values(marks))) {
-			if !p.spared[derive.ScopedKey{Scope: name.Scope, Key: mark}] {
-				t.Marks = append(t.Marks, graph.FormatID(mark))
-			}
+			t.Marks = append(t.Marks, graph.FormatID(mark))
 		}
 		tomb, err := derive.NewEntry(graph.TypePurge, name.Scope, t)
 		if err != nil {
@@ -279,4 +283,14 @@ func (p *purgePlan) tombstones() (tombs []*derive.Entry, _ error) {
 		tombs, marks = append(tombs, tomb), nil
 	}
 	return tombs, nil
+}
+
+func (p *purgePlan) sealed(name derive.EpisodeName, salt string) (marks []graph.Key) {
+	done := map[derive.Trace]bool{} // revisions repeat most of them
+	for _, t := range p.traces[name] {
+		if !done[t] && !p.spared[derive.ScopedKey{Scope: name.Scope, Key: t.Mark}] {
+			marks, done[t] = append(marks, t.Gate, t.Sealed(salt)), true
+		}
+	}
+	return marks
 }

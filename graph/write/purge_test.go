@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/derive"
 	"github.com/yore/yore/graph/write"
 )
 
@@ -43,6 +44,25 @@ func TestPurgedWordsStayOutOfAnEditedNote(t *testing.T) {
 				t.Errorf("a second time: %+v", again)
 			}
 		})
+	}
+}
+
+func TestATombstoneHasNoMarkThatIsQuickToGuess(t *testing.T) {
+	marksAfter := func(text string) map[string]bool {
+		m := newMachine(t)
+		m.note("n", text)
+		m.purge(write.Selection{Episodes: []string{"n"}})
+		marks := map[string]bool{}
+		for _, mark := range must(derive.Decode(m.log()[0])).Tombstone.Marks {
+			marks[mark] = true
+		}
+		return marks
+	}
+	purged, rightGuess, wrongGuess := marksAfter("The code is 4071."), marksAfter("The code is 4071."), marksAfter("The code is 4072.")
+	for mark := range purged {
+		if rightGuess[mark] != wrongGuess[mark] {
+			t.Errorf("%s tells the right guess from the wrong one without its salt", mark)
+		}
 	}
 }
 

@@ -20,17 +20,27 @@ func (g *Graph) unpurged(c *Commit, entries []*derive.Entry) (left []*derive.Ent
 		return entries, err
 	}
 	for _, e := range entries {
-		switch episode, trimmed := purges.Trim(*e.Episode); {
-		case exchanges[e.Episode.ID] || purges.Blocks(e) || trimmed && !episode.HasText() && len(episode.Facts) == 0:
+		if exchanges[e.Episode.ID] || purges.Blocks(e) {
+			c.outcome.Blocked++
+			continue
+		}
+		episode, trimmed := purges.Trim(*e.Episode)
+		switch {
+		case !trimmed && episode.Addition == nil:
+			left = append(left, e)
+			continue
+		case trimmed && !episode.HasText() && len(episode.Facts) == 0:
 			c.outcome.Blocked++
 			continue
 		case trimmed:
-			if e, err = prepare(episode, g.Clock); err != nil {
-				return nil, err
-			}
 			c.outcome.Trimmed++
 		}
-		left = append(left, e)
+		for _, part := range purges.Redate(episode) {
+			if e, err = prepare(part, g.Clock); err != nil {
+				return nil, err
+			}
+			left = append(left, e)
+		}
 	}
 	return left, nil
 }

@@ -253,6 +253,24 @@ func TestANoteWithPurgedWordsSettles(t *testing.T) {
 	}
 }
 
+func TestALineAddedToAPurgedNoteHasItsOwnDate(t *testing.T) {
+	const start, secret = "---\ncreated: 2024-01-10\n---\nBilling runs on Java 8.\n", "Ana lives in Zanzibar.\n"
+	for kept, old := range map[string][]string{secret: nil, "": {"Java 8"}} {
+		d := newDesk(t)
+		d.save("n.md", start+secret)
+		d.ok(purge(t.Context(), d.trial, write.Selection{Entity: "Zanzibar"}))
+		d.write("n.md", start+kept+"The stall uses Redis.\n")
+		for range 3 {
+			d.ingest()
+			d.holds("2025-06-02", old...)
+			d.holds("2025-06-03", append(old, "Redis")...)
+		}
+		// A note that was never purged has one date.
+		d.save("other.md", "---\ncreated: 2023-01-10\n---\nSearch uses Solr.")
+		d.holds("2023-02", "Solr")
+	}
+}
+
 func TestANoteIsRevisedInTheScopeThatItWasPlacedIn(t *testing.T) {
 	d := newDesk(t)
 	for _, text := range []string{"## 2025-03-04\nBo owns maps.\n## 2025-04-10\nAl owns fares.", "## 2025-03-04\nBo owns maps."} {

@@ -37,7 +37,9 @@ func (ed *edit) revisions() (items []source.Item) {
 		if item.Err != nil {
 			items = append(items, item)
 		} else if item.Episode.Text != "" {
-			parts = append(parts, ed.pieces(item)...)
+			pieces := ed.pieces(item)
+			ed.allowForPurge(&pieces[0])
+			parts = append(parts, pieces...)
 		}
 	}
 	if len(items) == 0 { // what cannot be read was not deleted
@@ -119,6 +121,15 @@ func (ed *edit) dated(item source.Item) source.Item {
 		e.At = stored.At
 	}
 	return item
+}
+
+// allowForPurge prepares a part that seems new, and was edited after its date, for having been purged.
+func (ed *edit) allowForPurge(item *source.Item) {
+	e := &item.Episode
+	if _, known := ed.stored[e.ID]; !known && !item.Edited.IsZero() && ed.Stamp.Modified.After(e.At) {
+		id := ed.take(ed.below(e.ID) + additionMark)
+		e.Addition = &graph.Addition{Suffix: id[len(e.ID):], At: ed.after(e.At, item.Edited)}
+	}
 }
 
 // sameClock reports whether a and b are one date, which may have been read in two zones by someone who travels.

@@ -120,10 +120,14 @@ func findAssignment(s string, at int) span {
 		if v.tie == fallback && !v.env && !strings.HasSuffix(strings.TrimRight(before, `\"'`), "(") {
 			return span{} // one of a list of names
 		}
-		if !v.isSecret(kind) {
-			return span{}
+		var secret span
+		if v.isSecret(kind) {
+			secret = span{v.start, v.start + v.length(kind), kind.reason()}
 		}
-		return span{v.start, v.start + v.length(kind), kind.reason()}.from(end + len(between))
+		if kind == password && v.tie != element && v.tie != assigned && !strings.ContainsAny(lead, "\"'`") {
+			secret = withNoise(rest[len(between):], secret)
+		}
+		return secret.from(end + len(between))
 	}
 	return span{}
 }

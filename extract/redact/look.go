@@ -7,6 +7,7 @@ type look struct {
 	words   int // of three letters or more, with a vowel
 	scraps  int // other runs of letters
 	numbers int
+	spelt   int // the bytes in words that are too long to be chance
 }
 
 func lookOf(s string) (l look) {
@@ -27,7 +28,9 @@ func lookOf(s string) (l look) {
 			i-- // the capital of the next word, as in HTTPServer
 		}
 		if i-start >= 3 && strings.ContainsAny(s[start:i], "aeiouyAEIOUY") {
-			l.words++
+			if l.words++; i-start > 3 {
+				l.spelt += i - start
+			}
 		} else {
 			l.scraps++
 		}
@@ -39,6 +42,27 @@ func lookOf(s string) (l look) {
 func isScrambled(s string) bool {
 	l := lookOf(s)
 	return has(s, isUpper) && has(s, isLower) && l.scraps >= 3 && l.scraps+l.numbers >= 4+l.words
+}
+
+// codeStart matches how a field, a call or a variable begins.
+var codeStart = pattern(`^(?:[a-z_]{2,}(?:[A-Z][a-z]+)*(?:\??\.[A-Za-z]{2}|[(\[]["'])|\$?\{*[a-z]{3}[A-Za-z]*\(|\$\{?[A-Za-z_]{3})`)
+
+// isNoise reports whether s looks drawn at random from letters, digits and signs, unlike code.
+func isNoise(s string) bool {
+	l, odd := lookOf(s), 0
+	for _, sign := range "!#$%&*+,/;<=>?@\\^`|~" {
+		if strings.ContainsRune(s, sign) {
+			odd++
+		}
+	}
+	for _, pair := range []string{"()", "[]", "{}"} {
+		if strings.Count(s, pair[:1]) != strings.Count(s, pair[1:]) {
+			odd++
+		}
+	}
+	odd += strings.Count(s, `"`)%2 + strings.Count(s, "'")%2
+	return len(s) >= 12 && has(s, isUpper) && has(s, isLower) && odd >= 2 && l.scraps >= 2 && 2*l.spelt < len(s) &&
+		!codeStart().MatchString(s)
 }
 
 // isName reports whether s is put together of words, as in billing-db-v2, Auth0Provider or created_at.

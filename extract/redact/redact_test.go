@@ -53,6 +53,19 @@ var secretCases = []string{
 	"the admin pw is «hunter2» now", "SSID attic, PSK «8hG2kk19zzP»", "wpa_psk=«tuna-melt»", "HASH_SALT=«" + random + "»",
 	"sqlplus -S ada/«tuna»@shop", "jdbc:oracle:thin:ada/«tuna»@db:1521:shop", "My PIN for the safe is «4071».",
 	"SIM_PIN=«4071»", "TOTP seed: «" + strings.Repeat("K3QZ", 4) + "»", "mnemonic: «" + strings.Repeat("tuna ", 11) + "cod»",
+	"mysqladmin -u root password «tuna»", "redis-cli -h db AUTH «tuna»", "redis-cli auth ada «tuna»",
+	"redis-cli config set requirepass «tuna»", "net user ada «tuna» /add", `net use Z: \\files\all «tuna» /user:ada`,
+	"mosquitto_passwd -c -b /etc/users ada «tuna»", "Run `openssl passwd -6 -salt ab «tuna»` once.", "mkpasswd -m yescrypt '«a b»'",
+	`wpa_passphrase "The Attic" «tuna» > w.conf`, "nmcli dev wifi connect attic password «tuna»", "bw unlock «tuna» --raw",
+	"mc alias set home http://localhost:9000 ada «tuna»", "grafana-cli admin reset-admin-password «tuna»",
+	"I ran samba-tool user create ada «hunter2» and it worked", "npm config set _password «tuna»", "rclone obscure «tuna»",
+	"rabbitmqctl add_user ada «tuna» && echo done", `ConvertTo-SecureString "«tuna»" -AsPlainText`, "lftp -u ada,«tuna» files",
+	"security unlock-keychain -p «tuna» build", "echo «tuna» | passwd --stdin ada", "sudo -S make <<< «tuna»",
+	"Use openssl passwd to hash it, or mkpasswd -m yescrypt", "net user ada /delete", "The net user count went up.",
+	"vault login -method=oidc; bw unlock --raw; rclone obscure $PW; mysqladmin password is deprecated, net user ada *",
+	"DB_PASSWORD=«{{Vp;ZM$2NLve_»", `--password «"q7"$\#<1wP.F:T|NP3X(»`, `password: «k3Zq\nB"R|$4S» now`,
+	`PASSWORD="«q7&Zk;2L^m9x»";`, "password=«q7^Zk$2Lm9x»&user=ada&host=Main",
+	`connect(password=os.Getenv("PW"));`, "ok, hasPassword := s.Cut(p[:i], c)",
 	"We pin 2024 builds. LED_PIN=13. Use WPA2-PSK or TLS-PSK mode. The salt is random. sqlplus / as sysdba",
 	"The password is case-insensitive. The password is write-only. The token is BEP-20. auth: OAuth2Client",
 	"PARTITION_KEY=tenant_id LOCK_KEY=job-runner-v3 secret: shop-tls-v1 PASSWORD_MIN_LENGTH=12 TOKEN_URL=a1.b2/c3",
@@ -168,8 +181,8 @@ func TestGeneratedPasswords(t *testing.T) {
 				}
 			}
 			t.Logf("%q: %d of %d are left", lead, len(left), tries)
-			if len(left) > tries/100 {
-				t.Errorf("%d of %d are left, such as %q", len(left), tries, left[:10])
+			if len(left) > tries/500 {
+				t.Errorf("%d of %d are left, such as %q", len(left), tries, left)
 			}
 		}
 	}

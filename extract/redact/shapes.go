@@ -16,7 +16,11 @@ type shape struct {
 const (
 	argument = `(?:'([^']+)'|"([^"]+)"|([^\s"'\x60]+))` // of a shell command
 	literal  = `(?:'([^']+)'|\\?"([^"\\]+)\\?")`        // of a program
-	flags    = `(?: [^|;&]*?)??`                        // of the same command
+	// operand is an argument that is no word of prose: it is quoted, has a digit or a sign, or ends its command.
+	operand = ` (?:'([^']+)'|"([^"]+)"|([^\s"'\x60]*[\d!@#$%^&*+](?:[^\s"'\x60]*[^\s"'\x60;])?)|` +
+		`([^\s"'\x60]*[^\s"'\x60.,:;)])(?:\s*$|[\x60"';)]| +[-/|&>;#]))`
+	earlier = ` (?:'[^']*'|"[^"]*"|[^\s\x60|;&/-][^\s\x60]*)` // an argument that comes before it
+	flags   = `(?: [^|;&]*?)??`                               // of the same command
 )
 
 var shapes = []shape{
@@ -30,15 +34,33 @@ var shapes = []shape{
 	command("redis-cli |valkey-cli ", `-cli`+flags+` -a `),
 	command("ldap", `\bldap[a-z]+`+flags+` -w ?`),
 	command("smbclient ", `smbclient`+flags+` -U ?["']?[^\s%]+%`),
-	command("htpasswd ", `htpasswd -\w*(?:nb|bn)\w* \S+ `),
-	command("htpasswd ", `htpasswd -[^n\s]*b[^n\s]* \S+ \S+ `),
-	command("rabbitmqctl ", `rabbitmqctl (?:add_user|change_password) \S+ `),
+	command("ipmitool |cqlsh |cypher-shell ", `(?:ipmitool`+flags+` -P|(?:cqlsh|cypher-shell)`+flags+` -p) `),
+	command("keychain |generic-password |internet-password ", `security \S+(?:-keychain`+flags+` -p|-password`+flags+` -w) `),
+	command("lftp ", `lftp`+flags+` -u ["']?[^\s,]+,`),
+	positional("passwd ", `htpasswd -\w*(?:nb|bn)\w*`+earlier, `(?:htpasswd|mosquitto_passwd)(?: -c)? -[^n\s]*b[^n\s]* \S+`+earlier,
+		`openssl passwd(?: -salt \S+| -[^is\s]\S*)*`, `mkpasswd(?: -[mSR] \S+| -[^mSR\s]\S*)*`, `-storepasswd`,
+		`dscl \S+ -passwd \S+`, `(?:ldap|slap)passwd`+flags+` -s`),
+	positional("mysqladmin |mariadb-admin |nmcli ", `(?:admin|nmcli)`+flags+` (?:password|wifi-sec\.psk)`),
+	positional("-password |pihole ", ` (?:re)?set-\w+-password`, `pihole (?:setpassword|-a -p)`),
+	positional("config set |configure set ", `(?i:config(?:ure)? set(?: -\S+)* \S*(?:password|requirepass|masterauth|secret_access_key))`),
+	positional("redis-cli |valkey-cli ", `-cli`+flags+` (?i:auth)`+earlier, `-cli`+flags+` (?i:auth)`),
+	positional("rabbitmqctl ", `rabbitmqctl(?: -n \S+)? (?:add_user|change_password|authenticate_user)`+earlier),
+	positional("samba-tool ", `samba-tool user (?:add|create)`+earlier),
+	positional("ipmitool ", `ipmitool`+flags+` user set password \d+`),
+	positional("net use", `\b(?i:net user)`+earlier, `\b(?i:net use)(?: \S+)? \\\\\S+(?: /\S+)*`),
+	positional("wpa_passphrase |-setairportnetwork ", `(?:wpa_passphrase|-setairportnetwork \w+)`+earlier),
+	positional("mc alias |mc admin ", `\bmc (?:alias set|admin user add)`+earlier+`(?: https?://\S+)?`+earlier),
+	positional("bw login |bw unlock |rclone obscure |vault login |operator unseal ", `\bbw (?:login \S+@\S+|unlock)`,
+		`rclone obscure`, `vault (?:login|operator unseal)`),
+	positional("db2 connect ", `db2 connect to \S+ user \S+ using`),
+	positional("-SecureString ", `ConvertTo-SecureString(?: -String| -AsPlainText| -Force)*`),
 	command(" secret set ", `gh secret set`+flags+` (?:-b ?|--body[ =])`),
 	command(" pass:", ` -pass(?:in|out|word)? pass:`),
 	command("requirepass |masterauth ", `(?:^\s*|--|SET )(?:requirepass|masterauth) `),
 	command(" password ", `\b(?:machine \S+|default) login \S+ password `),
 	given("-stdin|--with-token|sudo -S", `\b(?:echo|printf)(?: -n| ["']%s["'])? `+argument+
-		` *\|[^|]*(?:password-stdin|--with-token|sudo -S)`),
+		` *\|[^|]*(?:password-stdin|passwd --stdin|--with-token|sudo -S)`),
+	command("sudo -S|chpasswd", `(?:sudo -S`+flags+` <<< ?|chpasswd <<< ?["']?\w+:)`),
 	given("chpasswd", `\becho ["']?\w+:([^\s"']+)["']? *\| *(?:sudo )?chpasswd`),
 	given("identified ", `(?i)\bidentified (?:with \w+ )?by (?:password )?`+literal),
 	given("password '", `(?i:\b(?:role|user) .*\bpassword) '([^']+)'`),
@@ -73,6 +95,12 @@ var shapes = []shape{
 
 // command is the shape of a password that follows lead in a shell command.
 func command(anchors, lead string) shape { return given(anchors, lead+argument) }
+
+// positional is the shape of a password that only its place among the arguments of some commands shows.
+func positional(anchors string, leads ...string) shape {
+	accepts := func(s string) bool { return password.admits(s) && !strings.ContainsAny(s[:1], "-/…") }
+	return shape{anchors, pattern(`(?:` + strings.Join(leads, "|") + `)` + operand), accepts, Password}
+}
 
 // given is the shape of a place where nothing but a password stands.
 func given(anchors, form string) shape {

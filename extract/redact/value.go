@@ -101,6 +101,18 @@ func valueAt(line string, inQuotation bool) value {
 	return value{start: start, text: text, rest: line[start+len(text):]}
 }
 
+// withNoise widens a password to the whole word that s begins with, if what it would leave of that is noise. One that is
+// drawn from all signs has quotes, brackets and dividers that mean nothing.
+func withNoise(s string, secret span) span {
+	word := s[:skip(s, 0, func(c byte) bool { return ' ' < c && c <= '~' })]
+	left := word[min(secret.end, len(word)):]
+	if strings.Contains(word, Mark) || strings.Contains(word, "://") || !isNoise(word) || 2*lookOf(left).spelt >= len(left) ||
+		strings.Trim(left, `.,;:?)]}'"\`+"`") == "" {
+		return secret
+	}
+	return span{0, len(word), Password}
+}
+
 var (
 	// valueEnd matches what ends a value in a query, a connection string, XML, a link or escaped lines.
 	valueEnd = pattern(`[&;,](?:[a-z]|[a-z_]{2,}(?:[A-Z][a-z]+)*|[A-Z_]{3,}|(?:[A-Z][a-z]{2,})+)=|</\w+>|\\n|\]\([#/a-z]{4}|` +

@@ -63,7 +63,7 @@ type Unread struct {
 	Episode  Episode
 	Revision Digest
 	Seq      uint64
-	Stage    Stage  // what it awaits
-	StoodIn  bool   // the rules have read it until a model does
-	Failure  string // why the last attempt failed, if one did
+	Stage    Stage // what it awaits
+	StoodIn  bool  // the rules have read it until a model does
+	Tries    int   // as in [PendingRow]
 }

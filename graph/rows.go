@@ -32,7 +32,11 @@ type PendingRow struct {
 	Seq     uint64
 	Scope   Scope
 	Failure string // why the last attempt failed
+	Tries   int    // the failures that are held against the text
 }
+
+// MaxTries are made with a model on one text. After that it waits until the user asks for another.
+const MaxTries = 3
 
 // An EpisodeRow leads from an episode's id to all that is known about it.
 type EpisodeRow struct {

@@ -196,8 +196,8 @@ var questions = map[string]question{
 	"past facts":    listFacts(sampleView(temporal.Forever).WithAll()),
 	"earlier facts": listFacts(sampleView(temporal.At(sampleStart.Add(6 * time.Hour)))),
 	"pending": func(ctx context.Context, g *write.Graph, say func(...any)) error {
-		pending, failed, err := g.Pending(ctx, sampleScopes)
-		say(pending, failed)
+		backlog, err := g.Pending(ctx, sampleScopes)
+		say(backlog.Pending, backlog.Failed)
 		return err
 	},
 	"episode": func(ctx context.Context, g *write.Graph, say func(...any)) error {

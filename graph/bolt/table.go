@@ -19,7 +19,7 @@ import (
 const (
 	metaTable    = iota // the format version and the head
 	logTable            // seq → record
-	pendingTable        // seq → scope, failure
+	pendingTable        // seq → scope, failure, tries
 	scopeTable          // name → number, row
 	episodeTable        // scope, id → row
 	passageTable        // scope, number → row

@@ -143,7 +143,7 @@ func (d *Deriver) file(changes []*change) error {
 		if was != is && was != 0 {
 			done = append(done, was)
 		}
-		if was != is && is != 0 {
+		if is != 0 && (was != is || c.before.Awaits() != c.after.Awaits()) { // the next step starts with no failures
 			pending = append(pending, graph.PendingRow{Seq: is, Scope: d.Scope})
 		}
 	}

@@ -120,20 +120,23 @@ func (t *tx) Pending(scopes []graph.Scope, after uint64, limit int) (rows []grap
 		seq     uint64
 		scope   scopeID
 		failure []byte
+		tries   int
 	)
-	err = t.query([]any{&seq, &scope, &failure}, func() {
-		rows = append(rows, graph.PendingRow{Seq: seq, Scope: readable[scope], Failure: string(failure)})
-	}, nextIn("seq, scope, failure", "pending"), after, limit, ids(readable))
+	err = t.query([]any{&seq, &scope, &failure, &tries}, func() {
+		rows = append(rows, graph.PendingRow{Seq: seq, Scope: readable[scope], Failure: string(failure), Tries: tries})
+	}, nextIn("seq, scope, failure, tries", "pending"), after, limit, ids(readable))
 	return rows, err
 }
 
 func (t *tx) PutPending(rows []graph.PendingRow, done []uint64) error {
 	scopes, err := t.writableEach(column(rows, func(p *graph.PendingRow) graph.Scope { return p.Scope }))
 	if err == nil && len(rows) > 0 {
-		err = t.exec(`insert into pending (seq, scope, failure) select * from unnest($1::bigint[], $2::integer[], $3::bytea[])
-			on conflict (seq) do update set scope = excluded.scope, failure = excluded.failure`,
+		err = t.exec(`insert into pending (seq, scope, failure, tries)
+			select * from unnest($1::bigint[], $2::integer[], $3::bytea[], $4::integer[])
+			on conflict (seq) do update set scope = excluded.scope, failure = excluded.failure, tries = excluded.tries`,
 			column(rows, func(p *graph.PendingRow) int64 { return int64(p.Seq) }), scopes,
-			column(rows, func(p *graph.PendingRow) []byte { return []byte(p.Failure) }))
+			column(rows, func(p *graph.PendingRow) []byte { return []byte(p.Failure) }),
+			column(rows, func(p *graph.PendingRow) int32 { return int32(p.Tries) }))
 	}
 	if err == nil && len(done) > 0 {
 		err = t.deletePending(done)

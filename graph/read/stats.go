@@ -12,8 +12,14 @@ type Stats struct {
 	Facts      int `json:"facts"` // that hold
 	Deprecated int `json:"deprecated"`
 	Entities   int `json:"entities"` // of the facts that hold
-	Pending    int `json:"pending"`  // episodes that await a reading now
-	Failed     int `json:"failed"`   // those of them that an extractor failed to read
+	Backlog
+}
+
+// A Backlog counts the episodes that await a reading now.
+type Backlog struct {
+	Pending int `json:"pending"`
+	Failed  int `json:"failed"`             // those of them that an extractor failed to read
+	GivenUp int `json:"given_up,omitempty"` // those of these that no model is asked about again, unless the user says so
 }
 
 // Stats counts what is in view.
@@ -41,7 +47,7 @@ func (g *Graph) Stats(ctx context.Context, view graph.View) (Stats, error) {
 	if err != nil {
 		return Stats{}, err
 	}
-	stats.Pending, stats.Failed, err = g.Pending(ctx, view.Scopes)
+	stats.Backlog, err = g.Pending(ctx, view.Scopes)
 	return stats, err
 }
 
@@ -70,14 +76,17 @@ func (g *Graph) EachEpisode(ctx context.Context, view graph.View, visit func(gra
 	return nil
 }
 
-// Pending counts the episodes in some scopes that await a reading, and those of them that an extractor failed on.
-func (g *Graph) Pending(ctx context.Context, scopes []graph.Scope) (pending, failed int, err error) {
+// Pending counts the episodes in some scopes that await a reading.
+func (g *Graph) Pending(ctx context.Context, scopes []graph.Scope) (backlog Backlog, err error) {
 	for after, more := uint64(0), len(scopes) > 0; more && err == nil; {
 		err = g.View(ctx, func(r graph.Reader) error {
 			rows, err := r.Pending(scopes, after, BatchSize)
 			for _, row := range rows {
-				if pending++; row.Failure != "" {
-					failed++
+				if backlog.Pending++; row.Failure != "" {
+					backlog.Failed++
+				}
+				if row.Tries >= graph.MaxTries {
+					backlog.GivenUp++
 				}
 				after = row.Seq
 			}
@@ -85,5 +94,5 @@ func (g *Graph) Pending(ctx context.Context, scopes []graph.Scope) (pending, fai
 			return err
 		})
 	}
-	return pending, failed, err
+	return backlog, err
 }

@@ -38,7 +38,7 @@ func (g *Graph) Unread(
 		for i, e := range entries {
 			unread = append(unread, e.Unread())
 			u, state := &unread[i], states[e.Name()]
-			u.Stage, u.Failure = state.Awaits(), rows[i].Failure
+			u.Stage, u.Tries = state.Awaits(), rows[i].Tries
 			u.StoodIn = u.Stage == graph.StageRead && state.Current().Reading != nil
 		}
 		return nil

@@ -21,7 +21,7 @@ func testLog(s suite) {
 func testPending(s suite) {
 	rows := []graph.PendingRow{{Seq: 1, Scope: scope}, {Seq: 2, Scope: other}, {Seq: 3, Scope: scope}}
 	s.update(func(w graph.Writer) { s.ok(w.PutPending(append(rows, graph.PendingRow{Seq: 4, Scope: scope}), nil)) })
-	rows[1].Failure = "no model"
+	rows[1].Failure, rows[1].Tries = "no model", 2
 	s.writeThenRead(func(w graph.Writer) { s.ok(w.PutPending(rows[1:2], []uint64{4, 5})) }, func(r graph.Reader) {
 		s.is(rows)(r.Pending(nil, 0, 9))
 		s.is(rows[1:2])(r.Pending(nil, 1, 1))

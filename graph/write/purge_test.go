@@ -174,9 +174,9 @@ func TestPurgeTakesAModelsRetellingOfAnExchange(t *testing.T) {
 	m.purge(write.Selection{Episodes: []string{"a"}})
 	must(other.Import(t.Context(), m.log(), true))
 	for _, m := range []machine{m, other} {
-		pending, _, err := m.Pending(t.Context(), user)
-		if err != nil || pending != 1 || m.holds("Zanzibar") || !m.holds("Ship it") || !m.holds("Mended") {
-			t.Errorf("%d wait, %v, and the log is %s", pending, err, m)
+		backlog, err := m.Pending(t.Context(), user)
+		if err != nil || backlog.Pending != 1 || m.holds("Zanzibar") || !m.holds("Ship it") || !m.holds("Mended") {
+			t.Errorf("%d wait, %v, and the log is %s", backlog.Pending, err, m)
 		}
 	}
 }

@@ -53,14 +53,16 @@ func withoutInvalid(r graph.Reading) graph.Reading {
 	return r
 }
 
-// NoteFailure records why an extractor could not read u, which stays pending.
+// NoteFailure records why an extractor could not read u, which stays pending, and the tries that u has had.
 func (g *Graph) NoteFailure(ctx context.Context, u graph.Unread, cause error) error {
 	_, err := g.Commit(ctx, []graph.Scope{u.Episode.Scope}, func(c *Commit) error {
 		state, err := c.state(u.Episode.Scope, u.Episode.ID)
-		if err != nil || state.Unread() == 0 {
+		if err != nil || state.Unread() != u.Seq { // it was read or revised meanwhile
 			return err
 		}
-		return c.store.PutPending([]graph.PendingRow{{Seq: state.Unread(), Scope: u.Episode.Scope, Failure: cause.Error()}}, nil)
+		return c.store.PutPending([]graph.PendingRow{
+			{Seq: u.Seq, Scope: u.Episode.Scope, Failure: cause.Error(), Tries: u.Tries},
+		}, nil)
 	})
 	return err
 }

@@ -92,8 +92,8 @@ func TestAModelsClaimEndsNothingByItself(t *testing.T) {
 	c.say("till listens_on 80", "A")
 	c.say("till listens_on 443", "B")
 	c.holds("with no verdict", "A", "B")
-	if pending, _, err := c.Pending(t.Context(), userScope); err != nil || pending != 2 {
-		t.Errorf("%d episodes await settling, %v; want 2", pending, err)
+	if backlog, err := c.Pending(t.Context(), userScope); err != nil || backlog.Pending != 2 {
+		t.Errorf("%d episodes await settling, %v; want 2", backlog.Pending, err)
 	}
 }
 

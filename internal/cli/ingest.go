@@ -62,6 +62,7 @@ func (a *app) extract() *cobra.Command {
 		Args: between(0, 0),
 	}
 	cmd.Flags().BoolVar(&opts.Redo, "redo", false, "read again the episodes that were read before")
+	cmd.Flags().BoolVar(&opts.Failed, "failed", false, "try again the episodes on which a model failed too often")
 	extractorFlags(cmd)
 	cmd.RunE = a.onView(func(ctx context.Context, r reader) error {
 		receipt, err := a.watch(func(observer ops.Observer) (ops.Receipt, error) {

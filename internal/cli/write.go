@@ -74,8 +74,11 @@ func (a *app) printReceipt(verb string, r ops.Receipt, err error) error {
 	}
 	if _, store, _ := a.settings(); r.Pending > 0 && config.IsServer(store) {
 		a.hint("Pending text is searchable already. The server reads facts out of it in the background.")
-	} else if r.Pending > 0 {
+	} else if r.Pending > r.GivenUp {
 		a.hint("Pending text is searchable already. To read facts out of it, run yore extract.")
+	}
+	if r.GivenUp > 0 {
+		a.hint("The model keeps failing on " + count(r.GivenUp, "episode") + ". To try once more, run yore extract --failed.")
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/yore/yore/extract/agent"
@@ -97,6 +98,7 @@ func (p Patient) examineBacklog(stats read.Stats, modelAway bool) Finding {
 		return Finding{finding.Part, Broken, err.Error(), ""}
 	case stats.Pending+inbox.Waiting == 0:
 		return Finding{finding.Part, Healthy, "nothing waits to be read", ""}
+	case stats.Pending+inbox.Waiting == stats.GivenUp:
 	case modelAway:
 		finding.Advice = "They wait for the model. Their text can be recalled meanwhile."
 	case p.Recorder.Working():
@@ -106,6 +108,11 @@ func (p Patient) examineBacklog(stats read.Stats, modelAway bool) Finding {
 	}
 	if finding.Detail = fmt.Sprint("episodes that await extraction: ", stats.Pending+inbox.Waiting); stats.Failed > 0 {
 		finding.Detail += fmt.Sprint(", of which failed: ", stats.Failed)
+	}
+	if stats.GivenUp > 0 {
+		finding.Detail += fmt.Sprint(", and were given up on: ", stats.GivenUp)
+		finding.Advice = strings.TrimSpace(finding.Advice +
+			" What was given up on keeps its text and the rules' facts. yore extract --failed tries it again.")
 	}
 	return finding
 }

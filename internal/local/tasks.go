@@ -96,5 +96,5 @@ func (w work) readPending(ctx context.Context, scopes []graph.Scope) (int, error
 	if quiet := time.Now().Add(-reading.QuietTime); quiet.After(run.QuietSince) {
 		run.QuietSince = quiet
 	}
-	return run.Pending(ctx, scopes, false)
+	return run.Pending(ctx, scopes, reading.Choice{})
 }

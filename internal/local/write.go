@@ -76,7 +76,7 @@ func (k sink) Finish(ctx context.Context, done *ingest.Write, wait ingest.Wait) 
 // ExtractOptions apply to one call of Extract.
 type ExtractOptions struct {
 	Scopes []graph.Scope // every scope by default
-	Redo   bool          // read again the episodes that were read before
+	reading.Choice
 	ops.Observer
 }
 
@@ -90,9 +90,9 @@ func (s *Store) Extract(ctx context.Context, opts ExtractOptions) (_ ops.Receipt
 		}
 	}
 	if err = w.embed(ctx, scopes, math.MaxInt); err == nil {
-		w.receipt.Episodes, err = w.reading().Pending(ctx, scopes, opts.Redo)
+		w.receipt.Episodes, err = w.reading().Pending(ctx, scopes, opts.Choice)
 	}
-	pending, _, countErr := s.Graph.Pending(context.WithoutCancel(ctx), scopes)
-	w.receipt.Pending = pending
+	backlog, countErr := s.Graph.Pending(context.WithoutCancel(ctx), scopes)
+	w.receipt.Pending, w.receipt.GivenUp = backlog.Pending, backlog.GivenUp
 	return *w.receipt, cmp.Or(err, countErr)
 }

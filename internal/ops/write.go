@@ -83,6 +83,7 @@ type Receipt struct {
 	Outdated  int    `json:"outdated,omitempty"`  // passages replaced
 	Pending   int    `json:"pending"`             // episodes that are saved and still await extraction
 	Failed    int    `json:"failed,omitempty"`    // episodes that the extractor failed on
+	GivenUp   int    `json:"given_up,omitempty"`  // pending episodes on which a model has failed too often to be asked again
 	Skipped   int    `json:"skipped,omitempty"`   // bad lines and files
 	Blocked   int    `json:"blocked,omitempty"`   // episodes left out, because the same was purged
 	Trimmed   int    `json:"trimmed,omitempty"`   // episodes saved without sentences that were purged

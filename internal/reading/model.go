@@ -21,10 +21,11 @@ type modelReader struct {
 	*reader
 	model    extract.Model   // nil if it could not start
 	failures int             // in a row
+	answered bool            // the model has read something in this run
 	troubled map[uint64]bool // the episodes on which a model failed in an earlier run
 }
 
-func (r *modelReader) givenUp() bool { return r.model == nil || r.failures >= maxFailures }
+func (r *modelReader) stopped() bool { return r.model == nil || r.failures >= maxFailures }
 
 // run leaves for last what failed before, or a few texts that the model cannot read would hold up the rest for good.
 func (r *modelReader) run(ctx context.Context) error {
@@ -32,7 +33,7 @@ func (r *modelReader) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := r.pass(ctx, stretches, false); err != nil || r.givenUp() || len(r.troubled) == 0 {
+	if err := r.pass(ctx, stretches, false); err != nil || r.stopped() || len(r.troubled) == 0 {
 		return err
 	}
 	return r.pass(ctx, stretches, true)
@@ -51,7 +52,7 @@ func (r *modelReader) pass(ctx context.Context, stretches []job, troubled bool) 
 			return err
 		}
 		stretch.redo = false
-		if err := step(stretch, r.settlePage); err != nil || r.givenUp() {
+		if err := step(stretch, r.settlePage); err != nil || r.stopped() {
 			return err
 		}
 	}
@@ -65,7 +66,7 @@ func (r *modelReader) survey(ctx context.Context) (stretches []job, _ error) {
 	r.troubled = map[uint64]bool{}
 	err := r.eachPage(ctx, r.job, func(page []graph.Unread) error {
 		for _, u := range page {
-			if u.Failure != "" {
+			if u.Tries > 0 {
 				r.troubled[u.Seq] = true
 			}
 		}
@@ -82,7 +83,7 @@ func (r *modelReader) survey(ctx context.Context) (stretches []job, _ error) {
 func (r *modelReader) readPage(ctx context.Context, page []graph.Unread) error {
 	var waiting []graph.Unread
 	for _, s := range slices.Backward(sessions(awaiting(graph.StageRead, page))) {
-		if r.givenUp() || s.goesOn(r.QuietSince) {
+		if r.stopped() || s.goesOn(r.QuietSince) {
 			waiting = append(waiting, s...)
 			continue
 		}
@@ -122,7 +123,7 @@ func (r *modelReader) read(ctx context.Context, s session) (ok bool, _ error) {
 	if err := r.commit(ctx, scoped); err != nil {
 		return false, err
 	}
-	r.failures, r.done, r.Receipt.Extractor = 0, r.done+finished, r.model.Name()
+	r.answered, r.failures, r.done, r.Receipt.Extractor = true, 0, r.done+finished, r.model.Name()
 	return true, nil
 }
 
@@ -145,7 +146,7 @@ func (r *modelReader) standIn(ctx context.Context, episodes []graph.Unread) erro
 
 // settlePage makes every docket before it records a verdict, so that none depends on another's outcome.
 func (r *modelReader) settlePage(ctx context.Context, page []graph.Unread) error {
-	if r.givenUp() {
+	if r.stopped() {
 		return nil
 	}
 	all := sessions(awaiting(graph.StageSettle, page))
@@ -159,7 +160,7 @@ func (r *modelReader) settlePage(ctx context.Context, page []graph.Unread) error
 	for i, s := range all {
 		if err := r.reserved(ctx, s, func(own []graph.Unread) error {
 			return r.settle(ctx, own, dockets[i])
-		}); err != nil || r.givenUp() {
+		}); err != nil || r.stopped() {
 			return err
 		}
 	}
@@ -193,10 +194,26 @@ func (r *modelReader) fail(ctx context.Context, s session, step string, failure 
 		r.failures = maxFailures
 		return nil
 	}
+	// A model can also be broken in ways that look like a bad text. So beyond the first, a try counts only if it works.
+	counts := slices.ContainsFunc(s, func(u graph.Unread) bool { return u.Tries > 0 }) && r.works(ctx)
 	for _, u := range s {
+		if u.Tries == 0 || counts {
+			u.Tries++
+		}
 		if err := r.Graph.NoteFailure(ctx, u, failure); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// works reports whether the model can read anything. If it has not yet in this run, it is given one plain sentence.
+func (r *modelReader) works(ctx context.Context) bool {
+	if !r.answered {
+		_, err := r.model.Propose(ctx, extract.Input{Episode: graph.Episode{Text: "Billing uses Redis."}})
+		if r.answered = err == nil; !r.answered {
+			r.failures = maxFailures
+		}
+	}
+	return r.answered
 }

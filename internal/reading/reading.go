@@ -29,12 +29,18 @@ type Run struct {
 	QuietSince time.Time
 }
 
-// Pending reads the pending episodes of some scopes, or with redo all of them, and returns how many it read.
-func (w Run) Pending(ctx context.Context, scopes []graph.Scope, redo bool) (_ int, err error) {
+// A Choice says which episodes to read besides those that are simply pending.
+type Choice struct {
+	Redo   bool // all that were read before, or given up on
+	Failed bool // those that were given up on
+}
+
+// Pending reads the pending episodes of some scopes and those that are chosen, and returns how many it read.
+func (w Run) Pending(ctx context.Context, scopes []graph.Scope, also Choice) (_ int, err error) {
 	if w.Settings.Extractor == ops.None {
 		return 0, nil // and spare counting what will wait for good
 	}
-	todo := job{scopes: scopes, redo: redo, last: math.MaxUint64}
+	todo := job{scopes: scopes, redo: also.Redo, retry: also.Redo || also.Failed, last: math.MaxUint64}
 	if todo.total, err = w.countUnread(ctx, todo); err != nil {
 		return 0, err
 	}
@@ -47,14 +53,18 @@ func (w Run) countUnread(ctx context.Context, todo job) (int, error) {
 		stats, err := w.Graph.Stats(ctx, w.Settings.Resolve(ops.View{Scopes: todo.scopes}))
 		return stats.Episodes, err
 	}
-	pending, _, err := w.Graph.Pending(ctx, todo.scopes)
-	return pending, err
+	backlog, err := w.Graph.Pending(ctx, todo.scopes)
+	if todo.retry {
+		return backlog.Pending, err
+	}
+	return backlog.Pending - backlog.GivenUp, err
 }
 
 // A job says which episodes to read.
 type job struct {
 	scopes      []graph.Scope
 	redo        bool
+	retry       bool     // those too that were given up on
 	after, last uint64   // the stretch of the log to look in
 	only        *Backlog // if set, no others
 	total       int      // how many are expected
@@ -104,7 +114,7 @@ func (w Run) pages(ctx context.Context, todo job) iter.Seq2[[]graph.Unread, erro
 			}
 			after = page[len(page)-1].Seq
 			page = slices.DeleteFunc(page, func(u graph.Unread) bool {
-				return u.Seq > todo.last || todo.only != nil && !todo.only.has(u)
+				return u.Seq > todo.last || todo.only != nil && !todo.only.has(u) || u.Tries >= graph.MaxTries && !todo.retry
 			})
 			if len(page) > 0 && !yield(page, nil) {
 				return

@@ -61,13 +61,14 @@ type bench struct {
 	*testing.T
 	Run
 	model *parrot
+	retry bool
 }
 
 var scopes = []graph.Scope{graph.User}
 
 func newBench(t *testing.T) bench {
 	g := write.New(bolt.New(filepath.Join(t.TempDir(), "yore.db")))
-	return bench{t, Run{Graph: g, Observer: ops.Observer{}.Complete(), Receipt: &ops.Receipt{}}, &parrot{}}
+	return bench{t, Run{Graph: g, Observer: ops.Observer{}.Complete(), Receipt: &ops.Receipt{}}, &parrot{}, false}
 }
 
 // converse saves a captured session with an exchange for each text.
@@ -88,7 +89,7 @@ func (b bench) converse(name string, at time.Time, texts ...string) {
 // work runs the model over all that is pending, and compares what then holds and waits.
 func (b bench) work(wantPending int, want ...string) {
 	b.Helper()
-	r := &reader{Run: b.Run, job: job{scopes: scopes, last: 1 << 62}}
+	r := &reader{Run: b.Run, job: job{scopes: scopes, last: 1 << 62, retry: b.retry}}
 	if err := (&modelReader{reader: r, model: b.model}).run(b.Context()); err != nil {
 		b.Fatal(err)
 	}
@@ -101,8 +102,8 @@ func (b bench) work(wantPending int, want ...string) {
 		got = append(got, f.Text())
 	}
 	slices.Sort(got)
-	if pending, _, err := b.Graph.Pending(b.Context(), scopes); err != nil || pending != wantPending || !slices.Equal(got, want) {
-		b.Errorf("%q hold and %d wait, %v; want %q and %d", got, pending, err, want, wantPending)
+	if backlog, err := b.Graph.Pending(b.Context(), scopes); err != nil || backlog.Pending != wantPending || !slices.Equal(got, want) {
+		b.Errorf("%q hold and %d wait, %v; want %q and %d", got, backlog.Pending, err, want, wantPending)
 	}
 }
 
@@ -155,4 +156,32 @@ func TestTextsThatAlwaysFailHoldUpNoOthers(t *testing.T) {
 	}
 	b.work(2+maxFailures, "Billing uses Redis", "Billing uses Valkey")
 	b.work(maxFailures, "Billing uses Valkey")
+}
+
+func TestATextThatAlwaysFailsIsGivenUpOn(t *testing.T) {
+	b := newBench(t)
+	b.converse("a", march, "Billing uses Redis.", "Gibberish.")
+	for range graph.MaxTries + 2 {
+		b.work(2, "Billing uses Redis") // by the rules
+	}
+	if backlog, err := b.Graph.Pending(t.Context(), scopes); err != nil || backlog.GivenUp != 2 || b.Receipt.Failed != graph.MaxTries {
+		t.Errorf("after %d tries there is %+v, %v", b.Receipt.Failed, backlog, err)
+	}
+	b.retry = true
+	if b.work(2, "Billing uses Redis"); b.Receipt.Failed != graph.MaxTries+1 {
+		t.Error("it was not tried again when asked")
+	}
+}
+
+func TestABrokenModelIsHeldAgainstNoText(t *testing.T) {
+	for _, fault := range []error{extract.ErrUnavailable, errors.New("exit status 1")} {
+		b := newBench(t)
+		b.converse("a", march, "Search uses Solr.")
+		b.model.readFault = fault
+		for range graph.MaxTries + 2 {
+			b.work(1, "Search uses Solr")
+		}
+		b.model.readFault = nil
+		b.work(0, "Search uses Solr")
+	}
 }

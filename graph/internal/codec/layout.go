@@ -55,7 +55,9 @@ func (c *Codec) Head(h *graph.Head) {
 // Pending leaves out the number.
 func (c *Codec) Pending(p *graph.PendingRow) {
 	Text(c, &p.Scope)
-	Text(c, &p.Failure)
+	if Text(c, &p.Failure); p.Failure != "" {
+		Number(c, &p.Tries)
+	}
 }
 
 // Scope lays out a whole row.

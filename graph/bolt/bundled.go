@@ -9,7 +9,7 @@ import (
 )
 
 // A bundled table keeps its rows in bundles, because they are hardly larger than what bbolt and a checksum add to a
-// value. A row is in the first bundle whose key is above its own. Its methods mean what those of a [table] do.
+// value. A row is in the first bundle whose key is above its own. Its methods mirror those of a [table].
 //
 // Changes wait for the commit, so that a bundle is given to bbolt once however often it changes.
 type bundled struct {
@@ -101,7 +101,8 @@ func (b *bundled) from(prefix, start key) iter.Seq2[[]byte, []byte] {
 	}
 }
 
-// before yields keys that are valid until it yields the next.
+// before yields, backwards, the rows whose keys have the prefix, from the last that is below end. A key is valid until
+// it yields the next.
 func (b *bundled) before(prefix, end key) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
 		var (

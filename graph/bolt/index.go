@@ -33,7 +33,7 @@ type segment struct {
 const (
 	blockBytes = pageSize/2 - 128 // bbolt keeps at least two values on a page
 	mergeWidth = 8                // so many segments of one tier become one
-	mergeBytes = 8 << 20          // no merge reads more, which bounds the time that it holds the store
+	mergeBytes = 32 << 20         // no merge reads more, which bounds the time that it holds the store
 )
 
 func (t *tx) index(name key) *index {
@@ -90,25 +90,48 @@ func (x *index) lookup(terms []string) [][]postings {
 	}
 	slices.SortFunc(order, func(a, b int) int { return strings.Compare(terms[a], terms[b]) })
 	for _, s := range x.segments {
-		prefix, p, block := x.name.uint32(s.id), postings{}, codec.Codec{Reading: true}
-		reaches := func(term string) bool {
-			for (p.term == nil || string(p.term) < term) && len(block.Data) > 0 {
-				layPostings(&block, &p)
-			}
-			return p.term != nil && string(p.term) >= term
-		}
+		prefix, block := x.name.uint32(s.id), blockReader{}
 		for _, i := range order {
-			if term := terms[i]; !reaches(term) {
-				_, block.Data = first(x.tx.table(postingTable).before(prefix, prefix.string(term+"\x00")))
-				p = postings{}
-				reaches(term)
+			if !block.seek(terms[i]) {
+				block = x.blockOf(prefix, terms[i])
 			}
-			if p.term != nil && string(p.term) == terms[i] {
-				found[i] = append(found[i], p)
+			if block.term != nil && string(block.term) == terms[i] {
+				found[i] = append(found[i], block.postings)
 			}
 		}
 	}
 	return found
+}
+
+// A blockReader steps through the postings of a block.
+type blockReader struct {
+	postings
+	rest []byte
+}
+
+// seek moves on to the first term that is not below the given one, and reports whether there is one.
+func (r *blockReader) seek(term string) bool {
+	c := codec.Codec{Data: r.rest, Reading: true}
+	for (r.term == nil || string(r.term) < term) && len(c.Data) > 0 {
+		layPostings(&c, &r.postings)
+	}
+	r.rest = c.Data
+	return r.term != nil && string(r.term) >= term
+}
+
+// blockOf returns the block of a segment in which a term belongs, read up to that term. Segments change only at the
+// commit.
+func (x *index) blockOf(segment key, term string) (block blockReader) {
+	blocks, above := x.tx.table(postingTable), segment.string(term+"\x00")
+	if stored := blocks.tree.below(above); bytes.HasPrefix(stored.key, segment) {
+		block.rest = blocks.verified(stored.key, stored.value)
+	} else {
+		blocks.verifyNeighbour(stored)
+	}
+	if !block.seek(term) {
+		blocks.verifyNeighbour(blocks.tree.from(above)) // if its key is damaged, it may be the right one
+	}
+	return block
 }
 
 // add writes a transaction's additions as a segment.

@@ -166,7 +166,7 @@ func (t *table) from(prefix, start []byte) iter.Seq2[[]byte, []byte] {
 			return
 		}
 		if !t.dirty {
-			t.sweep(prefix, start, +1, yield)
+			t.sweep(prefix, start, yield)
 			return
 		}
 		t.verifyNeighbour(t.tree.below(start))
@@ -181,56 +181,6 @@ func (t *table) from(prefix, start []byte) iter.Seq2[[]byte, []byte] {
 		}
 		t.verifyNeighbour(row{key, sealed})
 	}
-}
-
-// before yields, backwards, the rows whose keys have the prefix, from the last that is below end.
-func (t *table) before(prefix, end []byte) iter.Seq2[[]byte, []byte] {
-	return func(yield func(key, value []byte) bool) {
-		if t.bucket == nil {
-			return
-		}
-		if !t.dirty {
-			t.sweep(prefix, end, -1, yield)
-			return
-		}
-		t.verifyNeighbour(t.tree.from(end))
-		c := t.bucket.Cursor()
-		key, sealed := t.below(c, end)
-		for ; key != nil && bytes.HasPrefix(key, prefix); key, sealed = t.previous(c, key) {
-			if !yield(key, t.verified(key, sealed)) {
-				return
-			}
-		}
-		t.verifyNeighbour(row{key, sealed})
-	}
-}
-
-// below moves c to the last row below key.
-func (t *table) below(c *bbolt.Cursor, key []byte) (found, sealed []byte) {
-	t.tree.admit(key)
-	if next, _ := c.Seek(key); next != nil {
-		return t.previous(c, key)
-	}
-	if !t.hasBelow(key) {
-		return nil, nil
-	}
-	return c.Last()
-}
-
-// previous steps c back from key. Prev alone also returns nil on each page that this transaction has emptied.
-func (t *table) previous(c *bbolt.Cursor, key []byte) (found, sealed []byte) {
-	t.tree.admit(key)
-	found, sealed = c.Prev()
-	for found == nil && t.hasBelow(key) {
-		found, sealed = c.Prev()
-	}
-	return found, sealed
-}
-
-func (t *table) hasBelow(key []byte) bool {
-	t.tree.admit(nil)
-	lowest, _ := t.bucket.Cursor().First()
-	return lowest != nil && bytes.Compare(lowest, key) < 0
 }
 
 // first returns the first row of a scan, or nils.

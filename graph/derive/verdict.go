@@ -102,15 +102,17 @@ func VerdictTag(id string) graph.Key { return graph.KeyOf("verdict", id) }
 var AnyVerdictTag = graph.KeyOf("verdict")
 
 // ReplacedTag leads to the verdicts that replace a passage of the episode with the given key.
-func ReplacedTag(episode graph.Key) graph.Key {
-	return graph.KeyOf("replaced", graph.KeyBytes(episode))
-}
+func ReplacedTag(episode graph.Key) graph.Key { return rareTag("replaced", graph.KeyBytes(episode)) }
 
 // DoubtTag leads to the readings that doubt the name with the given spelling.
-func DoubtTag(spelling graph.Key) graph.Key { return graph.KeyOf("doubted", graph.KeyBytes(spelling)) }
+func DoubtTag(spelling graph.Key) graph.Key { return rareTag("doubted", graph.KeyBytes(spelling)) }
 
 // MatterTag leads to the readings that doubt what was said before on the matter of a stance.
-func MatterTag(s graph.Stance) graph.Key { return graph.KeyOf("matter", s.Matter) }
+func MatterTag(s graph.Stance) graph.Key { return rareTag("matter", s.Matter) }
+
+// rareTag is for what few records have, and each recall asks of every result. Such tags lie side by side in an index,
+// so that finding none of them reads one page.
+func rareTag(parts ...string) graph.Key { return max(graph.KeyOf(parts...)>>12, 1) }
 
 func verdictTags(scope graph.Scope, v *graph.Verdict) []graph.Key {
 	tags := []graph.Key{AnyVerdictTag, VerdictTag(v.ID())}

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -232,7 +231,7 @@ func (a *app) hook() *cobra.Command {
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		Run: func(cmd *cobra.Command, args []string) {
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a host that has gone is no reason to die
-			debug.SetGCPercent(400)                                 // the process is gone in milliseconds
+			collectLate()
 			host := cmp.Or(append(args, unknownHost)...)
 			hook.Hook{
 				Host: host, Deadline: hook.Deadline, Open: a.openForHook, StartWorker: a.startWorker,

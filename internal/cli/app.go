@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os/user"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -176,6 +177,9 @@ func (a *app) onView(do func(context.Context, reader) error) func(*cobra.Command
 		return do(cmd.Context(), reader{memory, view, args})
 	}
 }
+
+// collectLate suits work that keeps little and drops much, or is over in milliseconds.
+func collectLate() { debug.SetGCPercent(300) }
 
 // allFlag adds the flag that widens a read to facts that do not hold at its time.
 func allFlag(cmd *cobra.Command) { cmd.Flags().Bool("all", false, "past and upcoming facts too") }

@@ -25,6 +25,7 @@ func (a *app) context() *cobra.Command {
 	cmd.Flags().IntVar(&opts.Budget, "budget", ops.DefaultContextBudget, "the most `tokens`, at four bytes each")
 	cmd.Flags().StringArrayVar(&opts.Files, "file", nil, "bring up what is known about this `path` (repeatable)")
 	return a.reads(cmd, func(ctx context.Context, r reader) error {
+		collectLate()
 		briefing, err := ops.Context.Call(ctx, r, r.view, opts)
 		switch {
 		case err != nil:

@@ -129,6 +129,7 @@ func (a *app) neighbors() *cobra.Command {
 	cmd.Flags().IntVar(&depth, "depth", 1, "how many edges to follow, in either direction")
 	allFlag(cmd)
 	return a.reads(cmd, func(ctx context.Context, r reader) error {
+		collectLate()
 		if depth < 1 {
 			return usagef("--depth is %d, and must be at least 1", depth)
 		}

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"math"
-	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,9 +12,6 @@ import (
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/watch"
 )
-
-// bulkGCPercent suits work that keeps little and drops much, where collecting took a seventh of the time.
-const bulkGCPercent = 300
 
 func (a *app) ingest() *cobra.Command {
 	cmd := &cobra.Command{
@@ -46,7 +42,7 @@ not), mem0's memories, claude-mem's database and Basic Memory's notes. In a fold
 			}
 		}
 		w.opts.ApplyPurges = *yes
-		debug.SetGCPercent(bulkGCPercent)
+		collectLate()
 		return w.Ingest(ctx, w.opts, inputs...)
 	})
 }

@@ -54,6 +54,7 @@ func (a *app) recall() *cobra.Command {
 	withoutFlag(cmd, &req.Without)
 	allFlag(cmd)
 	return a.reads(cmd, func(ctx context.Context, r reader) error {
+		collectLate()
 		if err := req.Validate(); err != nil {
 			return err
 		}

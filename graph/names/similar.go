@@ -2,7 +2,6 @@ package names
 
 import (
 	"cmp"
-	"hash/maphash"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,75 +19,13 @@ const (
 	Spacing                        // "AuthService" and "auth service"
 )
 
-// A Pair is two names, by their indexes, that may be one. A is less than B.
-type Pair struct {
-	A, B     int
-	Likeness Likeness
-}
-
-const (
-	maxBlock     = 8  // more names than this with one key are a naming scheme, and no accident
-	maxCompared  = 80 // bytes; anything longer is a phrase
-	minTypoRunes = 5  // shorter words are one letter apart by chance
-)
+const minTypoRunes = 5 // shorter words are one letter apart by chance
 
 // A form is a name, prepared for comparison.
 type form struct {
 	written string
 	words   []string // folded
 	marks   string   // its numbers and symbols
-}
-
-// A filing puts a name in a block. Only the names in one block are compared.
-type filing struct {
-	block    uint64
-	name     int32
-	likeness Likeness
-}
-
-// Similar returns the pairs of names that may be one, in order, each with its strongest likeness. Names that differ
-// in a number or a symbol are never paired. It takes near-linear time.
-func Similar(names []string) []Pair {
-	forms, seed := make([]form, len(names)), maphash.MakeSeed()
-	var filings []filing
-	for i, name := range names {
-		if len(name) > maxCompared || !strings.ContainsFunc(name, unicode.IsLetter) {
-			continue
-		}
-		forms[i] = newForm(name)
-		forms[i].keys(func(likeness Likeness, key string) {
-			filings = append(filings, filing{maphash.String(seed, key) + uint64(likeness), int32(i), likeness})
-		})
-	}
-	slices.SortFunc(filings, func(a, b filing) int {
-		return cmp.Or(cmp.Compare(a.block, b.block), cmp.Compare(a.name, b.name))
-	})
-	var pairs []Pair
-	for filings = slices.Compact(filings); len(filings) > 0; {
-		n := 1
-		for n < len(filings) && filings[n].block == filings[0].block {
-			n++
-		}
-		if n <= maxBlock {
-			pairs = appendPairs(pairs, filings[:n], forms)
-		}
-		filings = filings[n:]
-	}
-	slices.SortFunc(pairs, func(p, q Pair) int {
-		return cmp.Or(cmp.Compare(p.A, q.A), cmp.Compare(p.B, q.B), cmp.Compare(q.Likeness, p.Likeness))
-	})
-	return slices.CompactFunc(pairs, func(p, q Pair) bool { return p.A == q.A && p.B == q.B })
-}
-
-func appendPairs(pairs []Pair, block []filing, forms []form) []Pair {
-	for i, a := range block {
-		for _, b := range block[i+1:] {
-			if forms[a.name].resembles(&forms[b.name], a.likeness) {
-				pairs = append(pairs, Pair{int(a.name), int(b.name), a.likeness})
-			}
-		}
-	}
-	return pairs
 }
 
 func newForm(name string) form {

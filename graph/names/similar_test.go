@@ -2,8 +2,45 @@ package names
 
 import (
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"testing"
 )
+
+func pairsOf(t testing.TB, names ...string) (pairs []Pair) {
+	var m Matcher
+	defer m.Close()
+	for i, name := range names {
+		m.Add(Entry{strconv.Itoa(i), name})
+	}
+	for pair, err := range m.Pairs(t.Context()) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		pairs = append(pairs, pair)
+	}
+	return pairs
+}
+
+func TestAPairComesOnceWithItsStrongestLikeness(t *testing.T) {
+	got := pairsOf(t, "invoices", "ledger", "invoice") // a plural, and one letter apart
+	if want := []Pair{{Entry{"0", "invoices"}, Entry{"2", "invoice"}, Plural}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestANamingSchemeIsNoAccident(t *testing.T) {
+	var names []string
+	for i := range maxBlock + 1 {
+		names = append(names, "worker"+string(rune('a'+i)))
+	}
+	if got, want := len(pairsOf(t, names[1:]...)), maxBlock*(maxBlock-1)/2; got != want {
+		t.Errorf("%d names give %d pairs, want %d", maxBlock, got, want)
+	}
+	if got := pairsOf(t, names...); len(got) > 0 {
+		t.Errorf("%d names give %v", len(names), got)
+	}
+}
 
 func TestSimilar(t *testing.T) {
 	for pair, want := range map[[2]string]Likeness{
@@ -17,11 +54,11 @@ func TestSimilar(t *testing.T) {
 		{"GitHub", "GitHub Actions"}: 0, {"", "\xff"}: 0, {"ab\xff\xffcdef", "x"}: 0,
 	} {
 		var got Likeness
-		if pairs := Similar(pair[:]); len(pairs) > 0 {
+		if pairs := pairsOf(t, pair[:]...); len(pairs) > 0 {
 			got = pairs[0].Likeness
 		}
 		if got != want {
-			t.Errorf("Similar(%q) has likeness %d, want %d", pair, got, want)
+			t.Errorf("%q have likeness %d, want %d", pair, got, want)
 		}
 	}
 }
@@ -37,6 +74,6 @@ func BenchmarkSimilar(b *testing.B) {
 		names[i] = string(name)
 	}
 	for b.Loop() {
-		Similar(names)
+		pairsOf(b, names...)
 	}
 }

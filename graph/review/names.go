@@ -10,69 +10,55 @@ import (
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
 	"github.com/yore/yore/graph/names"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/graph/write"
 )
 
-// A census is the entities of one scope.
-type census map[graph.Key]*censusEntry
-
-type censusEntry struct {
+// A candidate is an entity that may be one with another.
+type candidate struct {
 	key        graph.Key
 	name, kind string
-	neighbours []graph.Key // one for each fact
-	holders    int         // how many facts have it as their object
+	neighbours []graph.Key // one for each fact, in order
 }
 
-func (c census) count(facts []graph.Fact) {
-	for i := range facts {
-		f := &facts[i]
-		c.note(f.SubjectKey, f.Subject, f.SubjectType, f.ObjectKey)
-		if !f.IsRemark() {
-			c.note(f.ObjectKey, f.Object, f.ObjectType, f.SubjectKey).holders++
+// entry returns e as [duplicates] expects it in a pair.
+func (e entity) entry() names.Entry {
+	return names.Entry{ID: graph.KeyBytes(e.key) + e.kind, Name: e.name}
+}
+
+// duplicates returns an item for each of the pairs that the facts do not tell apart.
+func duplicates(s *read.Snapshot, scope graph.Scope, pairs []names.Pair) (items []Item, _ error) {
+	candidates := map[graph.Key]*candidate{}
+	for _, pair := range pairs {
+		for _, e := range []names.Entry{pair.A, pair.B} {
+			key := leadingKey(e.ID)
+			candidates[key] = &candidate{key: key, name: e.Name, kind: strings.TrimPrefix(e.ID, graph.KeyBytes(key))}
 		}
 	}
-}
-
-// note keeps the least spelling of a name, so that the order of arrival does not choose it.
-func (c census) note(key graph.Key, name, kind string, neighbour graph.Key) *censusEntry {
-	e := c[key]
-	if e == nil {
-		e = &censusEntry{key: key, name: name}
-		c[key] = e
+	edges, err := s.Edges(graph.EdgeQuery{Entities: slices.Sorted(maps.Keys(candidates))})
+	if err != nil {
+		return nil, err
 	}
-	e.name, e.kind, e.neighbours = min(e.name, name), max(e.kind, kind), append(e.neighbours, neighbour)
-	return e
-}
-
-// sharedObjects returns the entities that are the object of several facts.
-func (c census) sharedObjects() []graph.Key {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(c)), func(key graph.Key) bool { return c[key].holders < 2 })
-}
-
-// duplicates returns an item for each pair of entities that may be one.
-func (c census) duplicates(scope graph.Scope) []Item {
-	keys := slices.Sorted(maps.Keys(c))
-	written := make([]string, len(keys))
-	for i, key := range keys {
-		written[i] = c[key].name
-		slices.Sort(c[key].neighbours)
+	slices.SortFunc(edges, func(a, b graph.Edge) int { return cmp.Compare(a.Other, b.Other) })
+	for _, edge := range edges {
+		c := candidates[edge.Entity]
+		c.neighbours = append(c.neighbours, edge.Other)
 	}
-	var items []Item
-	for _, pair := range names.Similar(written) {
-		if a, b := c[keys[pair.A]], c[keys[pair.B]]; !a.differsFrom(b) {
+	for _, pair := range pairs {
+		if a, b := candidates[leadingKey(pair.A.ID)], candidates[leadingKey(pair.B.ID)]; !a.differsFrom(b) {
 			items = append(items, duplicateItem(scope, a, b, pair.Likeness))
 		}
 	}
-	return items
+	return items, nil
 }
 
 // differsFrom reports whether the facts tell two entities apart: by their types, or by relating one to the other.
-func (e *censusEntry) differsFrom(other *censusEntry) bool {
-	return e.touches(other.key) || e.kind != "" && other.kind != "" && !strings.EqualFold(e.kind, other.kind)
+func (c *candidate) differsFrom(other *candidate) bool {
+	return c.touches(other.key) || c.kind != "" && other.kind != "" && !strings.EqualFold(c.kind, other.kind)
 }
 
-func (e *censusEntry) touches(key graph.Key) bool {
-	_, found := slices.BinarySearch(e.neighbours, key)
+func (c *candidate) touches(key graph.Key) bool {
+	_, found := slices.BinarySearch(c.neighbours, key)
 	return found
 }
 
@@ -82,7 +68,7 @@ var likenessReasons = [...]string{
 	names.Spacing: "they differ only in spacing",
 }
 
-func duplicateItem(scope graph.Scope, alias, into *censusEntry, likeness names.Likeness) Item {
+func duplicateItem(scope graph.Scope, alias, into *candidate, likeness names.Likeness) Item {
 	const mostNeighboursCounted = 3
 	item := newItem(Duplicate, scope, graph.KeyBytes(alias.key)+graph.KeyBytes(into.key), "")
 

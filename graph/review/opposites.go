@@ -7,54 +7,20 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/read"
-	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/temporal"
 )
 
-// A pairing is a subject and an object in one context, whatever the predicate.
-type pairing struct {
-	subject, object graph.Key
-	context         string
-}
-
-// pairings holds the current facts of one scope.
-type pairings map[pairing][]pairedFact
-
-type pairedFact struct {
-	ref       graph.Ref
-	predicate string
-}
-
-func (p pairings) note(facts []graph.Fact) {
-	for i := range facts {
-		if f := &facts[i]; f.Status == graph.Current {
-			key := pairing{f.SubjectKey, f.ObjectKey, strings.ToLower(f.Context)}
-			p[key] = append(p[key], pairedFact{f.Ref, f.Predicate})
-		}
-	}
-}
-
 // contradictions returns an item for each side of two facts that deny each other. No rule ends either, since they
 // are in different timelines.
-func contradictions(s *read.Snapshot, p pairings) (items []Item, err error) {
-	for _, paired := range p {
-		for _, denial := range paired {
-			if len(paired) == 1 || !vocab.Negative(denial.predicate) {
-				continue
-			}
-			for _, other := range paired {
-				if !vocab.Denies(denial.predicate, other.predicate) {
-					continue
-				}
-				sides, err := s.Facts([]graph.Ref{denial.ref, other.ref})
-				if err != nil {
-					return nil, err
-				}
-				if len(sides) == 2 && sides[0].Denies(&sides[1]) {
-					items = append(items, contradictionItem(sides[0], sides[1]), contradictionItem(sides[1], sides[0]))
-				}
-			}
+func contradictions(s *read.Snapshot, pairs []opposition) (items []Item, _ error) {
+	for _, pair := range pairs {
+		sides, err := s.Facts(pair[:])
+		if err != nil {
+			return nil, err
+		}
+		if len(sides) == 2 && sides[0].Denies(&sides[1]) {
+			items = append(items, contradictionItem(sides[0], sides[1]), contradictionItem(sides[1], sides[0]))
 		}
 	}
 	return items, nil

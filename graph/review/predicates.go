@@ -1,6 +1,7 @@
 package review
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/yore/yore/graph/names"
 	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/graph/write"
+	"github.com/yore/yore/internal/spill"
 )
 
 // Short verbs that differ in one letter, such as "leads" and "loads", are usually both meant.
@@ -26,31 +28,36 @@ func (c predicateCensus) count(facts []graph.Fact) {
 }
 
 // duplicates returns an item for each predicate that may be another way to write a built-in or commoner one.
-func (c predicateCensus) duplicates(scope graph.Scope) (items []Item) {
+func (c predicateCensus) duplicates(ctx context.Context, scope graph.Scope) (items []Item, _ error) {
 	used := slices.Sorted(maps.Keys(c))
 	slices.SortStableFunc(used, func(a, b string) int { return c.standing(b) - c.standing(a) })
-	plain, first := make([]string, len(used)), map[string]string{}
+	var matcher names.Matcher
+	defer matcher.Close()
+	first := map[string]string{}
 	propose := func(name, into, reason string) {
 		if write.CheckFold(name, into) == nil {
 			items = append(items, foldItem(scope, name, into, reason, c[name]))
 		}
 	}
 	for i, name := range used {
-		plain[i] = strings.ReplaceAll(name, "_", " ")
+		matcher.Add(names.Entry{ID: spill.Int(int64(i)), Name: strings.ReplaceAll(name, "_", " ")})
 		if into, seen := first[uninflected(name)]; seen {
 			propose(name, into, "they differ only in grammar")
 		} else {
 			first[uninflected(name)] = name
 		}
 	}
-	for _, pair := range names.Similar(plain) {
-		into, name := used[pair.A], used[pair.B]
+	for pair, err := range matcher.Pairs(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		into, name := used[spill.ParseInt(pair.A.ID)], used[spill.ParseInt(pair.B.ID)]
 		slip := pair.Likeness == names.Typo && len(name) >= minTypoPredicate && isPast(name) == isPast(into)
 		if (slip || pair.Likeness == names.Spacing) && uninflected(name) != uninflected(into) {
 			propose(name, into, likenessReasons[pair.Likeness])
 		}
 	}
-	return items
+	return items, nil
 }
 
 // standing ranks the built-in predicates above all others, and then the commoner.

@@ -74,91 +74,38 @@ func List(ctx context.Context, g *read.Graph, view graph.View, limit int) (Queue
 	if limit < 0 {
 		return Queue{}, graph.Invalidf("the limit is %d, and cannot be negative", limit)
 	}
-	items, err := gather(ctx, g, view, false)
-	if err != nil {
+	queue, limit := Queue{Items: []Item{}}, cmp.Or(limit, DefaultLimit)
+	trim := func() {
+		slices.SortFunc(queue.Items, byUrgency)
+		queue.Items = queue.Items[:min(len(queue.Items), limit)]
+	}
+	if err := gather(ctx, g, view, false, func(item Item) {
+		if queue.Items, queue.Total = append(queue.Items, item), queue.Total+1; len(queue.Items)/2 > limit {
+			trim()
+		}
+	}); err != nil {
 		return Queue{}, err
 	}
-	slices.SortFunc(items, func(a, b Item) int {
-		return cmp.Or(
-			cmp.Compare(slices.Index(kindOrder, a.Kind), slices.Index(kindOrder, b.Kind)),
-			cmp.Compare(b.weight, a.weight), cmp.Compare(a.question, b.question), cmp.Compare(a.ID, b.ID),
-		)
+	trim()
+	return queue, nil
+}
+
+func byUrgency(a, b Item) int {
+	return cmp.Or(
+		cmp.Compare(slices.Index(kindOrder, a.Kind), slices.Index(kindOrder, b.Kind)),
+		cmp.Compare(b.weight, a.weight), cmp.Compare(a.question, b.question), cmp.Compare(a.ID, b.ID),
+	)
+}
+
+// Questions returns an item for each of the questions that the view raises, even if the user has answered it. A
+// question is what a dismissal names.
+func Questions(ctx context.Context, g *read.Graph, view graph.View, questions []string) (map[string]Item, error) {
+	items := map[string]Item{}
+	return items, gather(ctx, g, view, true, func(item Item) {
+		if slices.Contains(questions, item.question) {
+			items[item.question] = item
+		}
 	})
-	shown := items[:min(len(items), cmp.Or(limit, DefaultLimit))]
-	return Queue{append([]Item{}, shown...), len(items)}, nil
-}
-
-// Questions returns an item for each question that the view raises, by what its dismissal names. It has those too that
-// the user has answered.
-func Questions(ctx context.Context, g *read.Graph, view graph.View) (map[string]Item, error) {
-	items, err := gather(ctx, g, view, true)
-	questions := map[string]Item{}
-	for _, item := range items {
-		questions[item.question] = item
-	}
-	return questions, err
-}
-
-// gather returns the items of every source, with or without those that were answered.
-func gather(ctx context.Context, g *read.Graph, view graph.View, answered bool) ([]Item, error) {
-	var all []Item
-	for _, view.Scopes = range read.EachAlone(view.Scopes) {
-		var items []Item
-		entities, predicates, paired := census{}, predicateCensus{}, pairings{}
-		for _, err := range g.ScanFacts(ctx, view.WithAll(), graph.Filter{}, func(s *read.Snapshot, facts []graph.Fact) ([]graph.Fact, error) {
-			entities.count(facts)
-			predicates.count(facts)
-			paired.note(facts)
-			found, err := unsettled(s, facts, answered)
-			items = append(items, found...)
-			return nil, err
-		}) {
-			return nil, err // no facts are passed on, so only a failure arrives here
-		}
-		items = slices.Concat(items, entities.duplicates(view.Scopes[0]), predicates.duplicates(view.Scopes[0]))
-		if err := g.Read(ctx, view, func(s *read.Snapshot) error {
-			ends, err := ambiguousEnds(s, entities.sharedObjects())
-			if err != nil {
-				return err
-			}
-			denials, err := contradictions(s, paired)
-			if err != nil {
-				return err
-			}
-			if items = slices.Concat(items, ends, denials); !answered {
-				items, err = stillOpen(s, items)
-			}
-			all = append(all, items...)
-			return err
-		}); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
-}
-
-// stillOpen leaves out the items that the user has answered, by a dismissal, a split or an unfolding. s has one scope.
-func stillOpen(s *read.Snapshot, items []Item) ([]Item, error) {
-	if len(items) == 0 || len(s.Scopes) == 0 {
-		return nil, nil
-	}
-	scope, questions := s.Scopes[0], make([]string, len(items))
-	for i := range items {
-		questions[i] = items[i].question
-	}
-	dismissed, err := s.Dismissed(scope.Scope, questions)
-	if err != nil {
-		return nil, err
-	}
-	var open []Item
-	for i, item := range items {
-		parted := slices.ContainsFunc(item.Names, scope.WasSplit) ||
-			slices.ContainsFunc(item.Predicates, scope.WasUnfolded)
-		if !dismissed[i] && !parted {
-			open = append(open, item)
-		}
-	}
-	return open, nil
 }
 
 // Accept does what an item that is now in the queue proposes.
@@ -188,12 +135,15 @@ func Dismiss(ctx context.Context, g *write.Graph, scopes []graph.Scope, id strin
 
 // Find returns an item that is now in the queue.
 func Find(ctx context.Context, g *read.Graph, scopes []graph.Scope, id string) (Item, error) {
-	items, err := gather(ctx, g, read.Everything(scopes, temporal.At(g.Clock())), false)
-	if err != nil {
+	var found *Item
+	if err := gather(ctx, g, read.Everything(scopes, temporal.At(g.Clock())), false, func(item Item) {
+		if item.ID == id && found == nil {
+			found = new(item)
+		}
+	}); err != nil {
 		return Item{}, err
-	}
-	if at := slices.IndexFunc(items, func(item Item) bool { return item.ID == id }); at >= 0 {
-		return items[at], nil
+	} else if found != nil {
+		return *found, nil
 	}
 	return Item{}, graph.NotFoundf("no item %.80q awaits review in these scopes: yore review lists those that do", id)
 }

@@ -2,6 +2,7 @@ package review_test
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -146,5 +147,29 @@ func TestReviewRanksDuplicatesAndRespectsSplits(t *testing.T) {
 	r.must(r.Split(t.Context(), graph.User, "Noor", false))
 	if queue = r.queue(); len(queue) != 1 || queue[0].Names[0] != "Ines" {
 		t.Errorf("after a split: %+v", queue)
+	}
+}
+
+func TestAShortListIsTheStartOfTheQueue(t *testing.T) {
+	var claims []graph.Claim
+	for i := range 6 {
+		service := fmt.Sprint("service ", i)
+		claims = append(claims,
+			graph.Claim{Subject: service, Predicate: "uses", Object: "Chef"},
+			graph.Claim{Subject: service, Predicate: "avoids", Object: "Chef", Context: []string{"", "in tests"}[i%2]},
+			graph.Claim{Subject: service, Predicate: "needs", Object: fmt.Sprint("data lake ", i)},
+			graph.Claim{Subject: service, Predicate: "needs", Object: fmt.Sprint("datalake ", i)},
+		)
+	}
+	r := newReviewer(t, map[int][]graph.Claim{2021: claims})
+	const total = 3*2 + 6 // both sides of each contradiction in one context, and the duplicates
+	whole := r.queue()
+	for _, limit := range []int{1, 2, 7} {
+		short, err := review.List(t.Context(), r.Graph.Graph, r.view, limit)
+		r.must(short, err)
+		if len(whole) != total || short.Total != total ||
+			!slices.EqualFunc(short.Items, whole[:limit], func(a, b review.Item) bool { return a.ID == b.ID }) {
+			t.Errorf("the first %d are %+v, of %+v", limit, short, whole)
+		}
 	}
 }

@@ -3,7 +3,6 @@ package undo
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
@@ -136,10 +135,16 @@ func describeEpisode(s *read.Snapshot, c *Change, id string) error {
 
 // describeDismissals finds what was proposed, which the log does not hold, so that a purge has nothing to miss.
 func describeDismissals(ctx context.Context, g *read.Graph, view graph.View, changes []Change) error {
-	if !slices.ContainsFunc(changes, func(c Change) bool { return c.Text == "" }) {
+	var questions []string
+	for _, c := range changes {
+		if c.Text == "" {
+			questions = append(questions, c.records[0].Dismissal.Item)
+		}
+	}
+	if len(questions) == 0 {
 		return nil
 	}
-	items, err := review.Questions(ctx, g, view)
+	items, err := review.Questions(ctx, g, view, questions)
 	for i := range changes {
 		if c := &changes[i]; c.Text == "" {
 			verb := "Dismissed"

@@ -85,7 +85,7 @@ func (r *run) derive(ctx context.Context) (err error) {
 	var tastes habits
 	for _, scope := range scopes {
 		if subjects := subjectsIn(scope); !r.Apart && subjects != nil {
-			facts, err := factsOf(ctx, r.graph, viewOf(scope, r.now), subjects)
+			facts, err := tastesOf(ctx, r.graph, viewOf(scope, r.now), subjects)
 			if err != nil {
 				return err
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/temporal"
 )
@@ -67,8 +68,9 @@ func weightiest(facts []graph.Fact) []graph.Fact {
 	return slices.Delete(facts, maxFacts, len(facts))
 }
 
-// factsOf returns the facts in view whose subject is one of some names, in the order in which they were recorded.
-func factsOf(ctx context.Context, g *write.Graph, view graph.View, names []string) (facts []graph.Fact, _ error) {
+// tastesOf returns the likes, dislikes and uses in view whose subject is one of some names, in the order in which they
+// were recorded.
+func tastesOf(ctx context.Context, g *write.Graph, view graph.View, names []string) (facts []graph.Fact, _ error) {
 	err := g.Read(ctx, view, func(s *read.Snapshot) error {
 		query := graph.EdgeQuery{Direction: graph.Out}
 		for _, name := range names {
@@ -78,9 +80,11 @@ func factsOf(ctx context.Context, g *write.Graph, view graph.View, names []strin
 		if err != nil {
 			return err
 		}
-		refs := make([]graph.Ref, len(edges))
-		for i, edge := range edges {
-			refs[i] = edge.Fact
+		var refs []graph.Ref
+		for _, edge := range edges {
+			if isPreference(edge.Predicate) || vocab.Lookup(edge.Predicate).Use {
+				refs = append(refs, edge.Fact)
+			}
 		}
 		slices.SortFunc(refs, func(a, b graph.Ref) int { return cmp.Compare(a.Num, b.Num) })
 		facts, err = s.Facts(slices.Compact(refs))

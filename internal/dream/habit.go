@@ -51,13 +51,17 @@ func (h *habits) note(scope graph.Scope, facts []graph.Fact) {
 		switch subject := strings.ToLower(f.Subject); {
 		case f.Status != graph.Current || f.Context != "":
 		case slices.Contains(theUser, subject):
-			if slices.Contains(liking, f.Predicate) || slices.Contains(disliking, f.Predicate) {
+			if isPreference(f.Predicate) {
 				h.preferences = append(h.preferences, f)
 			}
 		case slices.Contains(ours, subject) && vocab.Lookup(f.Predicate).Use:
 			h.choices = append(h.choices, f)
 		}
 	}
+}
+
+func isPreference(predicate string) bool {
+	return slices.Contains(liking, predicate) || slices.Contains(disliking, predicate)
 }
 
 func lastElement(name string) string { return name[strings.LastIndexByte(name, '/')+1:] }

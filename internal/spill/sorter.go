@@ -85,6 +85,29 @@ func (s *Sorter) Sorted(ctx context.Context) iter.Seq2[Row, error] {
 	}
 }
 
+// Groups yields the rows of each key together, in order. The slice is used again for the next key.
+func (s *Sorter) Groups(ctx context.Context) iter.Seq2[[]Row, error] {
+	return func(yield func([]Row, error) bool) {
+		var group []Row
+		for row, err := range s.Sorted(ctx) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if len(group) > 0 && group[0].Key != row.Key {
+				if !yield(group, nil) {
+					return
+				}
+				group = group[:0]
+			}
+			group = append(group, row)
+		}
+		if len(group) > 0 {
+			yield(group, nil)
+		}
+	}
+}
+
 func (s *Sorter) merge(ctx context.Context, yield func(Row) bool) error {
 	var queue []*cursor // the least row last
 	advance := func(c *cursor) (err error) {

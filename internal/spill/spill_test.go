@@ -92,3 +92,22 @@ func TestSorterFailsRatherThanFallShort(t *testing.T) {
 		}
 	}
 }
+
+func TestGroupsSpanRuns(t *testing.T) {
+	s := Sorter{limit: 2 * rowOverhead}
+	defer s.Close()
+	for i, key := range []string{"b", "a", "b", "c", "a", "b"} {
+		_ = s.Add(key, strconv.Itoa(i))
+	}
+	var got [][]Row
+	for rows, err := range s.Groups(t.Context()) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		got = append(got, slices.Clone(rows))
+	}
+	want := [][]Row{{{"a", "1"}, {"a", "4"}}, {{"b", "0"}, {"b", "2"}, {"b", "5"}}, {{"c", "3"}}}
+	if !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -3,6 +3,7 @@ package read
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/yore/yore/graph"
@@ -68,9 +69,7 @@ func (s *Snapshot) cite(f *graph.Fact) error {
 		}
 		source.Episode, source.Turn, source.Quote = e.Name().ID, claim.Turn, claim.Quote
 	}
-	slices.SortStableFunc(f.Sources, func(a, b graph.Source) int {
-		return cmp.Or(cmp.Compare(a.Said, b.Said), cmp.Compare(a.Episode, b.Episode))
-	})
+	slices.SortStableFunc(f.Sources, bySaying)
 	next, _, err := s.Successor(*f)
 	if err != nil {
 		return err
@@ -78,6 +77,37 @@ func (s *Snapshot) cite(f *graph.Fact) error {
 	f.SupersededBy = next.ID
 	f.Replaced, err = s.replaced(f)
 	return err
+}
+
+func bySaying(a, b graph.Source) int {
+	return cmp.Or(cmp.Compare(a.Said, b.Said), cmp.Compare(a.Episode, b.Episode))
+}
+
+// NameSources is the part of [Snapshot.Cite] that names the episode of each source, and orders them. It holds only a few
+// episodes at once, however many state the facts.
+func (s *Snapshot) NameSources(facts []graph.Fact) error {
+	const episodesAtOnce = 64
+	sources := map[uint64][]*graph.Source{}
+	for _, f := range facts {
+		for i, source := range f.Sources {
+			sources[source.Claim.Record] = append(sources[source.Claim.Record], &f.Sources[i])
+		}
+	}
+	for seqs := range slices.Chunk(slices.Sorted(maps.Keys(sources)), episodesAtOnce) {
+		entries, err := derive.NewLogCache(s.Store).Load(seqs...)
+		if err != nil {
+			return err
+		}
+		for _, e := range entries {
+			for _, source := range sources[e.Seq] {
+				source.Episode = e.Name().ID
+			}
+		}
+	}
+	for _, f := range facts {
+		slices.SortStableFunc(f.Sources, bySaying)
+	}
+	return nil
 }
 
 // nearby is how many facts of one predicate are searched for a neighbour in time.

@@ -32,7 +32,7 @@ func currentFacts(ctx context.Context, g *write.Graph, view graph.View) (facts [
 				current = append(current, f)
 			}
 		}
-		err := s.Cite(repeated) // an observation names their episodes
+		err := s.NameSources(repeated) // for observations
 		return append(current, repeated...), err
 	}
 	for f, err := range g.ScanFacts(ctx, view.WithAll(), graph.Filter{}, finish) {

@@ -32,7 +32,7 @@ func (v survey) run(ctx context.Context) error {
 	var mentioned census
 	defer mentioned.close()
 	predicates := predicateCensus{}
-	for _, err := range v.graph.ScanFacts(ctx, v.view.WithAll(), graph.Filter{}, func(s *read.Snapshot, facts []graph.Fact) ([]graph.Fact, error) {
+	examine := func(s *read.Snapshot, facts []graph.Fact) ([]graph.Fact, error) {
 		mentioned.count(facts)
 		predicates.count(facts)
 		items, err := unsettled(s, facts, v.answered)
@@ -40,7 +40,8 @@ func (v survey) run(ctx context.Context) error {
 			return nil, err
 		}
 		return nil, v.offer(s, items)
-	}) {
+	}
+	for _, err := range v.graph.ScanFacts(ctx, v.view.WithAll(), graph.Filter{}, examine) {
 		return err // no facts are passed on, so only a failure arrives here
 	}
 	if len(predicates) == 0 {

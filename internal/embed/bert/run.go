@@ -69,7 +69,9 @@ func (m *Model) Score(ctx context.Context, query string, texts []string, limit i
 
 // run encodes sequences on all processors, and passes the final states of each to use: a column for each token, or
 // only one for the first.
-func (m *Model) run(ctx context.Context, sequences []sequence, firstOnly bool, use func(i int, states kernel.Matrix)) error {
+func (m *Model) run(
+	ctx context.Context, sequences []sequence, firstOnly bool, use func(i int, states kernel.Matrix),
+) error {
 	batches, widest := batch(sequences)
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(batches)) {

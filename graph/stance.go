@@ -2,11 +2,12 @@ package graph
 
 import "strings"
 
-// A Stance is the answer that a decision or a standing order gives to some matter, as an extractor boiled it down.
+// A Stance is the answer that a decision or a standing order gives to some matter. Its terms are hashed, since a stem
+// or a part of a word would pass for a name in a purge, and would not be known for a secret.
 type Stance struct {
-	Matter string `json:"matter,omitempty"` // as index terms; empty if the words do not tell
+	Matter string `json:"matter,omitempty"` // empty if the words do not tell
 	Detail string `json:"detail,omitempty"` // further terms, which another way of saying it may leave out
-	Answer string `json:"answer,omitempty"` // what was chosen, or for an order "yes" or "no"
+	Answer string `json:"answer,omitempty"` // what was chosen, as it was written, or for an order "+" or "-"
 }
 
 // Opposes reports whether s and t answer one matter differently.

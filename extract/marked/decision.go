@@ -21,9 +21,9 @@ var (
 		decision was|decision is|decision :|choice was to|is deliberately|is intentionally|are deliberately|
 		are intentionally|by design|on purpose`)
 	// choosing is how a user decides in a prompt or a note.
-	choosing = prose.NewCues(`lets go with|lets stick with|well go with|lets standardize|lets standardise|lets switch to|
-		^ going with|, going with|so going with|im going with`)
+	choosing  = prose.NewCues(`lets go with|lets stick with|well go with|lets standardize|lets standardise|lets switch to`)
 	proposing = prose.NewCues(`lets use|lets do|well use`)
+	goingWith = prose.NewCues(`^ going with|, going with|so going with|im going with`)
 	contrast  = prose.NewCues(`instead|rather than|because|over`)
 
 	undecided = prose.NewCues(`not decided|not yet|havent|hasnt|no decision|not settled|undecided|pending|postponed|
@@ -57,13 +57,17 @@ func (p *page) decision(i int) find {
 	return p.withReason(f)
 }
 
-// isFirmProposal reports whether "let's use" turns something else down, or gives a name a purpose.
+// isFirmProposal reports whether "let's use" turns something else down, or it or "going with" gives a name a purpose.
 func isFirmProposal(s *prose.Sentence) bool {
-	if !s.Words.Has(proposing) {
+	switch proposes := s.Words.Has(proposing); {
+	case proposes && s.Words.Has(contrast):
+		return true
+	case !proposes && !s.Words.Has(goingWith):
 		return false
 	}
 	stance := stanceOfChoice(s.Text)
-	return s.Words.Has(contrast) || stance.Matter != "" && slices.Contains(names.Marked(s.Text), stance.Answer)
+	named := stance.Matter != "" && slices.Contains(names.Marked(s.Text), stance.Answer)
+	return named || stance.Answer != "" && s.Words.Has(rethink)
 }
 
 // choice matches what a clause chooses: one word, which needs no other mark, or a name of several.

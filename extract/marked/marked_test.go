@@ -35,6 +35,8 @@ func TestClaims(t *testing.T) {
 			"decision: typesense decided scrap Solr, let's do typesense instead"},
 		{note("We have not decided yet. Have we decided to shard? If we chose Kafka, costs would rise."), ""},
 		{note("## Options\n- We decided to shard."), ""},
+		{said(user, "I'm going with my sister because she asked. Let's use grep for that."), ""},
+		{note("Going with Paddle for payments."), "decision: Paddle decided Going with Paddle for payments."},
 		{note("> We decided to shard the ledger."), ""},
 		{said("Odile", "I decided to bake a cake. Never give up!"), ""},
 

@@ -58,14 +58,14 @@ func stanceOfOrder(sentence string) graph.Stance {
 		if cued = cued || own; !cued || !own && words.Has(confining) || termsOf(clause) == nil {
 			continue
 		}
-		stance := graph.Stance{Answer: "yes"}
+		stance := graph.Stance{Answer: "+"}
 		if denial().MatchString(clause) {
-			stance.Answer = "no"
+			stance.Answer = "-"
 		}
 		// A name says what is to be added, so the rest only describes it: "add Signed-off-by lines to commits".
 		if m := adding().FindStringSubmatch(clause); m != nil {
 			if detail := termsOf(m[2]); !slices.ContainsFunc(detail, isLimit) {
-				clause, stance.Detail = "add "+m[1], strings.Join(detail, " ")
+				clause, stance.Detail = "add "+m[1], hashed(detail)
 			}
 		}
 		stance.Matter = matter(clause, slices.Delete(clauses, i, i+1))
@@ -106,6 +106,13 @@ func matter(clause string, others []string) string {
 		if prose.WordsOf(other).Has(confining) {
 			terms = append(terms, termsOf(other)...)
 		}
+	}
+	return hashed(terms)
+}
+
+func hashed(terms []string) string {
+	for i, term := range terms {
+		terms[i] = graph.FormatID(graph.KeyOf(term))
 	}
 	return strings.Join(terms, " ")
 }

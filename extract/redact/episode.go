@@ -115,7 +115,7 @@ func eachText(e *graph.Episode, visit func(*string)) {
 	for i := range e.Facts {
 		c := &e.Facts[i]
 		each(&c.Subject, &c.Predicate, &c.Object, &c.Context, &c.Role, &c.Replaces, &c.Quote)
-		each(&c.Statement, &c.SubjectType, &c.ObjectType)
+		each(&c.Statement, &c.SubjectType, &c.ObjectType, &c.Stance.Matter, &c.Stance.Detail, &c.Stance.Answer)
 	}
 }
 

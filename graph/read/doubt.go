@@ -231,7 +231,7 @@ func (s *Snapshot) DoubtedBy(scope graph.Scope, episode string) ([]graph.Fact, e
 	var words []string
 	var entities []graph.Key
 	for _, d := range r.Reading.Reading.Doubts {
-		words = slices.Concat(words, text.Terms(d.Name), strings.Fields(d.Stance.Matter))
+		words = append(words, text.Terms(cmp.Or(d.Name, d.Quote))...)
 		entities = append(entities, s.Entities(d.Name)...)
 	}
 	worded, err := s.factsWorded(words)

@@ -140,13 +140,17 @@ func (s Summary) Then(later Summary) Summary {
 	return Summary{strings.TrimSpace(s.Done + " " + later.Done), cmp.Or(later.Open, s.Open), cmp.Or(later.Next, s.Next)}
 }
 
-// A Doubt is a name beside a word of removal or replacement, or else a stance. It ends nothing, but calls into question
-// the earlier facts about that name, or of an opposing stance.
+// A Doubt is a name beside a word of removal, replacement or denial, or else a stance. It ends nothing, but calls into
+// question the earlier facts about that name, or of an opposing stance.
 type Doubt struct {
 	Name   string `json:"name,omitempty"`
 	Stance Stance `json:"stance,omitzero"`
 	Quote  string `json:"quote"`
 	Turn   string `json:"turn,omitempty"`
+
+	// A denial is only about how Subject stands to Name: in the way that Verb says, or with none, in any that lasts.
+	Subject string `json:"subject,omitempty"`
+	Verb    string `json:"verb,omitempty"`
 }
 
 // A Rejection is a claim that an extractor proposed and a check refused.

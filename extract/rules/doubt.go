@@ -16,17 +16,86 @@ var letsChange = prose.NewCues(`lets|go ahead and|i want you to|we decided|i dec
 // doubt notes the names that c says were removed or replaced, or that a user says are to be. It asks less of a
 // sentence than a claim does, for a doubt ends nothing.
 func (r *reader) doubt(c *clause, s *prose.Sentence) {
+	if c.marks&(briefly|formerly) != 0 || contextOf(c) != "" || c.when != nil && c.when.Date.Time().After(r.said) {
+		return
+	}
+	r.doubtDenied(c)
+	r.doubtHandedOn(c)
 	byUser := r.speaker == graph.SpeakerUser
 	told := c.tense <= perfect && (!c.progressive || r.speaker != graph.SpeakerAssistant) ||
 		c.tense == decided || byUser && c.tense == imperative ||
 		c.tense == unreal && !c.infinitive && r.speaker != graph.SpeakerAssistant && s.Words.Has(letsChange)
-	if !told || c.marks&(briefly|formerly) != 0 || c.marks&negation != 0 && c.marks&ceased == 0 ||
-		contextOf(c) != "" || len(c.subject) > 0 && c.subject[0].genitive || c.when != nil && c.when.Date.Time().After(r.said) {
+	if !told || c.marks&negation != 0 && c.marks&ceased == 0 || len(c.subject) > 0 && c.subject[0].genitive {
 		return
 	}
 	for _, n := range r.lex.leftBehind(c) {
 		if n = n.unwrapped(); n.isName() || n.isThing() && len(n.words) == 1 {
 			r.addDoubt(graph.Doubt{Name: n.name, Quote: s.Text, Turn: r.turn})
+		}
+	}
+}
+
+// doubtDenied notes the two names of a flat denial, whatever kinds of thing they are. "Is on", "is with" and "has" say
+// nothing of how they stand to each other.
+func (r *reader) doubtDenied(c *clause) {
+	if len(c.args) != 1 || c.tense > perfect || c.progressive || c.particle != "" || c.lemma == "" {
+		return
+	}
+	link, objects := c.args[0].link, c.args[0].nouns
+	none := objects[0].is(quantifier) && strings.Contains(r.quote, " no "+objects[0].name)
+	if c.marks&(negation|ceased) == 0 && !none || c.tense != present && c.marks&(ceased|habitual) == 0 ||
+		c.when != nil || c.errand || prose.WordsOf(r.quote).Has(degrees) {
+		return
+	}
+	switch {
+	case c.lemma == "be" && link == objectLink:
+		if whose := objects[0]; whose.name == "" && whose.genitive { // "is not Ana's"
+			r.doubtTies(c.subject, []*noun{whose.owner})
+		}
+	case c.lemma == "be", c.lemma == "have" && link == objectLink:
+		r.doubtTies(c.subject, objects)
+	case c.passive && link == "by":
+		r.doubtTie(objects, c.lemma, c.subject)
+	case c.passive:
+		r.doubtTie(c.subject, c.written+"_"+link, objects)
+	case link == objectLink:
+		r.doubtTie(c.subject, c.lemma, objects)
+	default:
+		r.doubtTie(c.subject, c.lemma+"_"+link, objects)
+	}
+}
+
+// handing lists the verbs by which a thing that goes from one to another is no longer with the first.
+var handing = []string{"reassign", "assign", "transfer", "hand", "pass", "delegate", "move", "shift", "relocate", "switch"}
+
+func (r *reader) doubtHandedOn(c *clause) {
+	if (c.tense == preterite || c.tense == perfect) && !c.progressive && c.marks&negation == 0 && c.arg("to") != nil &&
+		!c.bySelf && slices.Contains(handing, c.lemma) {
+		moved := c.arg(objectLink)
+		if moved == nil {
+			moved = c.subject
+		}
+		r.doubtTies(moved, c.arg("from"))
+	}
+}
+
+// doubtTies calls into question whatever ties some things to others, either way round.
+func (r *reader) doubtTies(some, others []*noun) {
+	r.doubtTie(some, "", others)
+	r.doubtTie(others, "", some)
+}
+
+func (r *reader) doubtTie(subjects []*noun, verb string, objects []*noun) {
+	const mostPairs = 16 // past which a sentence is a list, and each would repeat it
+	if len(subjects)*len(objects) > mostPairs {
+		return
+	}
+	for _, subject := range subjects {
+		for _, object := range objects {
+			if (subject.is(named|person|ourselves) || object.is(named|person|ourselves)) &&
+				!subject.is(vague|indefinite) && !object.is(vague|indefinite) && subject.name != "" && object.name != "" {
+				r.addDoubt(graph.Doubt{Subject: subject.label(), Verb: verb, Name: object.label(), Quote: r.quote, Turn: r.turn})
+			}
 		}
 	}
 }

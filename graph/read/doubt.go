@@ -12,9 +12,9 @@ import (
 	"github.com/yore/yore/internal/text"
 )
 
-// Doubt marks each current fact whose object a later text puts beside a word of removal or replacement, or whose stance
-// it opposes. The doubt lasts until the fact is stated again, a model has weighed that text, or the user dismisses it.
-// [Snapshot.Cite] calls it.
+// Doubt marks each current fact whose object a later text puts beside a word of removal, replacement or denial, or
+// whose stance it opposes. The doubt lasts until the fact is stated again, a model has weighed that text, or the user
+// dismisses it. [Snapshot.Cite] calls it.
 func (s *Snapshot) Doubt(facts []graph.Fact) error {
 	if err := s.DoubtAnew(facts); err != nil {
 		return err
@@ -137,7 +137,17 @@ func spellingsOf(f *graph.Fact, stance graph.Stance) []graph.Key {
 type openDoubt struct {
 	handle
 	subject graph.Key // who gave it up, if the words say: "billing left MySQL" is no news of anyone else
+	denial  bool
+	verb    string
 	graph.Source
+}
+
+// bearsOn reports whether d is about f, given that it has f's object.
+func (d *openDoubt) bearsOn(f *graph.Fact) bool {
+	if d.denial {
+		return d.subject == f.SubjectKey && !f.IsRemark() && vocab.Covers(d.verb, f.Predicate)
+	}
+	return d.subject == 0 || d.subject == f.SubjectKey || f.IsRemark()
 }
 
 // openDoubts returns the doubts, said by the time in view, of the tagged readings that are active and unsettled.
@@ -176,6 +186,9 @@ func (s *Snapshot) openDoubts(scope ScopeInView, tags []graph.Key) ([]openDoubt,
 					doubt.subject, _ = scope.Entity(c.Subject)
 				}
 			}
+			if doubt.denial, doubt.verb = d.Subject != "", d.Verb; doubt.denial {
+				doubt.subject, _ = scope.Entity(d.Subject)
+			}
 			doubts = append(doubts, doubt)
 		}
 	}
@@ -195,7 +208,7 @@ func (s *Snapshot) doubt(f *graph.Fact, h handle, doubts []openDoubt) {
 	for i := range doubts {
 		d := &doubts[i]
 		touches := slices.ContainsFunc(d.spellings, func(key graph.Key) bool { return slices.Contains(h.spellings, key) })
-		touches = touches && (d.subject == 0 || d.subject == f.SubjectKey || f.IsRemark()) || d.stance.Opposes(h.stance)
+		touches = touches && d.bearsOn(f) || d.stance.Opposes(h.stance)
 		if touches && d.Said > f.SaidBy(s.view.AsOf) && (latest == nil || d.Said > latest.Said) {
 			latest = &d.Source
 		}

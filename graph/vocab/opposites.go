@@ -50,3 +50,17 @@ func cutNegation(predicate string) (verb string, found bool) {
 func thirdPerson(verb string) string {
 	return strings.TrimSuffix(strings.Replace(verb+"_", "_", "s_", 1), "_")
 }
+
+// Covers reports whether to deny a verb, such as "run_on", is to deny a predicate. The empty verb denies any but one
+// that tells what happened, and so is true for good.
+func Covers(verb, predicate string) bool {
+	if verb == "" {
+		return !strings.HasSuffix(predicate, "ed") &&
+			!slices.Contains([]string{"born_in", "born_on", "died_in", "graduated_from", "grew_up_in", "wrote"}, predicate)
+	}
+	said := Lookup(verb)
+	if !said.Known {
+		said = Lookup(thirdPerson(verb))
+	}
+	return !said.Reversed && (said.Name == predicate || said.Use && Lookup(predicate).Use)
+}

@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"crypto/rand"
 	"encoding/binary"
 	"slices"
 
@@ -17,20 +18,36 @@ type Trace struct {
 	Mark graph.Key
 }
 
-// sealKiB is the memory that one seal fills. A purge pays for one for each sentence, which keeps it this small.
-const sealKiB = 256
+// A Seal is how one purge hides its traces.
+type Seal struct {
+	Salt string `json:"salt"`
+	KiB  int    `json:"kib"` // the memory that Argon2id fills for each
+}
 
-// Sealed returns the mark for a tombstone with the given salt.
-func (t Trace) Sealed(salt string) graph.Key {
-	sum := argon2.IDKey([]byte(graph.KeyBytes(t.Mark)), []byte(salt), 1, sealKiB, 1, 8)
+// The bounds of a seal's cost. New text that passes a gate pays it too, while the store is held.
+const (
+	leastKiB = 32
+	mostKiB  = 1 << 10
+	purgeKiB = 256 << 10 // shared by the traces of one purge
+)
+
+// NewSeal returns the dearest seal that a purge with so many traces can afford.
+func NewSeal(traces int) Seal {
+	return Seal{rand.Text(), min(max(purgeKiB/max(traces, 1), leastKiB), mostKiB)}
+}
+
+// Of returns the mark that a tombstone bears for t.
+func (s Seal) Of(t Trace) graph.Key {
+	kib := min(max(s.KiB, leastKiB), mostKiB) // it may come from another store
+	sum := argon2.IDKey([]byte(graph.KeyBytes(t.Mark)), []byte(s.Salt), 1, uint32(kib), 1, 8)
 	return graph.Key(max(binary.BigEndian.Uint64(sum), 1))
 }
 
 // bears reports whether a tombstone in scope has any of the traces. Those of the first release have them unsealed.
 func (y TombstoneSet) bears(scope graph.Scope, traces ...Trace) bool {
 	return slices.ContainsFunc(traces, func(t Trace) bool {
-		return y.Has(scope, t.Mark) || slices.ContainsFunc(y[ScopedKey{scope, t.Gate}].salts, func(salt string) bool {
-			return y.Has(scope, t.Sealed(salt))
+		return y.Has(scope, t.Mark) || slices.ContainsFunc(y[ScopedKey{scope, t.Gate}].seals, func(seal Seal) bool {
+			return y.Has(scope, seal.Of(t))
 		})
 	})
 }

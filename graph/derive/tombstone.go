@@ -11,7 +11,7 @@ import (
 // A Tombstone says by hashes what was purged, so that other stores erase it too and it does not come back.
 type Tombstone struct {
 	Marks []string `json:"marks"`
-	Salt  string   `json:"salt,omitempty"` // of those that are a sealed [Trace]
+	Seal  Seal     `json:"seal,omitzero"` // of those that are for a [Trace]
 }
 
 // anyTombstone tags every tombstone, which also carries each of its marks as a tag.
@@ -96,7 +96,7 @@ type TombstoneSet map[ScopedKey]bearers
 // bearers are the tombstones that have one mark.
 type bearers struct {
 	latest graph.Stamp
-	salts  []string
+	seals  []Seal
 }
 
 // A ScopedKey is a mark or a name in one scope.
@@ -113,8 +113,8 @@ func (y TombstoneSet) Add(tomb *Entry, stamp graph.Stamp) {
 		if stamp.Compare(b.latest) > 0 {
 			b.latest = stamp
 		}
-		if !slices.Contains(b.salts, tomb.Tombstone.Salt) {
-			b.salts = append(b.salts, tomb.Tombstone.Salt)
+		if !slices.Contains(b.seals, tomb.Tombstone.Seal) {
+			b.seals = append(b.seals, tomb.Tombstone.Seal)
 		}
 		y[at] = b
 	}

@@ -206,7 +206,7 @@ func (m *mover) sparing(tomb *derive.Entry) derive.Tombstone {
 	for _, text := range spared.Marks {
 		gate, _ := graph.ParseID(text)
 		for _, t := range other.traces[gate] {
-			sealed[t.Sealed(spared.Salt)] = true
+			sealed[spared.Seal.Of(t)] = true
 		}
 	}
 	spared.Marks = slices.DeleteFunc(slices.Clone(spared.Marks), func(text string) bool {

@@ -3,7 +3,6 @@ package write
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"maps"
 	"slices"
@@ -266,13 +265,17 @@ func (p *purgePlan) tombstones() (tombs []*derive.Entry, _ error) {
 		return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.ID, b.ID))
 	})
 	var marks []graph.Key
-	salt := rand.Text()
+	count := 0
+	for _, traces := range p.traces {
+		count += len(traces)
+	}
+	seal := derive.NewSeal(count)
 	for i, name := range names {
-		marks = append(append(marks, p.marks[name]...), p.sealed(name, salt)...)
+		marks = append(append(marks, p.marks[name]...), p.sealed(name, seal)...)
 		if i+1 < len(names) && names[i+1].Scope == name.Scope && len(marks) < marksPerTombstone {
 			continue
 		}
-		t := derive.Tombstone{Salt: salt}
+		t := derive.Tombstone{Seal: seal}
 		for _, mark := range slices.Compact(slices.Sorted(slices.Values(marks))) {
 			t.Marks = append(t.Marks, graph.FormatID(mark))
 		}
@@ -285,11 +288,11 @@ func (p *purgePlan) tombstones() (tombs []*derive.Entry, _ error) {
 	return tombs, nil
 }
 
-func (p *purgePlan) sealed(name derive.EpisodeName, salt string) (marks []graph.Key) {
+func (p *purgePlan) sealed(name derive.EpisodeName, seal derive.Seal) (marks []graph.Key) {
 	done := map[derive.Trace]bool{} // revisions repeat most of them
 	for _, t := range p.traces[name] {
 		if !done[t] && !p.spared[derive.ScopedKey{Scope: name.Scope, Key: t.Mark}] {
-			marks, done[t] = append(marks, t.Gate, t.Sealed(salt)), true
+			marks, done[t] = append(marks, t.Gate, seal.Of(t)), true
 		}
 	}
 	return marks

@@ -66,6 +66,18 @@ func TestATombstoneHasNoMarkThatIsQuickToGuess(t *testing.T) {
 	}
 }
 
+func TestAMovedTombstoneSparesTheOtherScopesCopy(t *testing.T) {
+	a, b, dir := newMachine(t), newMachine(t), t.TempDir()
+	a.note("n", "The code is kumquat.")
+	a.purge(write.Selection{Episodes: []string{"n"}})
+	a.add(graph.Episode{Scope: "project:shop", ID: "n", Text: "The code is kumquat."})
+	must(a.Move(t.Context(), "project:shop", graph.User, false))
+	a.sync(dir, graph.User)
+	if b.sync(dir, graph.User); !a.holds("kumquat") || !b.holds("kumquat") {
+		t.Errorf("the logs are %s and %s", a, b)
+	}
+}
+
 func TestPurgedWordsStayOutOfTheOtherPartsOfTheirFile(t *testing.T) {
 	m := newMachine(t)
 	m.note("journal#monday", "Ran the tests. The code is kumquat.")

@@ -13,6 +13,8 @@ import (
 // record is lost, and whoever reads the log in batches keeps to a [Cut].
 type Shared interface {
 	Store
+	// ViewScopes is View for a reader that will look at some scopes, which spares it asking for them.
+	ViewScopes(ctx context.Context, scopes []Scope, read func(Reader) error) error
 	// UpdateScopes is Update for a write to some scopes. It overlaps with those to other scopes.
 	UpdateScopes(ctx context.Context, scopes []Scope, write func(Writer) error) error
 	// Cut returns a cut of the log of some scopes that has all they were known to hold. No scopes means all.
@@ -23,6 +25,14 @@ type Shared interface {
 	) error
 	// Reserve takes those of the keys that nobody holds, until release is called or the process ends.
 	Reserve(ctx context.Context, keys []Key) (taken []Key, release func(), err error)
+}
+
+// ViewScopes is [Store.View] for a reader that will look at some scopes.
+func ViewScopes(ctx context.Context, s Store, scopes []Scope, read func(Reader) error) error {
+	if shared, ok := s.(Shared); ok {
+		return shared.ViewScopes(ctx, scopes, read)
+	}
+	return s.View(ctx, read)
 }
 
 // UpdateScopes is [Store.Update] for a write to no other scopes than these.
@@ -56,7 +66,7 @@ func ViewLog(ctx context.Context, s Store, scopes []Scope, read func(Reader, Cut
 	if err != nil {
 		return err
 	}
-	return s.View(ctx, func(r Reader) error { return read(r, cut) })
+	return shared.ViewScopes(ctx, scopes, func(r Reader) error { return read(r, cut) })
 }
 
 // AtHead calls read with the head of r as a cut, which it is while nobody else can write.
@@ -74,11 +84,14 @@ type ScopedLog interface {
 	LogOf(scopes []Scope, after uint64, limit int) ([]Record, error)
 }
 
-// A DistantReader is one for which every call costs a round trip.
+// A DistantReader is one for which every call costs a round trip. In a view, it asks for no passage, fact, edge or tag
+// twice, so it pays to ask for them early.
 type DistantReader interface {
 	// Overlap runs read for 0 to n-1, by turns, and sends what they ask of the store together. One runs at a time, and
 	// gives way only inside a call of the store.
 	Overlap(n int, read func(int) error) error
+	// FactsSince returns the first limit facts of a link's subject and predicate from its start on, by start and id.
+	FactsSince(scope Scope, link Link, limit int) ([]FactRow, error)
 }
 
 // Overlap calls read for 0 to n-1. The reads must not depend on each other, since a [DistantReader] interleaves them.

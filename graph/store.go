@@ -111,8 +111,9 @@ type Head struct {
 // An EdgeQuery asks for the edges of some entities.
 type EdgeQuery struct {
 	Entities     []Key
-	PerPredicate int // at most so many for each entity, direction and predicate; 0 for all
-	PerEntity    int // at most so many for each entity; 0 for all
+	PerPredicate int  // at most so many for each entity, direction and predicate; 0 for all
+	PerEntity    int  // at most so many for each entity; 0 for all
+	WithFacts    bool // the edges' facts will be read next, so a [DistantReader] brings them along
 
 	// The rest narrow the search, where they are not zero.
 	Direction Direction
@@ -181,8 +182,8 @@ func Saturate(count, length int, meanLength float64) float64 {
 	return s.Ceiling * n / (n + s.Half + s.HalfPerTerm*float64(length))
 }
 
-// A Saturation is the curve of [Saturate], for a database to compute: the share nears Ceiling as the count grows, and
-// is half of it at a count of Half + HalfPerTerm × length.
+// A Saturation is the curve of [Saturate]: the share nears Ceiling as the count grows, and is half of it at a count of
+// Half + HalfPerTerm × length.
 type Saturation struct{ Ceiling, Half, HalfPerTerm float64 }
 
 // SaturationAt returns the curve for an index whose documents have the given mean length.

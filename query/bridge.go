@@ -87,7 +87,7 @@ func (s *search) linkedTo(passage graph.Ref) (map[graph.Ref]float64, []graph.Pas
 	if err != nil {
 		return nil, nil, err
 	}
-	edges, err := s.snapshot.Edges(graph.EdgeQuery{Entities: entities, PerEntity: bridgeEdges})
+	edges, err := s.snapshot.Edges(graph.EdgeQuery{Entities: entities, PerEntity: bridgeEdges, WithFacts: true})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -180,6 +180,19 @@ func refsOf(cs []*candidate) []graph.Ref {
 	return refs
 }
 
+func passagesOf(cs []*candidate) []graph.Passage {
+	passages := make([]graph.Passage, len(cs))
+	for i, c := range cs {
+		passages[i] = *c.passage
+	}
+	return passages
+}
+
+// each calls read for some candidates, as in [read.Snapshot.Together].
+func (s *search) each(cs []*candidate, read func(*candidate) error) error {
+	return graph.Overlap(s.snapshot.Store, len(cs), func(i int) error { return read(cs[i]) })
+}
+
 // loadFacts keeps the shortlist of facts, and reads them.
 func (s *search) loadFacts() error {
 	facts, err := s.factSnapshot().Facts(refsOf(s.facts.best(s.shortlist())))

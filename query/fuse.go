@@ -64,9 +64,12 @@ func (s *search) spread() error {
 	return nil
 }
 
+// poolSize is how many candidates of a kind are read in full.
+func (s *search) poolSize() int { return 2*s.Limit + 10 }
+
 // fillPool takes the best candidates of the kinds wanted.
 func (s *search) fillPool() error {
-	size := 2*s.Limit + 10
+	size := s.poolSize()
 	s.pool = s.passages.best(size)
 	for i, bytes := 0, 0; i < len(s.pool) && s.Budget > 0; i++ {
 		if bytes += s.pool[i].passage.Row.End - s.pool[i].passage.Row.Start; bytes > poolPerBudget*charsOf(s.Budget) {

@@ -15,6 +15,7 @@ const passageDepth = 120
 func (s *search) match() error {
 	q := s.question
 	var facts, passages, dated []graph.Hit
+	var nearest []graph.Similar
 	if err := s.snapshot.Together(
 		func() (err error) { facts, err = s.matchKeywords(graph.KindFact, s.shortlist()); return err },
 		func() (err error) {
@@ -22,13 +23,14 @@ func (s *search) match() error {
 			return err
 		},
 		func() (err error) { dated, err = s.matchDates(); return err },
+		func() (err error) { nearest, err = s.nearest(); return err },
 	); err != nil {
 		return err
 	}
 	passages = append(passages, slices.DeleteFunc(dated, func(hit graph.Hit) bool {
 		return slices.ContainsFunc(passages, func(other graph.Hit) bool { return other.Ref == hit.Ref })
 	})...)
-	near, err := s.matchVectors()
+	near, err := s.matchVectors(nearest)
 	if err != nil {
 		return err
 	}

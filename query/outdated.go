@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/internal/text"
 )
@@ -21,17 +22,11 @@ const (
 // of those that the question touches.
 func (s *search) markOutdated() error {
 	passages := s.pooledPassages()
-	read, err := s.snapshot.FactsFrom(refsOf(passages))
+	facts, err := s.factsToCheck(passages)
 	if err != nil {
 		return err
 	}
-	facts, err := s.factsToCheck(read)
-	if err != nil {
-		return err
-	}
-	if err := graph.Overlap(s.snapshot.Store, len(passages), func(i int) error {
-		return s.checkPassage(passages[i], read[passages[i].ref], facts)
-	}); err != nil {
+	if err := s.each(passages, func(c *candidate) error { return s.checkPassage(c, readFrom(c), facts) }); err != nil {
 		return err
 	}
 	for _, c := range passages {
@@ -49,23 +44,18 @@ func (s *search) markOutdated() error {
 }
 
 // markRetracted marks the quoted passages whose words were retracted as a fact.
-func (s *search) markRetracted() (err error) {
-	for _, c := range s.pooledPassages() {
-		if c.lostFact && err == nil {
-			c.retracted, err = s.snapshot.RetractedIn(c.passage)
-			c.outdated = c.outdated || len(c.retracted) > 0
-		}
-	}
-	return err
+func (s *search) markRetracted() error {
+	lost := slices.DeleteFunc(s.pooledPassages(), func(c *candidate) bool { return !c.lostFact })
+	return s.each(lost, func(c *candidate) (err error) {
+		c.retracted, err = s.snapshot.RetractedIn(c.passage)
+		c.outdated = c.outdated || len(c.retracted) > 0
+		return err
+	})
 }
 
 // markReplaced marks the passages that a person or an agent said were replaced, and adds the text that replaced them.
 func (s *search) markReplaced(passages []*candidate) error {
-	pooled := make([]graph.Passage, len(passages))
-	for i, c := range passages {
-		pooled[i] = *c.passage
-	}
-	heirs, err := s.snapshot.Heirs(pooled)
+	heirs, err := s.snapshot.Heirs(passagesOf(passages))
 	if err != nil || len(heirs) == 0 {
 		return err
 	}
@@ -105,10 +95,19 @@ func (s *search) sinkOutdated() {
 	}
 }
 
+// readFrom returns the facts that were ever read from a passage.
+func readFrom(c *candidate) (facts []graph.Ref) {
+	for _, num := range c.passage.Row.Facts {
+		facts = append(facts, graph.Ref{Scope: c.ref.Scope, Num: num})
+	}
+	return facts
+}
+
 // factsToCheck loads the first few facts of every passage in one batch.
-func (s *search) factsToCheck(read map[graph.Ref][]graph.Ref) (map[graph.Ref]graph.Fact, error) {
+func (s *search) factsToCheck(passages []*candidate) (map[graph.Ref]graph.Fact, error) {
 	var refs []graph.Ref
-	for _, own := range read {
+	for _, c := range passages {
+		own := readFrom(c)
 		refs = append(refs, own[:min(len(own), factsChecked)]...)
 	}
 	facts, err := s.snapshot.WithAll().Facts(refs)
@@ -187,6 +186,18 @@ func (s *search) latestSuccessor(f graph.Fact) (*graph.Fact, error) {
 	return nil, nil
 }
 
+// latestSuccessors returns, in order, what holds in the place of those of some facts that are retired.
+func (s *search) latestSuccessors(facts []graph.Fact) ([]graph.Fact, error) {
+	retired := slices.DeleteFunc(facts, func(f graph.Fact) bool { return f.Status != graph.Deprecated })
+	return read.Gather(s.snapshot, retired, func(f graph.Fact) ([]graph.Fact, error) {
+		next, err := s.latestSuccessor(f)
+		if next == nil {
+			return nil, err
+		}
+		return []graph.Fact{*next}, err
+	})
+}
+
 // poolSuccessor puts a successor in the pool: the fact, or if only passages are wanted, its passage if it has one.
 func (s *search) poolSuccessor(successor *graph.Fact) (*candidate, error) {
 	c := s.facts.at(successor.Ref)
@@ -214,25 +225,18 @@ const derivedShare = 0.5
 // dropStale takes out of the pool the derived passages whose sources have fallen, and notes the others.
 func (s *search) dropStale() error {
 	pooled := s.pooledPassages()
-	passages := make([]graph.Passage, len(pooled))
-	for i, c := range pooled {
-		passages[i] = *c.passage
-	}
-	if err := s.snapshot.Preload(passages); err != nil {
+	if err := s.snapshot.Preload(passagesOf(pooled)); err != nil {
 		return err
 	}
-	for _, c := range pooled {
+	return s.each(pooled, func(c *candidate) error {
 		derived, stale, err := s.snapshot.Provenance(*c.passage)
-		if err != nil {
-			return err
-		}
 		if stale {
 			s.pool = slices.DeleteFunc(s.pool, func(other *candidate) bool { return other == c })
 		} else if derived {
 			s.derived = append(s.derived, c)
 		}
-	}
-	return nil
+		return err
+	})
 }
 
 // sinkDerived keeps summaries, which have the words of many questions, from crowding out the evidence.

@@ -89,9 +89,6 @@ func wordsOf(query string) []word {
 func isGap(r rune) bool { return r <= ' ' || r == '\'' || r == '’' }
 
 func (s *search) readQuestion() error {
-	if s.when = (when{topic: s.Query}); s.uses(Dates) {
-		s.when = whenOf(s.Query, s.snapshot.View())
-	}
 	words := wordsOf(framing().ReplaceAllString(s.when.topic, " "))
 	q := &question{places: map[string]int{}, meanLength: map[graph.Kind]float64{}}
 	var forms []string

@@ -80,12 +80,14 @@ type search struct {
 	salience Salience
 	question *question
 	when     when
-	counted  termSet  // the things of which it asks how many there are
-	meaning  *meaning // nil without an embedder
+	counted  termSet   // the things of which it asks how many there are
+	named    []wordRun // the runs of its words that are names of entities
+	meaning  *meaning  // nil without an embedder
 
 	passages, facts candidates
 	pool            []*candidate // the best of both kinds, read in full
 	derived         []*candidate // those of them that consolidation wrote
+	cited           map[*graph.Fact]bool
 }
 
 // Recall returns what memory holds on a question, best first. The list is empty, and not nil, if nothing is relevant.
@@ -101,7 +103,7 @@ func Recall(ctx context.Context, g *read.Graph, view graph.View, req Request, mo
 	if req.UTCOffset != nil {
 		view.Zone = time.FixedZone("", *req.UTCOffset*60)
 	}
-	s := &search{Request: req, models: models, passages: candidates{}, facts: candidates{}}
+	s := &search{Request: req, models: models, passages: candidates{}, facts: candidates{}, cited: map[*graph.Fact]bool{}}
 	s.embedQuestion(ctx)
 	if err := g.Read(ctx, view, func(snapshot *read.Snapshot) error { return s.gather(ctx, snapshot) }); err != nil {
 		return nil, err
@@ -131,16 +133,11 @@ func (s *search) gather(ctx context.Context, snapshot *read.Snapshot) error {
 	for _, stage := range []func() error{
 		s.prepare,
 		s.find,
-		s.loadFacts,
-		s.bridge,
 		s.lendToPassages,
 		s.spread,
 		s.fillPool,
-		s.dropStale,
-		s.markOutdated,
-		s.cite,
-		s.markRetracted,
-		s.readPrompts,
+		s.checkPool,
+		s.readPool,
 	} {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -153,15 +150,49 @@ func (s *search) gather(ctx context.Context, snapshot *read.Snapshot) error {
 }
 
 func (s *search) prepare() error {
-	return s.snapshot.Together(s.readQuestion, func() error { s.salience = SalienceIn(s.snapshot); return nil })
+	if s.when = (when{topic: s.Query}); s.uses(Dates) {
+		s.when = whenOf(s.Query, s.snapshot.View())
+	}
+	return s.snapshot.Together(s.readQuestion, s.findNames, func() error { s.salience = SalienceIn(s.snapshot); return nil })
 }
 
-// find matches the question's words and meaning while it walks from its names.
+// find matches the question's words and meaning, and bridges from the best passages, while it walks from its names.
 func (s *search) find() error {
 	var chains []*chain
-	err := s.snapshot.Together(s.match, func() (err error) { chains, err = s.walk(); return err })
-	s.scoreChains(chains)
-	return err
+	unfinished := 2
+	finish := func() error { // both ways find facts, which are read once the later is done
+		if unfinished--; unfinished > 0 {
+			return nil
+		}
+		s.scoreChains(chains)
+		if err := s.loadFacts(); err != nil {
+			return err
+		}
+		return s.snapshot.Ahead(s.expectOrigins)()
+	}
+	return s.snapshot.Together(
+		inTurn(s.match, func() error { return s.snapshot.Together(s.snapshot.Ahead(s.expectSuccessors), s.bridge, finish) }),
+		inTurn(func() (err error) { chains, err = s.walk(); return err }, finish),
+	)
+}
+
+// checkPool finds out which of the pooled passages still stand, while it cites the pooled facts.
+func (s *search) checkPool() error {
+	return s.snapshot.Together(s.snapshot.Ahead(s.expectChecks), inTurn(s.dropStale, s.markOutdated), s.citeFacts)
+}
+
+func (s *search) readPool() error {
+	return s.snapshot.Together(s.citeFacts, inTurn(s.quote, s.markRetracted), s.readPrompts)
+}
+
+// inTurn returns a step that takes some others, until one fails.
+func inTurn(steps ...func() error) func() error {
+	return func() (err error) {
+		for i := 0; i < len(steps) && err == nil; i++ {
+			err = steps[i]()
+		}
+		return err
+	}
 }
 
 // warn reports a model's failure, unless the caller gave up.

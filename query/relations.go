@@ -58,34 +58,35 @@ func (rs *relations) ofPredicate(predicate string) relation {
 // inherit lets a fact about one of entities answer for the relation of a fact that it replaced. After "runs on
 // Java 17", an upgrade that was recorded as "uses Java 21" still says what the thing runs on.
 func (s *search) inherit(rs *relations, entities []graph.Key) error {
-	all := s.snapshot.WithAll()
-	for _, predicate := range rs.uses {
-		edges, err := all.Edges(graph.EdgeQuery{
-			Entities: entities, Direction: graph.Out, Predicate: predicate, PerPredicate: edgesPerPredicate,
-		})
-		if err != nil {
-			return err
-		}
-		refs := make([]graph.Ref, len(edges))
-		for i, edge := range edges {
-			refs[i] = edge.Fact
-		}
-		facts, err := all.Facts(refs)
-		if err != nil {
-			return err
-		}
-		for _, f := range facts {
-			if f.Status != graph.Deprecated {
-				continue
-			}
-			heir, err := s.latestSuccessor(f)
-			if err != nil {
-				return err
-			}
-			if heir != nil {
-				rs.inherited[heir.Ref] = predicate
-			}
+	heirs := make([][]graph.Fact, len(rs.uses))
+	err := graph.Overlap(s.snapshot.Store, len(rs.uses), func(i int) (err error) {
+		heirs[i], err = s.heirsUnder(rs.uses[i], entities)
+		return err
+	})
+	for i, predicate := range rs.uses {
+		for _, heir := range heirs[i] {
+			rs.inherited[heir.Ref] = predicate
 		}
 	}
-	return nil
+	return err
+}
+
+// heirsUnder returns what holds in the place of the retired facts that some entities have under a predicate.
+func (s *search) heirsUnder(predicate string, entities []graph.Key) ([]graph.Fact, error) {
+	all := s.snapshot.WithAll()
+	edges, err := all.Edges(graph.EdgeQuery{
+		Entities: entities, Direction: graph.Out, Predicate: predicate, PerPredicate: edgesPerPredicate, WithFacts: true,
+	})
+	if err != nil {
+		return nil, err
+	}
+	refs := make([]graph.Ref, len(edges))
+	for i, edge := range edges {
+		refs[i] = edge.Fact
+	}
+	facts, err := all.Facts(refs)
+	if err != nil {
+		return nil, err
+	}
+	return s.latestSuccessors(facts)
 }

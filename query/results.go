@@ -57,34 +57,37 @@ type Explanation struct {
 	Path   []string `json:"path,omitempty"` // the facts walked from a name in the question, ending in this one
 }
 
-// cite reads the words and sources of the candidates in the pool from the log.
-func (s *search) cite() error {
+// citeFacts reads the sources of the facts in the pool, and of its passages' successors, unless it has done so.
+func (s *search) citeFacts() error {
 	var facts []*graph.Fact
-	var passages []*graph.Passage
 	for _, c := range s.pool {
-		if c.fact != nil {
-			facts = append(facts, c.fact)
-		} else {
-			passages = append(passages, c.passage)
-		}
-		if c.successor != nil {
-			facts = append(facts, c.successor)
+		for _, f := range []*graph.Fact{c.fact, c.successor} {
+			if f != nil && !s.cited[f] {
+				facts, s.cited[f] = append(facts, f), true
+			}
 		}
 	}
-	if err := fill(distinct(facts), s.snapshot.Cite); err != nil {
-		return err
+	return fill(facts, s.snapshot.Cite)
+}
+
+// quote reads the words of the passages in the pool, and of the chains that led to its facts.
+func (s *search) quote() error {
+	var passages []*graph.Passage
+	for _, c := range s.pool {
+		if c.passage != nil {
+			passages = append(passages, c.passage)
+		}
 	}
 	if err := fill(passages, s.snapshot.Quote); err != nil {
 		return err
 	}
-	for _, c := range s.pool {
-		if c.passage != nil {
-			c.wording = WordingOf(c.passage.Standalone())
-		} else if err := s.tracePath(c); err != nil {
-			return err
+	return s.each(s.pool, func(c *candidate) error {
+		if c.passage == nil {
+			return s.tracePath(c)
 		}
-	}
-	return nil
+		c.wording = WordingOf(c.passage.Standalone())
+		return nil
+	})
 }
 
 // results puts the chosen in their final form.
@@ -118,6 +121,9 @@ func (s *search) results(chosen []*candidate) []Result {
 
 // fill completes scattered values in one batch.
 func fill[T any](targets []*T, complete func([]T) error) error {
+	if len(targets) == 0 {
+		return nil
+	}
 	batch := make([]T, len(targets))
 	for i, target := range targets {
 		batch[i] = *target

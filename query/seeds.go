@@ -24,22 +24,31 @@ type wordRun struct {
 	owned      string // the next word, if the name is a possessive
 }
 
-// seeds returns a chain of no steps for each entity that the question names. Long and rare names weigh most.
-func (s *search) seeds() ([]*chain, error) {
+// findNames looks for the entities that the question names.
+func (s *search) findNames() error {
+	if !s.uses(Walk) || s.when.browsing {
+		return nil
+	}
 	mentions := findMentions(s.Query)
 	keys := make([]graph.Key, len(mentions))
 	for i := range mentions {
 		keys[i] = s.snapshot.Key(mentions[i].name)
 		mentions[i].key = keys[i]
 	}
-	edges, err := s.factSnapshot().Edges(graph.EdgeQuery{Entities: distinct(keys), PerPredicate: 1, PerEntity: 1})
-	if err != nil {
-		return nil, err
+	query := graph.EdgeQuery{Entities: distinct(keys), PerPredicate: 1, PerEntity: 1}
+	if s.snapshot.Distant() { // which then has the first hop at hand
+		query = hopFrom(query.Entities)
 	}
+	edges, err := s.factSnapshot().Edges(query)
 	exists := byEntity(edges)
-	mentions = slices.DeleteFunc(mentions, func(m wordRun) bool { return exists[m.key] == nil })
+	s.named = slices.DeleteFunc(mentions, func(m wordRun) bool { return exists[m.key] == nil })
+	return err
+}
+
+// seeds returns a chain of no steps for each entity that the question names. Long and rare names weigh most.
+func (s *search) seeds() []*chain {
 	var seeds []*chain
-	for _, m := range mentions {
+	for _, m := range s.named {
 		terms := s.question.in(m.name)
 		weight := s.question.weight(terms)
 		if terms == 0 {
@@ -49,11 +58,11 @@ func (s *search) seeds() ([]*chain, error) {
 			weight = s.question.rarest
 		}
 		seeds = append(seeds, &chain{
-			entity: m.key, used: terms, owned: s.question.in(m.owned), score: weight * m.credibility(mentions),
+			entity: m.key, used: terms, owned: s.question.in(m.owned), score: weight * m.credibility(s.named),
 			proper: looksProper(m.name),
 		})
 	}
-	return strongest(seeds), nil
+	return strongest(seeds)
 }
 
 func (m wordRun) credibility(others []wordRun) float64 {

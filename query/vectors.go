@@ -48,15 +48,18 @@ func (s *search) embedQuestion(ctx context.Context) {
 	}
 }
 
-// matchVectors loads the passages nearest to the question, and scores them from 0 for the last to 1 for the first.
-func (s *search) matchVectors() (map[graph.Ref]float64, error) {
-	m, depth := s.meaning, s.shortlist()+vectorDepth
-	if m == nil || s.when.browsing {
+func (s *search) nearest() ([]graph.Similar, error) {
+	if s.meaning == nil || s.when.browsing {
 		return nil, nil
 	}
-	near, err := s.snapshot.Nearest(m.space, m.vector, depth)
-	if err != nil {
-		return nil, err
+	return s.snapshot.Nearest(s.meaning.space, s.meaning.vector, s.shortlist()+vectorDepth)
+}
+
+// matchVectors loads the passages nearest to the question, and scores them from 0 for the last to 1 for the first.
+func (s *search) matchVectors(near []graph.Similar) (map[graph.Ref]float64, error) {
+	m, depth := s.meaning, s.shortlist()+vectorDepth
+	if len(near) == 0 {
+		return nil, nil
 	}
 	slices.SortStableFunc(near, func(a, b graph.Similar) int { return cmp.Compare(b.Similarity, a.Similarity) })
 	floor := m.unrelated

@@ -64,12 +64,9 @@ func (c *chain) steps() []graph.Ref {
 
 // walk is a beam search from the entities that the question names, which favours the relations that it asks about.
 func (s *search) walk() ([]*chain, error) {
-	if !s.uses(Walk) || s.when.browsing {
+	beam := s.seeds()
+	if len(beam) == 0 {
 		return nil, nil
-	}
-	beam, err := s.seeds()
-	if err != nil {
-		return nil, err
 	}
 	relations := newRelations(s.question)
 	var chains []*chain
@@ -87,9 +84,13 @@ func (s *search) walk() ([]*chain, error) {
 	return chains, nil
 }
 
+func hopFrom(entities []graph.Key) graph.EdgeQuery {
+	return graph.EdgeQuery{Entities: entities, PerPredicate: edgesPerPredicate, PerEntity: edgesPerEntity}
+}
+
 // extend returns every chain that is one step longer than a chain in the beam.
 func (s *search) extend(beam []*chain, relations *relations) ([]*chain, error) {
-	query := graph.EdgeQuery{PerPredicate: edgesPerPredicate, PerEntity: edgesPerEntity}
+	query := hopFrom(nil)
 	for _, c := range beam {
 		query.Entities = append(query.Entities, c.entity)
 	}

@@ -96,6 +96,28 @@ func (s *Store) storedReadable(scopes []graph.Scope) []graph.Scope {
 	})
 }
 
+// askScopes queues a look at some scopes, with the rows of their keyword indexes.
+func (t *tx) askScopes(stored []graph.Scope) {
+	if len(stored) == 0 {
+		return
+	}
+	var (
+		name   graph.Scope
+		record scopeRecord
+		x      keywordIndex
+	)
+	t.ask([]any{&name, &record.id, &record.detail}, func() { t.scopes[name] = new(record) },
+		`select wanted, coalesce(id, 0), detail from unnest($1::text[]) wanted
+		left join lateral (select id, detail from scopes where name = wanted limit 1) found on true`, stored)
+	t.ask([]any{&x.scope, &x.kind, &x.docs, &x.length, &x.segments, &x.bases, &x.sizes}, func() {
+		x.lists = map[int64][]*postingList{}
+		t.indexes[x.indexName] = new(x)
+	}, `select id, wanted, coalesce(docs, 0), coalesce(length, 0), segments, bases, sizes
+		from scopes cross join unnest($2::smallint[]) wanted
+		left join lateral (select * from keyword_indexes where scope = id and kind = wanted limit 1) found on true
+		where name = any ($1)`, stored, []int16{int16(graph.KindPassage), int16(graph.KindFact)})
+}
+
 func (t *tx) scopeRecord(stored graph.Scope) (record *scopeRecord, err error) {
 	if record = t.scopes[stored]; record == nil {
 		record = &scopeRecord{}

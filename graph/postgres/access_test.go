@@ -56,6 +56,7 @@ func everyCall(scope graph.Scope) (writes, reads []methodCall) {
 		{"ScanEpisodes", scope, "", 9},
 		{"Passages", scope, one},
 		{"Facts", scope, one},
+		{"FactsSince", scope, fact.Link, 9},
 		{"FindFacts", scope, []graph.FactKey{fact.FactKey}},
 		{"Shared", scope, []graph.TimelineKey{timeline}},
 		{"Pages", scope, []graph.PageQuery{{Timeline: timeline, Whole: true}}},

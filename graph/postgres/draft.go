@@ -29,12 +29,17 @@ type draft struct {
 
 var errNestedDraft = errors.New("a draft cannot be replaced or copied")
 
+func (d draft) transact(ctx context.Context, m mode, work func(*tx) error) error {
+	defer rollBack(ctx, d.conn)
+	return d.store.transactOn(ctx, d.conn, m, work)
+}
+
 func (d draft) View(ctx context.Context, read func(graph.Reader) error) error {
-	return d.store.transactOn(ctx, d.conn, reading, func(t *tx) error { return read(t) })
+	return d.transact(ctx, reading, func(t *tx) error { return read(t) })
 }
 
 func (d draft) Update(ctx context.Context, write func(graph.Writer) error) error {
-	return d.store.transactOn(ctx, d.conn, changing, func(t *tx) error { t.inDraft = true; return write(t) })
+	return d.transact(ctx, changing, func(t *tx) error { t.inDraft = true; return write(t) })
 }
 
 func (draft) Replace(context.Context, func(graph.Store) error, func(graph.Reader, graph.Store) error) error {
@@ -120,7 +125,7 @@ func (s *Store) replace(
 }
 
 func (d draft) takeOver(ctx context.Context, stored []graph.Scope, finish func(graph.Reader, graph.Store) error) error {
-	if err := d.store.transactOn(ctx, d.conn, glancing, func(t *tx) error {
+	if err := d.transact(ctx, glancing, func(t *tx) error {
 		t.lock(forSession, locksOf(stored))
 		return t.flush()
 	}); err != nil {
@@ -129,7 +134,7 @@ func (d draft) takeOver(ctx context.Context, stored []graph.Scope, finish func(g
 	if err := d.store.View(ctx, func(old graph.Reader) error { return finish(old, d) }); err != nil {
 		return err
 	}
-	return d.store.transactOn(ctx, d.conn, changing, func(t *tx) error { return t.install(stored) })
+	return d.transact(ctx, changing, func(t *tx) error { return t.install(stored) })
 }
 
 // install moves a draft's rows to the real tables. Readers see the old ones until it commits.

@@ -11,6 +11,20 @@ func (t *tx) Facts(scope graph.Scope, nums []uint32) ([]graph.FactRow, error) {
 		func(num uint32) graph.FactRow { return graph.FactRow{Num: num} })
 }
 
+// FactsSince implements [graph.DistantReader].
+func (t *tx) FactsSince(scope graph.Scope, link graph.Link, limit int) (rows []graph.FactRow, _ error) {
+	var (
+		num    uint32
+		detail []byte
+	)
+	err := t.queryIn(scope, limit, []any{&num, &detail}, func() {
+		rows = append(rows, graph.FactRow{Num: num})
+		decode(t, detail, &rows[len(rows)-1], (*codec.Codec).Fact)
+	}, `select num, detail from facts where subject = $2 and -scope = -$1::integer and predicate = $3 and start >= $4
+		order by start, id limit $5`, keyColumn(link.Subject), []byte(link.Predicate), int64(link.Start), limit)
+	return rows, err
+}
+
 func (t *tx) FindFacts(scope graph.Scope, facts []graph.FactKey) ([]uint32, error) {
 	var (
 		place int

@@ -8,7 +8,8 @@ import (
 	"github.com/yore/yore/graph"
 )
 
-// This file writes the keyword index, and keywords_match.go searches it. A write adds a segment, and merges it with
+// This file writes the keyword index, keywords_lists.go reads it, and keywords_match.go searches it.
+// A write adds a segment, and merges it with
 // the latest ones when there are enough of its size, so that its cost does not grow with the scope.
 
 const (
@@ -26,6 +27,7 @@ func newPosting(num uint32, length, count int) posting {
 	return posting(int(num%segmentSpan)<<16 | min(length, longest)<<3 | (count - 1))
 }
 
+func docOf(p posting) int32  { return p >> 16 }
 func countOf(p posting) int  { return int(p%mostCount) + 1 }
 func lengthOf(p posting) int { return int(p >> 3 & longest) }
 
@@ -48,7 +50,7 @@ type keywordIndex struct {
 	docs, length           int64
 	segments, bases, sizes []int64
 
-	lists map[int64][]postingList // by term, for those that were looked up
+	lists map[int64][]*postingList // by term, for those that were looked up
 }
 
 // keywordIndex reads the row once in a transaction.
@@ -57,7 +59,10 @@ func (t *tx) keywordIndex(scope scopeID, kind graph.Kind) (*keywordIndex, error)
 	if x := t.indexes[name]; x != nil {
 		return x, nil
 	}
-	x := &keywordIndex{indexName: name, lists: map[int64][]postingList{}}
+	x := &keywordIndex{indexName: name, lists: map[int64][]*postingList{}}
+	if scope == 0 {
+		return x, nil
+	}
 	err := t.query([]any{&x.docs, &x.length, &x.segments, &x.bases, &x.sizes}, func() {},
 		"select docs, length, segments, bases, sizes from keyword_indexes where scope = $1 and kind = $2",
 		scope, x.kind)
@@ -109,7 +114,7 @@ func (t *tx) addSegment(x *keywordIndex, base int64, documents []graph.Document)
 		for _, term := range doc.Terms {
 			hash := hash64(term)
 			list := postings[hash]
-			if last := len(list) - 1; last < 0 || list[last]>>16 != once>>16 {
+			if last := len(list) - 1; last < 0 || docOf(list[last]) != docOf(once) {
 				postings[hash] = append(list, once)
 			} else if countOf(list[last]) < mostCount {
 				list[last]++

@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/yore/yore/graph"
@@ -12,40 +11,6 @@ import (
 func (t *tx) Passages(scope graph.Scope, nums []uint32) ([]graph.PassageRow, error) {
 	return numbered(t, "passages", scope, nums, (*codec.Codec).Passage,
 		func(num uint32) graph.PassageRow { return graph.PassageRow{Num: num} })
-}
-
-type rowName struct {
-	table string
-	graph.Ref
-}
-
-// numbered returns those of some rows of a table that exist, in the order asked. A reader fetches each row once.
-func numbered[T any](
-	t *tx, table string, scope graph.Scope, nums []uint32, layout func(*codec.Codec, *T), blank func(uint32) T,
-) ([]T, error) {
-	known := t.rows
-	if known == nil {
-		known = make(map[rowName][]byte, len(nums))
-	}
-	name := func(num uint32) rowName { return rowName{table, graph.Ref{Scope: scope, Num: num}} }
-	missing := slices.DeleteFunc(slices.Clone(nums), func(num uint32) bool { return known[name(num)] != nil })
-	var (
-		num    uint32
-		detail []byte
-	)
-	if err := t.queryIn(scope, len(missing), []any{&num, &detail}, func() { known[name(num)] = detail },
-		`select wanted, detail from unnest($2::bigint[]) wanted,
-		lateral (select detail from `+table+` where scope = $1 and num = wanted limit 1) found`, bigints(missing)); err != nil {
-		return nil, err
-	}
-	rows := make([]T, 0, len(nums))
-	for _, num := range nums {
-		if detail := known[name(num)]; detail != nil {
-			rows = append(rows, blank(num))
-			decode(t, detail, &rows[len(rows)-1], layout)
-		}
-	}
-	return rows, t.failed
 }
 
 func (t *tx) PutPassages(scope graph.Scope, rows []graph.PassageRow) error {

@@ -53,23 +53,25 @@ var _ graph.Shared = (*Store)(nil)
 
 // A database is what a store shares with those that are limited by a grant.
 type database struct {
-	pool     func() (*pgxpool.Pool, error)
-	lockers  func() (*pgxpool.Pool, error) // a pool for those who may wait for a lock, so that readers never do
-	turns    turns
-	drafts   queue
-	reserved reservations
-	indexer  indexer
-	pause    func() // between two looks at the writes that are open
+	pool      func() (*pgxpool.Pool, error)
+	lockers   func() (*pgxpool.Pool, error) // a pool for those who may wait for a lock, so that readers never do
+	turns     turns
+	drafts    queue
+	reserved  reservations
+	indexer   indexer
+	longLists listCache
+	pause     func() // between two looks at the writes that are open
 }
 
 // New returns the store at a postgres:// URL. It connects when it is first used; the first write makes the tables.
 func New(url string) *Store {
 	return &Store{database: &database{
-		pool:    sync.OnceValues(func() (*pgxpool.Pool, error) { return newPool(url) }),
-		lockers: sync.OnceValues(func() (*pgxpool.Pool, error) { return newPool(url) }),
-		turns:   turns{lines: map[int32]*line{}},
-		pause:   func() { time.Sleep(cutPause) },
-		drafts:  make(queue, maxDrafts),
+		pool:      sync.OnceValues(func() (*pgxpool.Pool, error) { return newPool(url) }),
+		lockers:   sync.OnceValues(func() (*pgxpool.Pool, error) { return newPool(url) }),
+		turns:     turns{lines: map[int32]*line{}},
+		pause:     func() { time.Sleep(cutPause) },
+		longLists: listCache{lists: map[blockName][]posting{}},
+		drafts:    make(queue, maxDrafts),
 	}}
 }
 
@@ -117,6 +119,13 @@ func (s *Store) View(ctx context.Context, read func(graph.Reader) error) error {
 	return s.view(ctx, func(t *tx) error { return read(t) })
 }
 
+// ViewScopes implements [graph.Shared].
+func (s *Store) ViewScopes(ctx context.Context, scopes []graph.Scope, read func(graph.Reader) error) error {
+	m := reading
+	m.scopes = s.storedReadable(scopes)
+	return s.transact(ctx, m, func(t *tx) error { return read(t) })
+}
+
 func (s *Store) view(ctx context.Context, read func(*tx) error) error {
 	return s.transact(ctx, reading, read)
 }
@@ -151,14 +160,32 @@ func (s *Store) transact(ctx context.Context, m mode, work func(*tx) error) erro
 		return err
 	}
 	begun := false
-	attempt := func(conn *pgxpool.Conn) error {
-		return s.transactOn(ctx, conn.Conn(), m, func(t *tx) error { begun = true; return work(t) })
+	attempt := func() error {
+		conn, err := pool.Acquire(ctx)
+		if err != nil {
+			return explain(err)
+		}
+		defer release(ctx, conn, m)
+		return explain(s.transactOn(ctx, conn.Conn(), m, func(t *tx) error { begun = true; return work(t) }))
 	}
-	if err = explain(pool.AcquireFunc(ctx, attempt)); !begun && errors.Is(err, errDisconnected) {
+	if err = attempt(); !begun && errors.Is(err, errDisconnected) {
 		pool.Reset()
-		err = explain(pool.AcquireFunc(ctx, attempt))
+		err = attempt()
 	}
 	return err
+}
+
+// release ends any transaction on a connection, and gives that back. A reader has its answer, and need not wait.
+func release(ctx context.Context, conn *pgxpool.Conn, m mode) {
+	end := func() {
+		rollBack(ctx, conn.Conn())
+		conn.Release()
+	}
+	if m.writes || m.begin == "" {
+		end()
+	} else {
+		go end()
+	}
 }
 
 // connect opens a session outside the pool, for what must last longer than a transaction.

@@ -24,6 +24,7 @@ type mode struct {
 	begin          string
 	writes, locked bool
 	locks          lockSet
+	scopes         []graph.Scope // stored names, of those that will be read
 }
 
 var (
@@ -33,7 +34,9 @@ var (
 )
 
 // writing begins under locks, after which each statement sees every earlier commit to their scopes.
-func writing(locks lockSet) mode { return mode{beginWriting, true, true, locks} }
+func writing(locks lockSet) mode {
+	return mode{begin: beginWriting, writes: true, locked: true, locks: locks}
+}
 
 // A tx is a [graph.Writer] on one transaction. Its writes are queued, and travel with the next read or the commit.
 type tx struct {
@@ -46,9 +49,10 @@ type tx struct {
 	queued pgx.Batch
 	failed error // the first failure, after which a commit would quietly roll back
 
-	pause func() bool        // gives way to the other reads, inside Overlap
-	trips int                // to the database so far
-	rows  map[rowName][]byte // the details that were read; nil in a transaction that writes
+	pause func() bool // gives way to the other reads, inside Overlap
+	trips int         // to the database so far
+	memo
+	longLists *listCache
 
 	inDraft, indexDue bool
 	indexes           map[indexName]*keywordIndex
@@ -62,16 +66,15 @@ var (
 	_ graph.UseKeeper     = (*tx)(nil)
 )
 
-// transactOn runs work in a transaction on conn, after any migration that is due.
+// transactOn runs work in a transaction on conn, after any migration that is due. The caller must then roll back.
 func (s *Store) transactOn(ctx context.Context, conn *pgx.Conn, m mode, work func(*tx) error) error {
 	t := &tx{
-		ctx: ctx, conn: conn, grant: s.grant, locks: m.locks,
+		ctx: ctx, conn: conn, grant: s.grant, locks: m.locks, longLists: &s.longLists,
 		scopes: map[graph.Scope]*scopeRecord{}, indexes: map[indexName]*keywordIndex{},
 	}
 	if !m.writes {
-		t.rows = map[rowName][]byte{}
+		t.memo = newMemo()
 	}
-	defer rollBack(ctx, conn)
 	err := t.begin(m)
 	if errors.Is(err, errOldFormat) || hasCode(err, undefinedTable) {
 		err = t.beginAnew(m)
@@ -99,6 +102,7 @@ func (t *tx) begin(m mode) error {
 	if m.locked {
 		t.lock(forTransaction, m.locks)
 	}
+	t.askScopes(m.scopes)
 	h, format := &t.head, 0
 	err := t.query([]any{&format, &h.Store, &h.Generation, &h.Rules, &h.Written, &h.Seq, &h.Clock, &h.Known}, func() {},
 		`select format, store, generation, rules, written, greatest(seq, (select last_value from last_seq)),

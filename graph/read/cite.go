@@ -43,6 +43,26 @@ func (s *Snapshot) Quote(passages []graph.Passage) error {
 
 // Cite fills in the sources of facts, and what came before and after them.
 func (s *Snapshot) Cite(facts []graph.Fact) error {
+	each := func(read func(*graph.Fact) error) error {
+		return graph.Overlap(s.Store, len(facts), func(i int) error { return read(&facts[i]) })
+	}
+	if err := s.Together(
+		s.Ahead(func() error { return s.expectDoubts(facts) }),
+		func() error {
+			if err := s.quoteSources(facts); err != nil {
+				return err
+			}
+			return s.Doubt(facts)
+		},
+		func() error { return each(s.nameSuccessor) },
+		func() error { return each(s.nameReplaced) },
+	); err != nil {
+		return err
+	}
+	return each(s.nameOverruled)
+}
+
+func (s *Snapshot) quoteSources(facts []graph.Fact) error {
 	var seqs []uint64
 	for i := range facts {
 		for _, source := range facts[i].Sources {
@@ -52,31 +72,18 @@ func (s *Snapshot) Cite(facts []graph.Fact) error {
 	if _, err := s.Log.Load(seqs...); err != nil {
 		return err
 	}
-	return s.Together(
-		func() error {
-			return graph.Overlap(s.Store, len(facts), func(i int) error { return s.cite(&facts[i]) })
-		},
-		func() error { return s.Doubt(facts) },
-	)
-}
-
-func (s *Snapshot) cite(f *graph.Fact) error {
-	for i := range f.Sources {
-		source := &f.Sources[i]
-		e, claim, err := s.Log.Claim(source.Claim)
-		if err != nil {
-			return err
+	for i := range facts {
+		sources := facts[i].Sources
+		for j := range sources {
+			e, claim, err := s.Log.Claim(sources[j].Claim)
+			if err != nil {
+				return err
+			}
+			sources[j].Episode, sources[j].Turn, sources[j].Quote = e.Name().ID, claim.Turn, claim.Quote
 		}
-		source.Episode, source.Turn, source.Quote = e.Name().ID, claim.Turn, claim.Quote
+		slices.SortStableFunc(sources, bySaying)
 	}
-	slices.SortStableFunc(f.Sources, bySaying)
-	next, _, err := s.Successor(*f)
-	if err != nil {
-		return err
-	}
-	f.SupersededBy = next.ID
-	f.Replaced, err = s.replaced(f)
-	return err
+	return nil
 }
 
 func bySaying(a, b graph.Source) int {
@@ -108,90 +115,4 @@ func (s *Snapshot) NameSources(facts []graph.Fact) error {
 		slices.SortStableFunc(f.Sources, bySaying)
 	}
 	return nil
-}
-
-// nearby is how many facts of one predicate are searched for a neighbour in time.
-const nearby = 16
-
-// Successor returns the fact that took f's place, whether or not it holds at the time in view.
-func (s *Snapshot) Successor(f graph.Fact) (graph.Fact, bool, error) {
-	next := f.Ending().Next
-	if next.Subject == 0 {
-		return graph.Fact{}, false, nil
-	}
-	query := graph.EdgeQuery{
-		Entities: []graph.Key{next.Subject}, Direction: graph.Out, Predicate: next.Predicate, Other: next.Object,
-		StartedBy: &next.Start, PerPredicate: 1,
-	}
-	// The latest start is nearly always the one. Only a fact in another context can come between.
-	for _, query.PerPredicate = range []int{1, nearby} {
-		found, err := s.neighbours(f.Scope, query, func(graph.Edge) bool { return true })
-		if err != nil {
-			return graph.Fact{}, false, err
-		}
-		for _, candidate := range found {
-			sameContext := derive.OptionalKey(candidate.Context) == derive.OptionalKey(f.Context)
-			if sameContext || query.PerPredicate == nearby && len(found) == 1 {
-				return candidate, true, nil
-			}
-		}
-	}
-	return graph.Fact{}, false, nil
-}
-
-// replaced returns the name whose place f took: another object of its subject, or another subject of its object.
-func (s *Snapshot) replaced(f *graph.Fact) (string, error) {
-	if !f.MayHaveReplaced() {
-		return "", nil
-	}
-	link := graph.Link{Subject: f.SubjectKey, Predicate: f.Predicate, Object: f.ObjectKey, Start: f.Valid.From}
-	for _, side := range []struct {
-		entity    graph.Key
-		direction graph.Direction
-	}{{f.SubjectKey, graph.Out}, {f.ObjectKey, graph.In}} {
-		query := graph.EdgeQuery{
-			Entities: []graph.Key{side.entity}, Direction: side.direction, StartedBy: &f.Valid.From, PerPredicate: nearby,
-		}
-		if !(derive.Identity{}).Predicate(f.Predicate).Use {
-			query.Predicate = f.Predicate
-		}
-		found, err := s.neighbours(f.Scope, query, func(e graph.Edge) bool { return e.Valid.Until == f.Valid.From })
-		if err != nil {
-			return "", err
-		}
-		for _, before := range found {
-			if before.Ending().Next == link && side.direction == graph.Out {
-				return before.Object, nil
-			} else if before.Ending().Next == link {
-				return before.Subject, nil
-			}
-		}
-	}
-	if f.Statement == "" {
-		return "", nil
-	}
-	verdicts, err := s.verdictsOn(f) // a verdict can join facts that share no name
-	for _, v := range verdicts {
-		if v.InForce && v.Finding == graph.Replaces && v.Later.Said >= f.Valid.From && v.Earlier.Said < f.Valid.From {
-			return v.Earlier.Object, nil
-		}
-	}
-	return "", err
-}
-
-// neighbours returns the facts, at any valid time, of those edges in one scope that pass the filter.
-func (s *Snapshot) neighbours(
-	scope graph.Scope, query graph.EdgeQuery, filter func(graph.Edge) bool,
-) ([]graph.Fact, error) {
-	edges, err := s.Store.Edges(scope, s.view.WithAll(), query)
-	if err != nil {
-		return nil, err
-	}
-	var refs []graph.Ref
-	for _, e := range edges {
-		if filter(e) {
-			refs = append(refs, e.Fact)
-		}
-	}
-	return s.WithAll().Facts(refs)
 }

@@ -68,6 +68,20 @@ func (s *Snapshot) DoubtAnew(facts []graph.Fact) error {
 	return nil
 }
 
+// expectDoubts asks for most of the tags that [Snapshot.Doubt] will want, without waiting for the facts' records.
+func (s *Snapshot) expectDoubts(facts []graph.Fact) error {
+	_, err := Gather(s, s.Scopes, func(scope ScopeInView) ([]*derive.Entry, error) {
+		var tags []graph.Key
+		for i := range facts {
+			if f := &facts[i]; f.Scope == scope.Scope && f.Status == graph.Current {
+				tags = append(tags, handle{spellings: spellingsOf(f, graph.Stance{})}.tags()...)
+			}
+		}
+		return s.tagged(scope.Scope, tags...)
+	})
+	return err
+}
+
 // A handle is what a later text can call a fact into question by.
 type handle struct {
 	spellings []graph.Key

@@ -30,8 +30,12 @@ func (g *Graph) Close() error { return g.store.Close() }
 
 // View runs read on a store whose rows follow today's rules.
 func (g *Graph) View(ctx context.Context, read func(graph.Reader) error) error {
+	return g.viewScopes(ctx, nil, read)
+}
+
+func (g *Graph) viewScopes(ctx context.Context, scopes []graph.Scope, read func(graph.Reader) error) error {
 	return g.UnderCurrentRules(ctx, func() error {
-		return g.store.View(ctx, func(r graph.Reader) error {
+		return graph.ViewScopes(ctx, g.store, scopes, func(r graph.Reader) error {
 			if _, err := CurrentHead(r); err != nil {
 				return err
 			}

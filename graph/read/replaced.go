@@ -13,40 +13,42 @@ import (
 // passage of the episode that replaced it. That is the zero Ref if the episode has no text.
 func (s *Snapshot) Heirs(passages []graph.Passage) (map[graph.Ref]graph.Ref, error) {
 	heirs := map[graph.Ref]graph.Ref{}
-	for _, scope := range s.Scopes {
-		var tags []graph.Key
-		for _, p := range passages {
-			if p.Ref.Scope == scope.Scope {
-				tags = append(tags, derive.ReplacedTag(p.Row.Episode))
-			}
+	return heirs, graph.Overlap(s.Store, len(s.Scopes), func(i int) error { return s.findHeirs(s.Scopes[i].Scope, passages, heirs) })
+}
+
+func (s *Snapshot) findHeirs(scope graph.Scope, passages []graph.Passage, heirs map[graph.Ref]graph.Ref) error {
+	var tags []graph.Key
+	for _, p := range passages {
+		if p.Ref.Scope == scope {
+			tags = append(tags, derive.ReplacedTag(p.Row.Episode))
 		}
-		if len(tags) == 0 {
+	}
+	if len(tags) == 0 {
+		return nil
+	}
+	entries, err := s.tagged(scope, tags...)
+	if err != nil {
+		return err
+	}
+	verdicts, err := s.verdicts(scope, entries)
+	if err != nil {
+		return err
+	}
+	for _, r := range verdicts {
+		if !r.InForce || r.Later.Said > s.view.AsOf {
 			continue
 		}
-		entries, err := s.tagged(scope.Scope, tags...)
+		heir, err := s.firstPassage(scope, r.Later.Episode)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		verdicts, err := s.verdicts(scope.Scope, entries)
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range verdicts {
-			if !r.InForce || r.Later.Said > s.view.AsOf {
-				continue
-			}
-			heir, err := s.firstPassage(scope.Scope, r.Later.Episode)
-			if err != nil {
-				return nil, err
-			}
-			for _, p := range passages {
-				if isParty(&p, r.Earlier, r.Later.Said) {
-					heirs[p.Ref] = heir
-				}
+		for _, p := range passages {
+			if isParty(&p, r.Earlier, r.Later.Said) {
+				heirs[p.Ref] = heir
 			}
 		}
 	}
-	return heirs, nil
+	return nil
 }
 
 // isParty reports whether a verdict that was given at some time names p. Text from a later edit is not what it named.

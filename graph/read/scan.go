@@ -24,7 +24,7 @@ var ErrReplaced = graph.Errorf(graph.ErrBusy, "the store was rebuilt or purged m
 
 func (sc *scan) read(ctx context.Context, read func(*Snapshot) error) error {
 	if sc.head != nil {
-		return sc.graph.View(ctx, func(r graph.Reader) error { return sc.goOn(r, read) })
+		return sc.graph.viewScopes(ctx, sc.view.Scopes, func(r graph.Reader) error { return sc.goOn(r, read) })
 	}
 	return sc.graph.viewLog(ctx, sc.view.Scopes, func(r graph.Reader, head graph.Head) error {
 		sc.head, sc.seen = &head, Births{}

@@ -17,6 +17,8 @@ type Snapshot struct {
 	view   graph.View
 	uses   func() graph.Uses // may be nil
 	Scopes []ScopeInView     // those in view that have records, the narrowest first
+
+	successions map[scopedLink][]graph.FactRow // nil unless the store is distant
 }
 
 // A ScopeInView is a scope with its row, and its names as the view knows them.
@@ -28,7 +30,7 @@ type ScopeInView struct {
 
 // Read calls read with a consistent snapshot. Writers wait meanwhile, so read must not wait for a model or a pipe.
 func (g *Graph) Read(ctx context.Context, view graph.View, read func(*Snapshot) error) error {
-	return g.View(ctx, func(r graph.Reader) error {
+	return g.viewScopes(ctx, view.Scopes, func(r graph.Reader) error {
 		s, err := NewSnapshot(r, derive.NewLogCache(r), view)
 		if err != nil {
 			return err
@@ -41,6 +43,9 @@ func (g *Graph) Read(ctx context.Context, view graph.View, read func(*Snapshot) 
 // NewSnapshot returns what view sees in a transaction that is already open.
 func NewSnapshot(r graph.Reader, log *derive.LogCache, view graph.View) (*Snapshot, error) {
 	s := &Snapshot{Store: r, Log: log, view: view}
+	if s.Distant() {
+		s.successions = map[scopedLink][]graph.FactRow{}
+	}
 	scopes := slices.SortedFunc(slices.Values(view.Scopes), func(a, b graph.Scope) int {
 		return cmp.Or(cmp.Compare(b.Narrowness(), a.Narrowness()), cmp.Compare(a, b))
 	})
@@ -58,6 +63,21 @@ func NewSnapshot(r graph.Reader, log *derive.LogCache, view graph.View) (*Snapsh
 // Together runs reads that do not depend on each other. A database answers them in the round trips of the longest.
 func (s *Snapshot) Together(reads ...func() error) error {
 	return graph.Overlap(s.Store, len(reads), func(i int) error { return reads[i]() })
+}
+
+// Distant reports whether the store is a [graph.DistantReader].
+func (s *Snapshot) Distant() bool {
+	_, distant := s.Store.(graph.DistantReader)
+	return distant
+}
+
+// Ahead returns a read for [Snapshot.Together] that runs only if the store is distant. It is there to ask early for what
+// another will probably want, so it must change nothing, and should come first.
+func (s *Snapshot) Ahead(read func() error) func() error {
+	if !s.Distant() {
+		return func() error { return nil }
+	}
+	return read
 }
 
 // Gather joins, in order, what read returns for each item. The reads run as in [Snapshot.Together].

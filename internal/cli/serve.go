@@ -10,6 +10,7 @@ import (
 	"net"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -22,6 +23,9 @@ import (
 	"github.com/yore/yore/internal/memory"
 	"github.com/yore/yore/internal/server"
 )
+
+// teamGCPercent suits a server that keeps little, and makes some megabytes of garbage with each recall.
+const teamGCPercent = 300
 
 func (a *app) serve() *cobra.Command {
 	var opts server.Options
@@ -128,6 +132,7 @@ func (a *app) openToServe(opts *server.Options) (_ *memory.Memory, logging bool,
 	}
 	opts.Token, chosen.Warn = config.Token(), opts.Monitor.Warn
 	if database {
+		debug.SetGCPercent(teamGCPercent)
 		chosen.Stateless = true
 		opts.Options = mcp.Options{Version: version(), Scopes: view.Scopes}
 		return memory.Open(store, chosen), logging, nil

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"fmt"
+	"slices"
 	"unicode"
 
 	"github.com/yore/yore/graph"
@@ -75,11 +76,11 @@ func storedToWrite(grant *graph.Grant, scope graph.Scope) (graph.Scope, error) {
 	return grant.Writable(scope)
 }
 
-// storedToWrite returns the stored names of scopes that must all be writable.
+// storedToWrite returns the stored names of scopes that must all be writable, each once.
 func (s *Store) storedToWrite(scopes []graph.Scope) (_ []graph.Scope, err error) {
-	stored := make([]graph.Scope, len(scopes))
-	for i := 0; i < len(scopes) && err == nil; i++ {
-		stored[i], err = storedToWrite(s.grant, scopes[i])
+	stored := slices.Compact(slices.Sorted(slices.Values(scopes)))
+	for i := 0; i < len(stored) && err == nil; i++ {
+		stored[i], err = storedToWrite(s.grant, stored[i])
 	}
 	return stored, err
 }

@@ -74,9 +74,8 @@ func (s *Store) UpdateScopes(ctx context.Context, scopes []graph.Scope, write fu
 	if err != nil {
 		return err
 	}
-	locks := locksOf(stored)
-	err = s.update(ctx, locks, func(t *tx) error {
-		if len(locks) > 0 && !t.head.Written { // so it must change the row of head
+	err = s.update(ctx, stored, func(t *tx) error {
+		if len(t.locks) > 0 && !t.head.Written { // so it must change the row of head
 			return errFirstWrite
 		}
 		return write(t)

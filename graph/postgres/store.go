@@ -139,8 +139,9 @@ func (s *Store) Update(ctx context.Context, write func(graph.Writer) error) erro
 	return s.update(ctx, nil, func(t *tx) error { return write(t) })
 }
 
-func (s *Store) update(ctx context.Context, locks lockSet, write func(*tx) error) error {
-	return s.turns.run(ctx, locks, func() error { return s.transact(ctx, writing(locks), write) })
+func (s *Store) update(ctx context.Context, stored []graph.Scope, write func(*tx) error) error {
+	m := writing(stored)
+	return s.turns.run(ctx, m.locks, func() error { return s.transact(ctx, m, write) })
 }
 
 // change runs a write that is no part of any scope, and so needs no lock.
@@ -149,7 +150,7 @@ func (s *Store) change(ctx context.Context, write func(*tx) error) error {
 }
 
 // transact runs work in a transaction. If that cannot begin, as after a restart of the database, it tries once more on
-// a new connection. Work that has begun is never repeated.
+// a new connection. Work that has begun is never repeated, unless it is a glance.
 func (s *Store) transact(ctx context.Context, m mode, work func(*tx) error) error {
 	open := s.pool
 	if m.locked {
@@ -166,7 +167,7 @@ func (s *Store) transact(ctx context.Context, m mode, work func(*tx) error) erro
 			return explain(err)
 		}
 		defer release(ctx, conn, m)
-		return explain(s.transactOn(ctx, conn.Conn(), m, func(t *tx) error { begun = true; return work(t) }))
+		return explain(s.transactOn(ctx, conn.Conn(), m, func(t *tx) error { begun = m.begin != ""; return work(t) }))
 	}
 	if err = attempt(); !begun && errors.Is(err, errDisconnected) {
 		pool.Reset()

@@ -30,12 +30,12 @@ type mode struct {
 var (
 	reading  = mode{begin: "begin isolation level repeatable read, read only"}
 	changing = mode{begin: beginWriting, writes: true}
-	glancing = mode{} // one statement needs no transaction, and so no round trip to end it
+	glancing = mode{} // one round trip needs no transaction, and so no other to end it
 )
 
-// writing begins under locks, after which each statement sees every earlier commit to their scopes.
-func writing(locks lockSet) mode {
-	return mode{begin: beginWriting, writes: true, locked: true, locks: locks}
+// writing begins under the locks of some scopes, after which each statement sees every earlier commit to them.
+func writing(stored []graph.Scope) mode {
+	return mode{begin: beginWriting, writes: true, locked: true, locks: locksOf(stored), scopes: stored}
 }
 
 // A tx is a [graph.Writer] on one transaction. Its writes are queued, and travel with the next read or the commit.
@@ -75,18 +75,18 @@ func (s *Store) transactOn(ctx context.Context, conn *pgx.Conn, m mode, work fun
 	if !m.writes {
 		t.memo = newMemo()
 	}
-	err := t.begin(m)
-	if errors.Is(err, errOldFormat) || hasCode(err, undefinedTable) {
-		err = t.beginAnew(m)
+	if m.begin == "" { // a glance travels with the look at the head
+		return t.begin(m, work)
 	}
-	if err != nil {
+	if err := t.begin(m, (*tx).flush); err != nil {
 		return err
 	}
 	if err := work(t); err != nil || !m.writes {
 		return err
 	}
 	t.queued.Queue("commit")
-	if err = t.flush(); err == nil && t.indexDue {
+	err := t.flush()
+	if err == nil && t.indexDue {
 		s.buildIndexes(ctx)
 	}
 	return err
@@ -94,29 +94,13 @@ func (s *Store) transactOn(ctx context.Context, conn *pgx.Conn, m mode, work fun
 
 var errOldFormat = errors.New("the tables are of an older format")
 
-// begin also reads the head.
-func (t *tx) begin(m mode) error {
-	if m.begin != "" {
-		t.queued.Queue(m.begin)
+// begin queues the start of a transaction, and calls send. It does so again after a migration, if one is due. A reader
+// makes no tables, and goes on without any.
+func (t *tx) begin(m mode, send func(*tx) error) error {
+	t.queueBegin(m)
+	if err := send(t); !errors.Is(err, errOldFormat) && !hasCode(err, undefinedTable) {
+		return err
 	}
-	if m.locked {
-		t.lock(forTransaction, m.locks)
-	}
-	t.askScopes(m.scopes)
-	h, format := &t.head, 0
-	err := t.query([]any{&format, &h.Store, &h.Generation, &h.Rules, &h.Written, &h.Seq, &h.Clock, &h.Known}, func() {},
-		`select format, store, generation, rules, written, greatest(seq, (select last_value from last_seq)),
-		greatest(clock, (select last_value from last_clock)), greatest(known, (select last_value from last_known)) from head`)
-	if known := len(migrations()); format > known {
-		return fmt.Errorf("%w (format %d; this one reads %d): upgrade yore", graph.ErrNewerStore, format, known)
-	} else if err == nil && format < known {
-		return errOldFormat
-	}
-	return err
-}
-
-// beginAnew begins after a migration. A reader makes no tables, and goes on without any.
-func (t *tx) beginAnew(m mode) error {
 	rollBack(t.ctx, t.conn)
 	t.failed = nil
 	exists := false
@@ -129,7 +113,31 @@ func (t *tx) beginAnew(m mode) error {
 	if err := migrate(t.ctx, t.conn); err != nil {
 		return err
 	}
-	return t.begin(m)
+	t.queueBegin(m)
+	return send(t)
+}
+
+// queueBegin also asks for the head, and for the scopes that are expected.
+func (t *tx) queueBegin(m mode) {
+	if m.begin != "" {
+		t.queued.Queue(m.begin)
+	}
+	if m.locked {
+		t.lock(forTransaction, m.locks)
+	}
+	t.queued.Queue(`select format, store, generation, rules, written, greatest(seq, (select last_value from last_seq)),
+		greatest(clock, (select last_value from last_clock)), greatest(known, (select last_value from last_known)) from head`,
+	).QueryRow(func(row pgx.Row) error {
+		h, format, known := &t.head, 0, len(migrations())
+		err := row.Scan(&format, &h.Store, &h.Generation, &h.Rules, &h.Written, &h.Seq, &h.Clock, &h.Known)
+		if format > known {
+			return fmt.Errorf("%w (format %d; this one reads %d): upgrade yore", graph.ErrNewerStore, format, known)
+		} else if err == nil && format < known {
+			return errOldFormat
+		}
+		return err
+	})
+	t.askScopes(m.scopes)
 }
 
 // rollBack ends any open transaction. If that fails, the pool discards the connection.

@@ -85,12 +85,10 @@ func (c *Commit) advance(records int, clock temporal.Instant) error {
 	return err
 }
 
-// scopesOf returns the scopes of entries, with few repeats.
-func scopesOf(entries []*derive.Entry) (scopes []graph.Scope) {
-	for _, e := range entries {
-		if len(scopes) == 0 || scopes[len(scopes)-1] != e.Scope {
-			scopes = append(scopes, e.Scope)
-		}
+func scopesOf(entries []*derive.Entry) []graph.Scope {
+	scopes := make([]graph.Scope, len(entries))
+	for i, e := range entries {
+		scopes[i] = e.Scope
 	}
 	return scopes
 }

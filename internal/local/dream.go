@@ -7,21 +7,21 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/postgres"
 	"github.com/yore/yore/internal/dream"
 	"github.com/yore/yore/internal/models"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/project"
-	"github.com/yore/yore/internal/statedir"
 )
 
 // The worker dreams once so much time and so many sessions have passed.
 const (
 	dreamEvery    = 24 * time.Hour
 	dreamSessions = 5
-	dreamName     = "dream" // of the time of the last run, beside the store
+	dreamName     = "dream" // of the task, and of the time of its last run
 	memoName      = "dream-memo"
 
-	lookForDreamEvery = time.Hour // by a server with no folder, which asks the database
+	lookForDreamEvery = time.Hour // by a database's worker, which wakes at every write
 )
 
 // DreamOptions apply to one call of Dream.
@@ -35,12 +35,37 @@ type DreamOptions struct {
 // Dream consolidates memory. It derives observations, lessons, preferences and summaries as one batch of episodes
 // that cite their sources, and revises or retracts those that no longer follow. It changes no fact.
 func (s *Store) Dream(ctx context.Context, opts DreamOptions) (dream.Report, error) {
+	if !opts.DryRun {
+		taken, release, err := s.Graph.ReserveTask(ctx, dreamName)
+		if err != nil {
+			return dream.Report{}, err
+		}
+		defer release()
+		if !taken {
+			return dream.Report{}, graph.Errorf(graph.ErrBusy, "another dream is running on this database: try again when it is over")
+		}
+	}
 	return s.newWork(opts.Observer).dream(ctx, opts)
+}
+
+// A journal keeps what one dream leaves for the next.
+type journal interface {
+	Read(name string, v any) error
+	Write(name string, v any) error
+}
+
+// journal returns the folder beside a file, or a database's own state, so that all its servers know of each dream.
+func (s *Store) journal(ctx context.Context) journal {
+	if database, shared := s.backEnd.(*postgres.Store); shared {
+		return database.State(ctx)
+	}
+	return s.state
 }
 
 func (w work) dream(ctx context.Context, opts DreamOptions) (_ dream.Report, err error) {
 	run := dream.Options{DryRun: opts.DryRun, Scopes: opts.Scopes, Warn: w.observer.Warn, Memo: &dream.Memo{}}
-	if w.state.Read(memoName, run.Memo) != nil {
+	journal := w.journal(ctx)
+	if journal.Read(memoName, run.Memo) != nil {
 		run.Memo = &dream.Memo{} // it only saves time
 	}
 	if opts.Dir != "" {
@@ -69,10 +94,10 @@ func (w work) dream(ctx context.Context, opts DreamOptions) (_ dream.Report, err
 	}
 	report, err := dream.Run(ctx, w.Graph, run)
 	if err == nil {
-		err = w.state.WriteUnsynced(memoName, run.Memo)
+		err = journal.Write(memoName, run.Memo)
 	}
 	if err == nil && len(opts.Scopes) == 0 {
-		err = w.state.Write(dreamName, time.Now())
+		err = journal.Write(dreamName, time.Now())
 	}
 	if err != nil || report.Batch == "" {
 		return report, err
@@ -90,49 +115,11 @@ func (s *Store) Dreams(ctx context.Context) ([]dream.Batch, error) {
 	return dream.Batches(ctx, s.Graph)
 }
 
-// dreamIfDue is the worker's task. The first call only starts the clock.
+// dreamIfDue is the worker's task. Of a database's servers, the first to find it due does it.
 func (w work) dreamIfDue(ctx context.Context, scopes []graph.Scope) (int, error) {
-	if w.NoDream {
-		return 0, nil
-	} else if w.state == statedir.Nowhere {
-		return w.dreamInTurn(ctx, scopes)
-	}
-	var last time.Time
-	_ = w.state.Read(dreamName, &last) // if it is damaged, the clock starts again
-	if last.IsZero() || last.After(time.Now()) {
-		return 0, w.state.Write(dreamName, time.Now())
-	}
-	return w.dreamSince(ctx, scopes, &last)
-}
-
-// dreamSince dreams if enough has happened since the last time, which it then moves on.
-func (w work) dreamSince(ctx context.Context, scopes []graph.Scope, last *time.Time) (int, error) {
-	if time.Since(*last) < dreamEvery {
+	if w.NoDream || w.Graph.IsShared() && time.Since(w.lookedForDream) < lookForDreamEvery {
 		return 0, nil
 	}
-	if sessions, err := w.Graph.ConversationsSince(ctx, scopes, *last); err != nil || sessions < dreamSessions {
-		return 0, err
-	}
-	report, err := w.dream(ctx, DreamOptions{})
-	if err == nil {
-		*last = time.Now()
-	}
-	return len(report.Changes), err
-}
-
-// A dreamClock is kept by a worker that has no folder.
-type dreamClock struct{ looked, dreamt time.Time }
-
-// dreamInTurn lets one of a database's servers dream. The latest batch tells it when another did.
-func (w work) dreamInTurn(ctx context.Context, scopes []graph.Scope) (int, error) {
-	clock := &w.dreams
-	if clock.looked.IsZero() {
-		clock.looked = time.Now()
-	}
-	if time.Since(clock.looked) < lookForDreamEvery {
-		return 0, nil
-	}
-	clock.looked = time.Now()
 	taken, release, err := w.Graph.ReserveTask(ctx, dreamName)
 	if err != nil {
 		return 0, err
@@ -141,12 +128,27 @@ func (w work) dreamInTurn(ctx context.Context, scopes []graph.Scope) (int, error
 	if !taken {
 		return 0, nil
 	}
-	batches, err := dream.Batches(ctx, w.Graph)
-	if err != nil {
+	if due, err := w.dreamIsDue(ctx, scopes); !due {
 		return 0, err
 	}
-	if len(batches) > 0 && batches[0].At.After(clock.dreamt) {
-		clock.dreamt = batches[0].At
+	report, err := w.dream(ctx, DreamOptions{})
+	return len(report.Changes), err
+}
+
+// dreamIsDue reports whether enough has happened since the last dream. The first call only starts the clock.
+func (w work) dreamIsDue(ctx context.Context, scopes []graph.Scope) (bool, error) {
+	var last time.Time
+	journal := w.journal(ctx)
+	// If a file is damaged, the clock starts again.
+	if err := journal.Read(dreamName, &last); err != nil && w.Graph.IsShared() {
+		return false, err
 	}
-	return w.dreamSince(ctx, scopes, &clock.dreamt)
+	switch w.lookedForDream = time.Now(); {
+	case last.IsZero() || last.After(time.Now()):
+		return false, journal.Write(dreamName, time.Now())
+	case time.Since(last) < dreamEvery:
+		return false, nil
+	}
+	sessions, err := w.Graph.ConversationsSince(ctx, scopes, last)
+	return err == nil && sessions >= dreamSessions, err
 }

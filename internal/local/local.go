@@ -4,6 +4,7 @@ package local
 import (
 	"context"
 	"iter"
+	"time"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/browse"
@@ -80,7 +81,8 @@ type Store struct {
 	name    string          // with no secret in it
 	state   statedir.Folder // this machine's own files about the store
 	token   *graph.Token    // nil for the operator
-	dreams  dreamClock      // the worker's alone
+
+	lookedForDream time.Time // the worker's alone
 }
 
 // New returns the store in a back end. It touches nothing.

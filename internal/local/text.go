@@ -27,8 +27,6 @@ func (s *Store) show(ctx context.Context, view ops.View, in ops.ShowIn) (graph.E
 	if err != nil || in.Peek {
 		return excerpt, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, useWait)
-	defer cancel()
 	_ = s.countUse(ctx, excerpt)
 	return excerpt, nil
 }

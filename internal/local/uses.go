@@ -28,6 +28,8 @@ func (s *Store) countUse(ctx context.Context, opened graph.Excerpt) error {
 	open := func(uses graph.Uses) { uses.Open(opened, temporal.At(time.Now())) }
 	database, shared := s.backEnd.(*postgres.Store)
 	if !shared || s.token == nil {
+		ctx, cancel := context.WithTimeout(ctx, useWait)
+		defer cancel()
 		return s.changeUses(ctx, open)
 	}
 	uses := graph.Uses{}

@@ -28,7 +28,7 @@ var (
 		`let.?s|actually|ok|okay|please|always|never|ever|again|anywhere|now|stop|quit|start|avoid|must|may|remember|` +
 		`use|using|decided|decision|agreed|team|user)\b`)
 	denial = pattern(`(?:^|\s)(?:never|don.?t|not|no|stop|quit|avoid)\s`)
-	adding = pattern(`\b(?:add|includ|put|append)(?:e|t?ing)? (?:(?:the|an?|any) )?((?-i:[A-Z\x60])\S+)(.*)`)
+	adding = pattern(`\b(?:add|put|append|include|adding|putting|appending|including) (?:(?:the|an?|any) )?((?-i:[A-Z\x60])\S+)(.*)`)
 	// aside matches where a decision turns to its reason, or to what it did not choose.
 	aside = pattern(`\b(?:because|since|why|instead|rather than|over|from|not|drop|remove|replace)\b`)
 	// merit matches a reason that reads like a purpose: "for speed".

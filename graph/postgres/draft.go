@@ -103,7 +103,7 @@ func (s *Store) ReplaceScopes(
 	ctx context.Context, scopes []graph.Scope, fill func(graph.Store) error, finish func(graph.Reader, graph.Store) error,
 ) error {
 	stored, err := s.storedToWrite(scopes)
-	if err != nil {
+	if err != nil || len(stored) == 0 { // which would stand for all
 		return err
 	}
 	return s.replace(ctx, stored, fill, finish)

@@ -158,7 +158,10 @@ type SourceJSON struct {
 }
 
 // MarshalJSON writes f as a [FactJSON].
-func (f Fact) MarshalJSON() ([]byte, error) {
+func (f Fact) MarshalJSON() ([]byte, error) { return json.Marshal(JSONOf(&f)) }
+
+// JSONOf serves a long list, which an encoder would otherwise check a second time.
+func JSONOf(f *Fact) FactJSON {
 	var successor *string
 	if f.SupersededBy != "" {
 		successor = &f.SupersededBy
@@ -171,13 +174,13 @@ func (f Fact) MarshalJSON() ([]byte, error) {
 	for i, source := range f.Sources {
 		sources[i] = SourceJSON{source, source.Said.Time()}
 	}
-	return json.Marshal(FactJSON{
+	return FactJSON{
 		f.ID, f.Scope, f.Subject, f.Predicate, f.Object, f.Statement, f.Kind,
 		f.Context, f.Role, f.SubjectType, f.ObjectType, f.Status,
 		bound(f.Valid.From), bound(f.Valid.Until), bound(f.Known.From), bound(f.Known.Until),
 		successor, f.Replaced, doubt, f.Rule.String(), f.Confidence, f.Importance, FormatID(f.SubjectKey), FormatID(f.ObjectKey),
 		sources,
-	})
+	}
 }
 
 // UnmarshalJSON reads a [FactJSON]. What that does not hold, such as Ref, is left zero.

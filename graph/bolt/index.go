@@ -92,7 +92,7 @@ func (x *index) lookup(terms []string) [][]postings {
 	for _, s := range x.segments {
 		prefix, block := x.name.uint32(s.id), blockReader{}
 		for _, i := range order {
-			if !block.seek(terms[i]) {
+			if !block.seek(terms[i]) && terms[i] >= block.until {
 				block = x.blockOf(prefix, terms[i])
 			}
 			if block.term != nil && string(block.term) == terms[i] {
@@ -106,8 +106,12 @@ func (x *index) lookup(terms []string) [][]postings {
 // A blockReader steps through the postings of a block.
 type blockReader struct {
 	postings
-	rest []byte
+	rest  []byte
+	until string // the next block's first term, once that is known
 }
+
+// aboveAllTerms is no UTF-8, and longer than a tag.
+const aboveAllTerms = "\xff\xff\xff\xff\xff\xff\xff\xff\xff"
 
 // seek moves on to the first term that is not below the given one, and reports whether there is one.
 func (r *blockReader) seek(term string) bool {
@@ -129,7 +133,11 @@ func (x *index) blockOf(segment key, term string) (block blockReader) {
 		blocks.verifyNeighbour(stored)
 	}
 	if !block.seek(term) {
-		blocks.verifyNeighbour(blocks.tree.from(above)) // if its key is damaged, it may be the right one
+		next := blocks.tree.from(above)
+		blocks.verifyNeighbour(next) // if its key is damaged, it may be the right one
+		if block.until = aboveAllTerms; bytes.HasPrefix(next.key, segment) {
+			block.until = string(next.key[len(segment):])
+		}
 	}
 	return block
 }

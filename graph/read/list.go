@@ -78,22 +78,20 @@ func (sc *scan) load(
 	}
 }
 
-// FactsFound yields the facts that find names, with their sources, and calls it again until it names none. All calls
+// FactsFound yields the facts that find names, with their sources, and calls it again while it has more. All calls
 // see one state. It does not hold the store while it yields.
 func (g *Graph) FactsFound(
-	ctx context.Context, view graph.View, find func(*Snapshot) ([]graph.Ref, error),
+	ctx context.Context, view graph.View, find func(*Snapshot) (refs []graph.Ref, more bool, _ error),
 ) iter.Seq2[graph.Fact, error] {
 	return func(yield func(graph.Fact, error) bool) {
 		sc := &scan{graph: g, view: view}
-		for {
+		for more := true; more; {
 			var refs []graph.Ref
 			if err := sc.read(ctx, func(s *Snapshot) (err error) {
-				refs, err = find(s)
+				refs, more, err = find(s)
 				return err
 			}); err != nil {
 				yield(graph.Fact{}, err)
-				return
-			} else if len(refs) == 0 {
 				return
 			}
 			for f, err := range sc.load(ctx, slices.Chunk(refs, BatchSize), nil, cited) {

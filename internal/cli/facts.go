@@ -88,7 +88,7 @@ func (a *app) printPart(facts []graph.Fact, first bool) error {
 		} else {
 			a.out.print(",")
 		}
-		if err := a.out.jsonLine(f); err != nil {
+		if err := a.out.jsonLine(graph.JSONOf(&f)); err != nil {
 			return err
 		}
 	}

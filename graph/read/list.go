@@ -55,20 +55,9 @@ func (sc *scan) load(
 ) iter.Seq2[graph.Fact, error] {
 	return func(yield func(graph.Fact, error) bool) {
 		for refs := range batches {
-			var facts []graph.Fact
-			if err := sc.read(ctx, func(s *Snapshot) (err error) {
-				if facts, err = s.Facts(refs); err == nil {
-					facts, err = finish(s, facts)
-				}
-				return err
-			}); err != nil {
-				yield(graph.Fact{}, err)
+			facts, err := sc.batch(ctx, refs, finish)
+			if !yieldAll(yield, facts, err) {
 				return
-			}
-			for _, f := range facts {
-				if !yield(f, nil) {
-					return
-				}
 			}
 			if step != nil {
 				step.Done += int64(len(refs))
@@ -76,6 +65,25 @@ func (sc *scan) load(
 			}
 		}
 	}
+}
+
+func (sc *scan) batch(ctx context.Context, refs []graph.Ref, finish finisher) (facts []graph.Fact, err error) {
+	err = sc.read(ctx, func(s *Snapshot) (err error) {
+		if facts, err = s.Facts(refs); err == nil {
+			facts, err = finish(s, facts)
+		}
+		return err
+	})
+	return facts, err
+}
+
+// yieldAll yields the error or else the facts, and reports whether to go on.
+func yieldAll(yield func(graph.Fact, error) bool, facts []graph.Fact, err error) bool {
+	if err != nil {
+		yield(graph.Fact{}, err)
+		return false
+	}
+	return !slices.ContainsFunc(facts, func(f graph.Fact) bool { return !yield(f, nil) })
 }
 
 // FactsFound yields the facts that find names, with their sources, and calls it again while it has more. All calls
@@ -94,8 +102,9 @@ func (g *Graph) FactsFound(
 				yield(graph.Fact{}, err)
 				return
 			}
-			for f, err := range sc.load(ctx, slices.Chunk(refs, BatchSize), nil, cited) {
-				if !yield(f, err) || err != nil {
+			load := func(refs []graph.Ref) ([]graph.Fact, error) { return sc.fork().batch(ctx, refs, cited) }
+			for facts, err := range ahead(slices.Chunk(refs, BatchSize), load) {
+				if !yieldAll(yield, facts, err) {
 					return
 				}
 			}

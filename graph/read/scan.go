@@ -58,6 +58,9 @@ func (sc *scan) goOn(r graph.Reader, read func(*Snapshot) error) error {
 	return read(s)
 }
 
+// fork returns a scan of the same state, for another goroutine. sc has begun.
+func (sc *scan) fork() *scan { return &scan{sc.graph, sc.view, sc.head, maps.Clone(sc.seen)} }
+
 // Births holds [graph.ScopeRow.Born] of the scopes that were seen in use.
 type Births map[graph.Scope]int
 

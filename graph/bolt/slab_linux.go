@@ -2,8 +2,8 @@ package bolt
 
 import "syscall"
 
-// spareSlabs are kept for the next transaction: as many as one can use.
-var spareSlabs = make(chan []byte, mostCopies/pagesPerSlab)
+// spareSlabs are kept for the next transactions: as many as a few can use at once.
+var spareSlabs = make(chan []byte, 4*mostCopies/pagesPerSlab)
 
 // takeSlab returns memory for pages, or nil. It comes from the system ready for use, because a process that lives for
 // one recall would spend more on faults and on collecting a heap this large than on reading the pages.

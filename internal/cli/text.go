@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,7 +30,8 @@ func clean(s string) string {
 
 // escape replaces each character that commands a terminal with its number in the given format.
 func escape(text []byte, format string) []byte {
-	if !bytes.ContainsFunc(text, commands) {
+	unusual := slices.IndexFunc(text, func(c byte) bool { return c < ' ' || c > '~' }) // far quicker than decoding
+	if unusual < 0 || !bytes.ContainsFunc(text[unusual:], commands) {
 		return text
 	}
 	var out []byte

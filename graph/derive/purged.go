@@ -2,7 +2,6 @@ package derive
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -33,7 +32,7 @@ func FileOf(id string) string {
 }
 
 func (s sentence) trace(kind, id string) Trace {
-	return Trace{graph.KeyOf(kind+" of", FileOf(id), strconv.Itoa(len(s.words))), graph.KeyOf(kind, FileOf(id), s.words)}
+	return Trace{graph.KeyOf(kind+" of", FileOf(id), shape(s.words)), graph.KeyOf(kind, FileOf(id), s.words)}
 }
 
 // inFile keeps s out of the episode with the given id, and out of the other parts of its file.

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"slices"
+	"strings"
 
 	"golang.org/x/crypto/argon2"
 
@@ -13,9 +14,22 @@ import (
 // A Trace is a mark that is made from purged words. Every machine must be able to test text against it, and so can
 // whoever guesses at the words. A tombstone therefore bears it only sealed: salted, and slow to work out.
 type Trace struct {
-	// Gate is borne as it is, and tells no more than an id or a length. Text that passes no gate needs no seal.
+	// Gate is borne as it is, and tells no more than an id or a [shape]. Text that passes no gate needs no seal.
 	Gate graph.Key
 	Mark graph.Key
+}
+
+// shape returns the lengths of s and of its first words, and how many words it has. With the length alone, a few dozen
+// purged sentences would make nearly every new one pay for a seal.
+func shape(s string) string {
+	const firstWords = 4
+	lengths, words := binary.AppendUvarint(nil, uint64(len(s))), uint64(0)
+	for word := range strings.FieldsSeq(s) {
+		if words++; words <= firstWords {
+			lengths = binary.AppendUvarint(lengths, uint64(len(word)))
+		}
+	}
+	return string(binary.AppendUvarint(lengths, words))
 }
 
 // A Seal is how one purge hides its traces.
@@ -28,6 +42,7 @@ type Seal struct {
 const (
 	leastKiB = 32
 	mostKiB  = 1 << 10
+	mostSalt = 64
 	purgeKiB = 256 << 10 // shared by the traces of one purge
 )
 
@@ -38,8 +53,8 @@ func NewSeal(traces int) Seal {
 
 // Of returns the mark that a tombstone bears for t.
 func (s Seal) Of(t Trace) graph.Key {
-	kib := min(max(s.KiB, leastKiB), mostKiB) // it may come from another store
-	sum := argon2.IDKey([]byte(graph.KeyBytes(t.Mark)), []byte(s.Salt), 1, uint32(kib), 1, 8)
+	kib, salt := min(max(s.KiB, leastKiB), mostKiB), s.Salt[:min(len(s.Salt), mostSalt)] // it may come from another store
+	sum := argon2.IDKey([]byte(graph.KeyBytes(t.Mark)), []byte(salt), 1, uint32(kib), 1, 8)
 	return graph.Key(max(binary.BigEndian.Uint64(sum), 1))
 }
 

@@ -2,7 +2,7 @@ package derive
 
 import (
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/temporal"
@@ -43,11 +43,7 @@ func contentTrace(e *graph.Episode) Trace {
 			parts = append(parts, graph.KeyBytes(TripleKey(e.Facts[i].Triple())))
 		}
 	}
-	length := 0
-	for _, part := range parts {
-		length += len(part)
-	}
-	return Trace{graph.KeyOf("purged content of", strconv.Itoa(length)), graph.KeyOf(parts...)}
+	return Trace{graph.KeyOf("purged content of", shape(strings.Join(parts[1:], " "))), graph.KeyOf(parts...)}
 }
 
 func (t *Tombstone) tags() []graph.Key {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -23,15 +24,26 @@ type Pause struct {
 	Until time.Time   `json:"until,omitzero"` // zero while no end is set
 	Dir   string      `json:"dir,omitempty"`  // empty if it holds everywhere
 	Scope graph.Scope `json:"scope,omitempty"`
+
+	Folder int64 `json:"folder_id,omitempty,string"` // by which Dir is known under another name
+}
+
+func (s Pause) isFor(dir string) bool {
+	return s.Dir == dir || s.Folder != 0 && s.Folder == project.FolderID(dir)
 }
 
 // names reports whether s was made for p itself, or for another checkout of it under any of its names.
 func (s Pause) names(p project.Project) bool {
 	scopes := ops.ProjectScopes(append([]string{p.Name, p.Claim}, p.Former...))
-	return s.Dir == p.Top || s.Scope != "" && slices.Contains(scopes, s.Scope)
+	return s.isFor(p.Top) || s.Scope != "" && slices.Contains(scopes, s.Scope)
 }
 
 func (s Pause) covers(p project.Project) bool {
+	for dir := p.Top; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if s.isFor(dir) {
+			return true
+		}
+	}
 	return s.Dir == "" || s.names(p) || project.IsWithin(p.Top, s.Dir)
 }
 
@@ -53,26 +65,39 @@ func (r *Recorder) allPauses() (all pauses, err error) {
 	if err == nil && all == nil {
 		err = r.Book.Earlier.Read(pausesName, &all)
 	}
-	if err != nil || r.Enclosed == nil {
-		return all, err
+	if err != nil {
+		return nil, err
 	}
-	return r.withEnclosed(all), nil
+	return r.complete(all), nil
 }
 
-// enclosureWait is short, as a store that is busy has been looked at before.
-const enclosureWait = 20 * time.Millisecond
+// completeWait is short, as a store that is busy has been looked at before.
+const completeWait = 20 * time.Millisecond
 
-// withEnclosed adds the pauses that a restored backup has brought, and keeps them.
-func (r *Recorder) withEnclosed(all pauses) pauses {
-	ctx, cancel := context.WithTimeout(context.Background(), enclosureWait)
+// complete adds the pauses that a restored backup has brought and the ids that older ones lack, and keeps them.
+func (r *Recorder) complete(all pauses) pauses {
+	ctx, cancel := context.WithTimeout(context.Background(), completeWait)
 	defer cancel()
 	var enclosed pauses
-	data, _ := r.Enclosed(ctx) // whatever uses the store reports its fault
-	if json.Unmarshal(data, &enclosed) != nil || len(all.with(enclosed)) == len(all) {
-		return all
+	if r.Enclosed != nil {
+		data, _ := r.Enclosed(ctx) // whatever uses the store reports its fault
+		_ = json.Unmarshal(data, &enclosed)
 	}
-	_ = statedir.Update(ctx, r.state, pausesName, func(kept *pauses) { *kept = kept.with(enclosed) }) // or the next time
-	return all.with(enclosed)
+	whole := all.with(enclosed).identified()
+	if !slices.Equal(whole, all) { // what fails is done the next time
+		_ = statedir.Update(ctx, r.state, pausesName, func(kept *pauses) { *kept = kept.with(whole).identified() })
+	}
+	return whole
+}
+
+// identified gives each folder that is ignored its id, and returns all.
+func (all pauses) identified() pauses {
+	for i, s := range all {
+		if s.Folder == 0 && s.Until.IsZero() {
+			all[i].Folder = project.FolderID(s.Dir)
+		}
+	}
+	return all
 }
 
 // with adds those of more that all lacks. One that it has may have been ended since.
@@ -144,7 +169,7 @@ func (r *Recorder) Ignore(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	ignored := Pause{From: time.Now(), Dir: p.Top}
+	ignored := Pause{From: time.Now(), Dir: p.Top, Folder: project.FolderID(p.Top)}
 	if p.InGit() {
 		if ignored.Scope, err = ops.ProjectScope(p.Name); err != nil {
 			return err

@@ -19,6 +19,8 @@ import (
 	"github.com/yore/yore/internal/filelock"
 	"github.com/yore/yore/internal/local"
 	"github.com/yore/yore/internal/ops"
+	"github.com/yore/yore/internal/project"
+	"github.com/yore/yore/internal/statedir"
 )
 
 // A talk is a made-up Claude Code session.
@@ -203,6 +205,37 @@ func TestWhatIsSaidInASilenceIsNeverCaptured(t *testing.T) {
 		if s.stop(); s.onDisk("Aside") || s.counts().Episodes != 2 {
 			t.Errorf("%s: %s", name, s.exported(ops.View{}, "log"))
 		}
+	}
+}
+
+func TestAnIgnoredFolderStaysSoUnderAnotherName(t *testing.T) {
+	for _, byFirstRelease := range []bool{false, true} {
+		s, ctx := newTalk(t), t.Context()
+		top, err := filepath.EvalSymlinks(t.TempDir())
+		s.ok(err)
+		expect := func(dir string, want bool) {
+			t.Helper()
+			if on, err := s.Listening(ctx, filepath.Join(top, dir)); on != want || err != nil {
+				t.Errorf("first release %v: listening in %s: %v, %v", byFirstRelease, dir, on, err)
+			}
+		}
+		before, after := filepath.Join(top, "clients"), filepath.Join(top, "customers")
+		if s.ok(os.MkdirAll(filepath.Join(before, "acme"), 0o700)); project.FolderID(before) == 0 {
+			t.Skip("this file system does not tell when a folder was made")
+		}
+		if byFirstRelease {
+			s.ok(statedir.Dir(s.statePath).Write("silences", []capture.Pause{{From: time.Now(), Dir: before}}))
+			expect("clients", false)
+		} else {
+			s.ok(s.Ignore(ctx, before))
+		}
+		s.ok(os.Rename(before, after))
+		expect("customers", false)
+		expect("customers/acme", false)
+		expect("clients/acme", false)
+		expect(".", true)
+		s.ok(s.Unignore(ctx, after))
+		expect("customers/acme", true)
 	}
 }
 

@@ -43,7 +43,7 @@ type entries []entry
 
 func (p Project) key() entry {
 	if p.repo == nil {
-		return entry{Dir: p.Top, Born: inodeOf(p.Top).id}
+		return entry{Dir: p.Top, Born: FolderID(p.Top)}
 	}
 	return entry{Dir: p.repo.common, Born: p.repo.born()}
 }

@@ -8,6 +8,14 @@ type inode struct {
 	changed time.Time // when it came here, or was last touched
 }
 
+// FolderID returns what a folder is known by after a rename, or 0.
+func FolderID(dir string) int64 {
+	if !isLocal(dir) {
+		return 0
+	}
+	return inodeOf(dir).id
+}
+
 func idOf(number uint64, born int64) int64 {
 	if born <= 0 {
 		return 0

@@ -10,8 +10,9 @@ type Stance struct {
 	Answer string `json:"answer,omitempty"` // what was chosen, as it was written, or for an order "+" or "-"
 }
 
-// Opposes reports whether s and t answer one matter differently.
+// Opposes reports whether s and t answer one matter differently. "Postgres" is no other answer than "PostgreSQL".
 func (s Stance) Opposes(t Stance) bool {
 	alike := strings.Contains(s.Detail, t.Detail) || strings.Contains(t.Detail, s.Detail)
-	return s.Matter != "" && s.Matter == t.Matter && alike && !strings.EqualFold(s.Answer, t.Answer)
+	a, b := strings.ToLower(s.Answer), strings.ToLower(t.Answer)
+	return s.Matter != "" && s.Matter == t.Matter && alike && !strings.HasPrefix(a, b) && !strings.HasPrefix(b, a)
 }

@@ -25,9 +25,11 @@ var (
 	// filler is what says that this is an order or a decision, and not what about.
 	filler = pattern(`\b(?:from (?:now|here) on|going forward|in (?:the )?future|as a rule|after all|in the end|any ?more|` +
 		`in this (?:repo|project|codebase)|no longer|feel free|make sure|(?:need|have|fine|want you|told you)(?: not)? to|` +
-		`let.?s|actually|ok|okay|please|always|never|ever|again|anywhere|now|stop|quit|start|avoid|must|may|remember|` +
+		`let.?s|actually|ok|okay|please|always|never|ever|again|anywhere|now|avoid|must|may|remember|cannot|` +
 		`use|using|decided|decision|agreed|team|user)\b`)
-	denial = pattern(`(?:^|\s)(?:never|don.?t|not|no|stop|quit|avoid)\s`)
+	// habit matches the "stop" of "stop logging", which is not that of "stop the server".
+	habit  = pattern(`\b(?:stop|quit|start) (\w+ing)\b`)
+	denial = pattern(`(?:^|\s)(?:never|\w+n['’]t|(?:do|ca|wo|should|must)nt|cannot|not|no|avoid|(?:stop|quit) \w+ing)\b`)
 	adding = pattern(`\b(?:add|put|append|include|adding|putting|appending|including) (?:(?:the|an?|any) )?((?-i:[A-Z\x60])\S+)(.*)`)
 	// aside matches where a decision turns to its reason, or to what it did not choose.
 	aside = pattern(`\b(?:because|since|why|instead|rather than|over|from|not|drop|remove|replace)\b`)
@@ -36,7 +38,9 @@ var (
 
 	// limits tell "before merging" from "after merging". The index has no terms for them.
 	limits    = strings.Fields(`before after without unless until except only when whenever if against`)
-	confining = prose.NewCues(`^ in|^ on|^ for|^ when|^ whenever|^ if|^ before|^ after|^ unless|^ except|^ only`)
+	confining = prose.NewCues(`^ in|^ on|^ for|^ when|^ whenever|^ if|^ before|^ after|^ unless|^ except|^ but|only`)
+	// bearings tell "merge from main" from "merge into main". It has none for them either.
+	bearings = strings.Fields(`from off out down under my all some there`)
 
 	// These lift an order, or change a choice, in words that are not worth keeping by themselves.
 	allowing = prose.NewCues(`you can|you may|feel free to|fine to|ok to|okay to|no need to|dont need to|dont have to|
@@ -47,6 +51,9 @@ var (
 	ordering = slices.Concat(commanding, lasting, prohibiting, allowing)
 	besides  = prose.NewCues(`also|too $|too ,|as well|alongside|both|in addition`)
 	rethink  = prose.NewCues(`after all|instead|switched|switching|in the end`)
+	// parts are built of many things, so that Go for the backend leaves room for Postgres for the backend.
+	parts = prose.NewCues(`frontend|backend|front end|back end|app|api|server|service|client|site|website|ui|cli|project|
+		stack|infra|infrastructure|mvp|prototype|dashboard|tests|testing|tooling`)
 )
 
 // stanceOfOrder returns what a sentence says to do, or not to do.
@@ -59,7 +66,9 @@ func stanceOfOrder(sentence string) graph.Stance {
 			continue
 		}
 		stance := graph.Stance{Answer: "+"}
-		if denial().MatchString(clause) {
+		if denials := denial().FindAllString(clause, -1); len(denials) > 1 { // "don't ever stop testing"
+			break
+		} else if denials != nil {
 			stance.Answer = "-"
 		}
 		// A name says what is to be added, so the rest only describes it: "add Signed-off-by lines to commits".
@@ -118,9 +127,11 @@ func hashed(terms []string) string {
 }
 
 func termsOf(clause string) (terms []string) {
-	for word := range strings.FieldsSeq(filler().ReplaceAllString(clause, " ")) {
-		if lower := strings.ToLower(word); isLimit(lower) {
+	for word := range strings.FieldsSeq(filler().ReplaceAllString(habit().ReplaceAllString(clause, "$1"), " ")) {
+		if lower := strings.ToLower(word); isLimit(lower) || slices.Contains(bearings, lower) {
 			terms = append(terms, lower)
+		} else if sign := strings.Trim(word, "`\"'*"); strings.IndexAny(sign, "-.=!~^<>&|") == 0 { // a flag, a file, an operator
+			terms = append(terms, sign)
 		} else {
 			terms = append(terms, text.Terms(word)...)
 		}
@@ -141,7 +152,8 @@ func (p *page) overturns(i int, found graph.Stance) graph.Stance {
 		found = stanceOfChoice(s.Text)
 	}
 	// An agent makes many small choices, of which two may well be for the same purpose in different places.
-	if found.Matter == "" || byAgent && !s.Words.Has(rethink) || !p.isAboutWork() || len(s.Text) > maxSentence ||
+	oneOfMany := byAgent || found.Answer != "+" && found.Answer != "-" && s.Words.Has(parts)
+	if found.Matter == "" || oneOfMany && !s.Words.Has(rethink) || !p.isAboutWork() || len(s.Text) > maxSentence ||
 		s.Words.Has(besides) || s.Words.Has(passing) || s.IsSupposed() || s.IsPlanned() || s.IsElsewhere() {
 		return graph.Stance{}
 	}

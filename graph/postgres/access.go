@@ -110,10 +110,10 @@ func (t *tx) askScopes(stored []graph.Scope) {
 	t.ask([]any{&name, &record.id, &record.detail}, func() { t.scopes[name] = new(record) },
 		`select wanted, coalesce(id, 0), detail from unnest($1::text[]) wanted
 		left join lateral (select id, detail from scopes where name = wanted limit 1) found on true`, stored)
-	t.ask([]any{&x.scope, &x.kind, &x.docs, &x.length, &x.segments, &x.bases, &x.sizes}, func() {
+	t.ask([]any{&x.scope, &x.kind, &x.docs, &x.length, &x.segments, &x.bases, &x.sizes, &x.initials}, func() {
 		x.lists = map[int64][]*postingList{}
 		t.indexes[x.indexName] = new(x)
-	}, `select id, wanted, coalesce(docs, 0), coalesce(length, 0), segments, bases, sizes
+	}, `select id, wanted, coalesce(docs, 0), coalesce(length, 0), segments, bases, sizes, initials
 		from scopes cross join unnest($2::smallint[]) wanted
 		left join lateral (select * from keyword_indexes where scope = id and kind = wanted limit 1) found on true
 		where name = any ($1)`, stored, []int16{int16(graph.KindPassage), int16(graph.KindFact)})

@@ -39,6 +39,14 @@ func hash64(text string) int64 {
 	return int64(hash.Sum64())
 }
 
+// initialOf returns one bit, by the first byte of a term.
+func initialOf(term string) int64 {
+	if term == "" {
+		return 1
+	}
+	return 1 << (term[0] % 64)
+}
+
 type indexName struct {
 	scope scopeID
 	kind  int16
@@ -49,6 +57,7 @@ type keywordIndex struct {
 	indexName
 	docs, length           int64
 	segments, bases, sizes []int64
+	initials               []int64 // for each segment, the union of initialOf its terms
 
 	lists map[int64][]*postingList // by term, for those that were looked up
 }
@@ -63,8 +72,8 @@ func (t *tx) keywordIndex(scope scopeID, kind graph.Kind) (*keywordIndex, error)
 	if scope == 0 {
 		return x, nil
 	}
-	err := t.query([]any{&x.docs, &x.length, &x.segments, &x.bases, &x.sizes}, func() {},
-		"select docs, length, segments, bases, sizes from keyword_indexes where scope = $1 and kind = $2",
+	err := t.query([]any{&x.docs, &x.length, &x.segments, &x.bases, &x.sizes, &x.initials}, func() {},
+		"select docs, length, segments, bases, sizes, initials from keyword_indexes where scope = $1 and kind = $2",
 		scope, x.kind)
 	if t.indexes[name] == nil { // an overlapping read may have come first
 		t.indexes[name] = x
@@ -95,9 +104,9 @@ func (t *tx) Index(scope graph.Scope, kind graph.Kind, documents []graph.Documen
 		}
 		documents = documents[n:]
 	}
-	return t.exec(`insert into keyword_indexes values ($1, $2, $3, $4, $5, $6, $7) on conflict (scope, kind)
-		do update set (docs, length, segments, bases, sizes) = ($3, $4, $5, $6, $7)`,
-		x.scope, x.kind, x.docs, x.length, slices.Clone(x.segments), slices.Clone(x.bases), slices.Clone(x.sizes))
+	return t.exec(`insert into keyword_indexes values ($1, $2, $3, $4, $5, $6, $7, $8) on conflict (scope, kind)
+		do update set (docs, length, segments, bases, sizes, initials) = ($3, $4, $5, $6, $7, $8)`, x.scope, x.kind, x.docs, x.length,
+		slices.Clone(x.segments), slices.Clone(x.bases), slices.Clone(x.sizes), slices.Clone(x.initials))
 }
 
 // addSegment indexes documents that have one base.
@@ -108,10 +117,12 @@ func (t *tx) addSegment(x *keywordIndex, base int64, documents []graph.Document)
 	if err != nil {
 		return err
 	}
+	var initials int64
 	for _, doc := range documents {
 		x.docs, x.length = x.docs+1, x.length+int64(len(doc.Terms))
 		once := newPosting(doc.Num, len(doc.Terms), 1)
 		for _, term := range doc.Terms {
+			initials |= initialOf(term)
 			hash := hash64(term)
 			list := postings[hash]
 			if last := len(list) - 1; last < 0 || docOf(list[last]) != docOf(once) {
@@ -121,11 +132,11 @@ func (t *tx) addSegment(x *keywordIndex, base int64, documents []graph.Document)
 			}
 		}
 	}
-	for _, merged := range x.sizes[kept:] {
-		size += merged
+	for i := kept; i < len(x.segments); i++ {
+		size, initials = size+x.sizes[i], initials|x.initials[i]
 	}
 	x.segments, x.bases = append(x.segments[:kept], x.docs), append(x.bases[:kept], base)
-	x.sizes = append(x.sizes[:kept], size)
+	x.sizes, x.initials = append(x.sizes[:kept], size), append(x.initials[:kept], initials)
 	return t.putSegment(x, postings)
 }
 

@@ -43,9 +43,11 @@ func (t *tx) lookUp(scope graph.Scope, kind graph.Kind, terms []string) (*keywor
 	}
 	hashes := column(terms, func(term *string) int64 { return hash64(*term) })
 	unknown := map[int64][]*postingList{}
-	for _, hash := range hashes {
-		if _, known := x.lists[hash]; !known {
-			unknown[hash] = nil
+	var asked, initials []int64
+	for i, hash := range hashes {
+		_, known := x.lists[hash]
+		if _, repeated := unknown[hash]; !known && !repeated {
+			unknown[hash], asked, initials = nil, append(asked, hash), append(initials, initialOf(terms[i]))
 		}
 	}
 	if len(unknown) > 0 && x.docs > 0 {
@@ -55,11 +57,12 @@ func (t *tx) lookUp(scope graph.Scope, kind graph.Kind, terms []string) (*keywor
 			func() { unknown[term] = append(unknown[term], new(l)) },
 			`select term, s.segment, base, last, xmin, ends[place + 1] - ends[place],
 				case when ends[place + 1] - ends[place] <= $6 then postings[ends[place] + 1 : ends[place + 1]] end
-			from unnest($3::bigint[], $4::bigint[]) s (segment, base), unnest($5::bigint[]) term, lateral (
+			from unnest($3::bigint[], $4::bigint[], $7::bigint[]) s (segment, base, initials),
+			unnest($5::bigint[], $8::bigint[]) asked (term, initial), lateral (
 				select last, xmin, terms, ends, postings, width_bucket(term, terms) as place from keyword_blocks
-				where scope = $1 and kind = $2 and segment = s.segment and last >= term order by last limit 1
-			) block where terms[place] = term`,
-			x.scope, x.kind, x.segments, x.bases, slices.Sorted(maps.Keys(unknown)), blockPostings)
+				where initials & initial <> 0 and scope = $1 and kind = $2 and segment = s.segment and last >= term
+				order by last limit 1
+			) block where terms[place] = term`, x.scope, x.kind, x.segments, x.bases, asked, blockPostings, x.initials, initials)
 		maps.Copy(x.lists, unknown)
 	}
 	return x, column(hashes, func(hash *int64) []*postingList { return x.lists[*hash] }), err

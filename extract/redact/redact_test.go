@@ -63,6 +63,7 @@ var secretCases = []string{
 	"rabbitmqctl add_user ada «tuna» && echo done", `ConvertTo-SecureString "«tuna»" -AsPlainText`, "lftp -u ada,«tuna» files",
 	"security unlock-keychain -p «tuna» build", "echo «tuna» | passwd --stdin ada", "sudo -S make <<< «tuna»",
 	"Use openssl passwd to hash it, or mkpasswd -m yescrypt", "net user ada /delete", "The net user count fell", "rabbitmqctl add_user ada «sailing» did it",
+	"fix vault login timeout", "vault login 403s since Monday", "vault login «s.4fNq9TzK2mWb7XcR»",
 	"vault login -method=oidc; bw unlock --raw; rclone obscure $PW; mysqladmin password is deprecated, net user ada *",
 	"DB_PASSWORD=«{{Vp;ZM$2NLve_»", `--password «"q7"$\#<1wP.F:T|NP3X(»`, `password: «k3Zq\nB"R|$4S» now`,
 	`PASSWORD="«q7&Zk;2L^m9x»";`, "password=«q7^Zk$2Lm9x»&user=ada&host=Main",

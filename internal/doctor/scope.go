@@ -20,6 +20,16 @@ func (p Patient) ScopeAdvice() string {
 	return ""
 }
 
+// AgentAdvice is what an agent is to pass on where the user cannot be told. It repeats nothing from the repository's
+// files, and leaves the command that allows to the user.
+func (p Patient) AgentAdvice() string {
+	if p.Here.Claim == "" {
+		return ""
+	}
+	return "This repository's .yore.toml names a project whose memory stays closed until the user allows it. " +
+		"Ask the user to run yore doctor in a terminal."
+}
+
 func (p Patient) examineScope(view ops.View) Finding {
 	scopes := p.ScopesIn(view)
 	detail := fmt.Sprintf("writes go to %s; reads see %s", scopes[0], text.List(scopes))

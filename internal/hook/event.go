@@ -86,10 +86,10 @@ func (e event) forked() bool { return e.Source == "fork" }
 // resumed reports whether a starting session still has the context that it had.
 func (e event) resumed() bool { return e.Source == "resume" }
 
-// output returns what makes the host add text to the model's context and, if it can, show a notice to the user alone.
+// output returns what makes the host add text to the model's context and show a notice to the user alone.
 func (e event) output(text, notice string) (string, error) {
 	answer := e.dialect.answer(e, text)
-	if notice != "" && e.dialect.inject == nil {
+	if notice != "" {
 		answer["systemMessage"] = notice
 	} else if text == "" {
 		return "", nil

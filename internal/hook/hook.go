@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/yore/yore/extract/command"
@@ -110,8 +111,12 @@ func (h Hook) handle(ctx context.Context, e event) (text, notice string, _ error
 		if e.Name == sessionStart {
 			t.note(false, t.AwaitNews(ctx, h.StartWorker))
 		}
-		if text = t.inform(ctx).Text; e.Name == sessionStart && t.Here.Claim != "" {
+		switch text = t.inform(ctx).Text; {
+		case e.Name != sessionStart || t.Here.Claim == "":
+		case e.dialect.inject == nil:
 			notice = t.Doctor().ScopeAdvice()
+		default: // the host has no way to show a notice
+			text = strings.TrimSpace(text + "\n" + t.Doctor().AgentAdvice())
 		}
 	}
 	if t.needsWorker {

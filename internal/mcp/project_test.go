@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -63,4 +64,17 @@ func TestInsideAProjectNoOtherCanBeNamed(t *testing.T) {
 	if text, failed := a.try("recall", `{"query": "walrus", "project": "api"}`); !failed || strings.Contains(text, "81") {
 		t.Errorf("got %s", text)
 	}
+}
+
+func TestAnAgentHearsOfANameThatWaitsToBeAllowed(t *testing.T) {
+	dir := t.TempDir()
+	check(t, os.Mkdir(filepath.Join(dir, ".git"), 0o700))
+	check(t, os.WriteFile(filepath.Join(dir, ".git", "HEAD"), []byte("ref: refs/heads/main\n"), 0o600))
+	check(t, os.WriteFile(filepath.Join(dir, ".yore.toml"), []byte(`project = "acme/shop"`), 0o600))
+	m, err := memory.Open(filepath.Join(t.TempDir(), "yore.db"), ops.Options{Extractor: ops.None}).In(t.Context(), dir)
+	check(t, err)
+	a := connectTo(t, m, Options{})
+	a.call("recall", `{"query": "walrus"}`, `^Nothing remembered.*until the user allows it`)
+	a.store(graph.Episode{Scope: graph.User, Text: "I have a walrus."})
+	a.call("recall", `{"query": "walrus"}`, `(?s)I have a walrus.*until the user allows it`)
 }

@@ -30,7 +30,8 @@ func (s server) recall(ctx context.Context, args recallArgs) (string, error) {
 	}
 	results, err := ops.Recall.Call(ctx, s.memory, view, ops.RecallIn{Query: args.Query, Limit: args.Limit})
 	if err != nil || len(results) == 0 {
-		return "Nothing remembered bears on that. Other words, or an exact name, may find something.", err
+		advice := cmp.Or(s.memory.Doctor().AgentAdvice(), "Other words, or an exact name, may find something.")
+		return "Nothing remembered bears on that. " + advice, err
 	}
 	entries := make([]string, len(results))
 	for i, r := range results {
@@ -38,7 +39,7 @@ func (s server) recall(ctx context.Context, args recallArgs) (string, error) {
 	}
 	page, shown := frame(entries)
 	return page + leftOut(len(entries)-shown, "ask a narrower question") +
-		"\nexpand an id to read what was said around it.", nil
+		strings.TrimRight("\nexpand an id to read what was said around it. "+s.memory.Doctor().AgentAdvice(), " "), nil
 }
 
 const expandDescription = "Read the original words behind an id from recall, facts or history, with the passages " +

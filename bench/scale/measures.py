@@ -16,7 +16,6 @@ from .product import Failure, Yore
 from .table import Row, duration, size
 from .workspace import Workspace
 
-BULK = 200_000  # the size at which ingest has its target
 QUESTIONS = 40
 REMEMBERS = 21
 
@@ -34,9 +33,7 @@ class Laps(list[float]):
 
 
 def ingest(work: Workspace, count: int) -> Iterator[Row]:
-    for n in sorted({min(count, BULK), count}):
-        seconds, limit = work.ingest(n).seconds, 4 if n <= BULK else None
-        yield Row(f"ingest of {n:,} episodes", seconds, duration, limit, ("SQLite", work.fill(n)))
+    yield Row(f"ingest of {count:,} episodes", work.ingest(count).seconds, duration, 2, ("SQLite", work.fill(count)))
 
 
 def linearity(work: Workspace, count: int) -> Iterator[Row]:
@@ -46,7 +43,7 @@ def linearity(work: Workspace, count: int) -> Iterator[Row]:
 
 def disk(work: Workspace, count: int) -> Iterator[Row]:
     used = Path(work.store(count).store).stat().st_blocks * 512
-    yield Row("size on disk", used, size, 5, ("the input", work.corpus(count).stat().st_size))
+    yield Row("size on disk", used, size, 3, ("the input", work.corpus(count).stat().st_size))
 
 
 def recall(work: Workspace, count: int) -> Iterator[Row]:
@@ -74,9 +71,8 @@ def cold(work: Workspace, count: int) -> Iterator[Row]:
                 yore.run("recall", questions[i].text)
         with bare.timing():
             yore.run("--version")
-    yield Row("cold `yore recall`", median(large), duration, 0.025)
+    yield Row("cold `yore recall`", median(large), duration, 2.4, ("the start alone", median(bare)))
     yield Row("cold `yore recall`, growth", median(large), duration, 2, ("a tenth of the data", median(small)))
-    yield Row("start of the process alone", median(bare), duration, None)
 
 
 def past(work: Workspace, count: int) -> Iterator[Row]:

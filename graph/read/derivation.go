@@ -119,7 +119,7 @@ func (s *Snapshot) foreign(e *derive.Entry) (bool, error) {
 		if _, isFact := graph.ParseID(id); !isFact {
 			continue
 		}
-		if _, err := c.fact(id); errors.Is(err, graph.ErrNotFound) {
+		if _, err := c.fact(id, asTheyAre); errors.Is(err, graph.ErrNotFound) {
 			return true, nil
 		} else if err != nil {
 			return false, err

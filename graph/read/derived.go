@@ -37,8 +37,8 @@ func (s *Snapshot) citer(scope graph.Scope) (*citer, error) {
 	return &citer{home: home}, err
 }
 
-func (c *citer) fact(id string) (graph.Fact, error) {
-	fact, err := c.home.Fact(id)
+func (c *citer) fact(id string, finish finisher) (graph.Fact, error) {
+	fact, err := c.home.finishedFact(id, finish)
 	if _, isFact := graph.ParseID(id); !isFact || !errors.Is(err, graph.ErrNotFound) {
 		return fact, err
 	}
@@ -51,7 +51,7 @@ func (c *citer) fact(id string) (graph.Fact, error) {
 			return graph.Fact{}, err
 		}
 	}
-	return c.everywhere.Fact(id)
+	return c.everywhere.finishedFact(id, finish)
 }
 
 // stale reports whether any of the sources of an episode that was derived at the given stamp has fallen.
@@ -69,7 +69,7 @@ func (s *Snapshot) stale(e *graph.Episode, derived graph.Stamp) (bool, error) {
 }
 
 func (c *citer) stands(id string, derived graph.Stamp) (bool, error) {
-	if fact, err := c.fact(id); !errors.Is(err, graph.ErrNotFound) {
+	if fact, err := c.fact(id, asTheyAre); !errors.Is(err, graph.ErrNotFound) {
 		return fact.Status == graph.Current || fact.Status == graph.Disputed, err
 	}
 	episode, place, numbered := graph.ParsePassageID(id)
@@ -120,7 +120,7 @@ func (c *citer) cameFrom(scope graph.Scope, id string, episodes map[derive.Episo
 	}] {
 		return true, nil
 	}
-	fact, err := c.fact(id)
+	fact, err := c.fact(id, cited)
 	if !errors.Is(err, graph.ErrNotFound) {
 		return slices.ContainsFunc(fact.Sources, func(s graph.Source) bool {
 			return episodes[derive.EpisodeName{Scope: fact.Scope, ID: s.Episode}]

@@ -33,7 +33,9 @@ type Evidence struct {
 
 // Fact returns the fact with the given id, whatever its valid time. One that is no longer believed, because it was
 // retracted or joined with another, is returned as it last stood, deprecated.
-func (s *Snapshot) Fact(id string) (graph.Fact, error) {
+func (s *Snapshot) Fact(id string) (graph.Fact, error) { return s.finishedFact(id, cited) }
+
+func (s *Snapshot) finishedFact(id string, finish finisher) (graph.Fact, error) {
 	key, ok := graph.ParseID(id)
 	for _, scope := range s.Scopes {
 		if !ok {
@@ -49,14 +51,14 @@ func (s *Snapshot) Fact(id string) (graph.Fact, error) {
 				return graph.Fact{}, err
 			}
 			if len(rows) == 1 && rows[0].ID == key {
-				return s.lastKnown(scope.Scope, &rows[0])
+				return s.lastKnown(scope.Scope, &rows[0], finish)
 			}
 		}
 	}
 	return graph.Fact{}, graph.NotFoundf("nothing has the id %.80q in the scopes read: copy one whole from recall or facts", id)
 }
 
-func (s *Snapshot) lastKnown(scope graph.Scope, row *graph.FactRow) (graph.Fact, error) {
+func (s *Snapshot) lastKnown(scope graph.Scope, row *graph.FactRow, finish finisher) (graph.Fact, error) {
 	then := s.WithAll()
 	for _, v := range slices.Backward(row.Versions) {
 		if row.Version(then.view) == nil && v.Known.Until <= s.view.KnownAt {
@@ -70,7 +72,8 @@ func (s *Snapshot) lastKnown(scope graph.Scope, row *graph.FactRow) (graph.Fact,
 	if then.view.KnownAt != s.view.KnownAt {
 		facts[0].Status = graph.Deprecated
 	}
-	return facts[0], then.Cite(facts)
+	_, err := finish(then, facts)
+	return facts[0], err
 }
 
 // Why explains the fact with the given id. For the id of a verdict, it explains the earlier of its two claims.

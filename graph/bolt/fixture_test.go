@@ -3,6 +3,7 @@ package bolt
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -23,6 +24,11 @@ func fixturePaths(version int) (store, answers string) {
 	return fmt.Sprintf("testdata/format%d.db.gz", version), fmt.Sprintf("testdata/format%d.json", version)
 }
 
+func keptFile(version int) []byte {
+	store, _ := fixturePaths(version)
+	return must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(store)))))))
+}
+
 func writeFixture(t *testing.T) {
 	file, packed := sampleFile(t), &bytes.Buffer{}
 	w := must(gzip.NewWriterLevel(packed, gzip.BestCompression))
@@ -41,8 +47,8 @@ func TestFixtures(t *testing.T) {
 	}
 	for version := 1; version <= FormatVersion; version++ {
 		t.Run(fmt.Sprint("format", version), func(t *testing.T) {
-			store, answers := fixturePaths(version)
-			file := must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(store)))))))
+			file := keptFile(version)
+			_, answers := fixturePaths(version)
 			var want map[string][]string
 			ok(t, json.Unmarshal(must(os.ReadFile(answers)), &want))
 			s := storeOf(t, file)
@@ -67,6 +73,29 @@ func TestFixtures(t *testing.T) {
 				t.Errorf("a salvage gives %d records of %d, or alters some", len(got), len(want["log"]))
 			}
 		})
+	}
+}
+
+// An overtaken store lets another process open it just before its own turn at a replacement.
+type overtaken struct{ *Store }
+
+func (o overtaken) Replace(
+	ctx context.Context, fill func(graph.Store) error, finish func(graph.Reader, graph.Store) error,
+) error {
+	must(write.New(o.Store).Scopes(ctx))
+	return o.Store.Replace(ctx, fill, finish)
+}
+
+func TestAnOldStoreIsUpgradedOnce(t *testing.T) {
+	s := storeOf(t, keptFile(1))
+	generation := func() (n int) {
+		ok(t, s.View(t.Context(), func(r graph.Reader) error { n = must(r.Head()).Generation; return nil }))
+		return n
+	}
+	before := generation()
+	must(write.New(overtaken{s}).Scopes(t.Context()))
+	if rebuilds := generation() - before; rebuilds != 1 {
+		t.Errorf("two processes rebuilt it %d times", rebuilds)
 	}
 }
 

@@ -22,6 +22,6 @@ type Graph struct {
 // New returns the graph in store.
 func New(store graph.Store) *Graph {
 	g := &Graph{store: store}
-	g.Graph = read.New(store, g.Rebuild)
+	g.Graph = read.New(store, g.upgrade)
 	return g
 }

@@ -1,7 +1,9 @@
 package write
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/yore/yore/graph"
@@ -25,14 +27,47 @@ func keepAll(e *derive.Entry) (*derive.Entry, error) { return e, nil }
 func (g *Graph) rewrite(
 	ctx context.Context, scopes []graph.Scope, keep func(*derive.Entry) (*derive.Entry, error), last func(*Commit) error,
 ) error {
-	r := replay{keep: keep, sparse: g.IsShared()}
-	fill := func(fresh graph.Store) error {
+	r := &replay{keep: keep, sparse: g.IsShared()}
+	fill, finish := g.replacement(ctx, r, scopes, last)
+	if shared, ok := g.store.(graph.Shared); ok && len(scopes) > 0 {
+		r.only, r.seen = slices.Compact(slices.Sorted(slices.Values(scopes))), read.Births{}
+		return shared.ReplaceScopes(ctx, r.only, fill, finish)
+	}
+	return g.store.Replace(ctx, fill, finish)
+}
+
+var errUpgraded = errors.New("the store is upgraded already")
+
+// upgrade rebuilds a store that older rules derived, unless another process did while this one waited for its turn.
+func (g *Graph) upgrade(ctx context.Context) error {
+	fill, finish := g.replacement(ctx, &replay{keep: keepAll, sparse: g.IsShared()}, nil, func(*Commit) error { return nil })
+	err := g.store.Replace(ctx, func(fresh graph.Store) error {
+		err := g.store.View(ctx, func(r graph.Reader) error {
+			_, err := read.CurrentHead(r)
+			return cmp.Or(err, errUpgraded)
+		})
+		if !errors.Is(err, read.ErrOldRules) {
+			return err
+		}
+		return fill(fresh)
+	}, finish)
+	if errors.Is(err, errUpgraded) {
+		return nil
+	}
+	return err
+}
+
+// replacement returns the two steps of [graph.Store.Replace] for a replay.
+func (g *Graph) replacement(
+	ctx context.Context, r *replay, scopes []graph.Scope, last func(*Commit) error,
+) (fill func(graph.Store) error, finish func(graph.Reader, graph.Store) error) {
+	fill = func(fresh graph.Store) error {
 		if err := r.follow(ctx, g.store, fresh); err != nil {
 			return err
 		}
 		return carryVectors(ctx, g.store, fresh)
 	}
-	finish := func(old graph.Reader, fresh graph.Store) error {
+	return fill, func(old graph.Reader, fresh graph.Store) error {
 		if err := r.run(ctx, func(use readLog) error { return graph.AtHead(old, use) }, fresh); err != nil {
 			return err
 		}
@@ -41,9 +76,4 @@ func (g *Graph) rewrite(
 		_, err := next.Commit(ctx, scopes, last)
 		return err
 	}
-	if shared, ok := g.store.(graph.Shared); ok && len(scopes) > 0 {
-		r.only, r.seen = slices.Compact(slices.Sorted(slices.Values(scopes))), read.Births{}
-		return shared.ReplaceScopes(ctx, r.only, fill, finish)
-	}
-	return g.store.Replace(ctx, fill, finish)
 }

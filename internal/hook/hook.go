@@ -45,6 +45,9 @@ func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout io.Writer) {
 		_, writeErr := io.WriteString(stdout, answer)
 		err = errors.Join(err, writeErr)
 	}
+	if errors.Is(err, context.DeadlineExceeded) { // a store that awaits its upgrade takes longer than any hook has
+		err = errors.Join(err, h.StartWorker())
+	}
 	if err != nil {
 		_, _ = within(ctx, 0, func(context.Context) (string, error) { h.Fault(err); return "", nil })
 	}
@@ -73,7 +76,7 @@ func within(ctx context.Context, limit time.Duration, work func(context.Context)
 	case o := <-done:
 		return o.text, o.err
 	case <-time.After(limit + grace):
-		return "", fmt.Errorf("gave up after %s, waiting for standard input or the store", limit)
+		return "", fmt.Errorf("gave up after %s, waiting for standard input or the store: %w", limit, context.DeadlineExceeded)
 	}
 }
 

@@ -111,5 +111,8 @@ func TestFaultsAreHeardAndPrintNothing(t *testing.T) {
 		if fault := <-r.faults; out.Len() > 0 || !strings.Contains(fault.Error(), tt.want) {
 			t.Errorf("printed %q with the fault %q, want %q", &out, fault, tt.want)
 		}
+		if started := r.workers > 0; started != (tt.want == "gave up") {
+			t.Errorf("after the fault %q, a worker was started: %t", tt.want, started)
+		}
 	}
 }

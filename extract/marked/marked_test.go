@@ -55,6 +55,7 @@ func TestClaims(t *testing.T) {
 		{said(user, "Don't run the tests. Never mind the rest. It always fails. Always skip them for now."), ""},
 		{said(user, "From now on the retro is on Mondays."), ""},
 		{said(assistant, "Always run the linter first."), ""},
+		{note("From now on, never push to main."), "feedback: user forbids From now on, never push to main."},
 		{note("Never called in production."), ""},
 		{graph.Episode{Kind: graph.Feedback, Text: "Mock the network, not the hooks.\n\n**Why:** it tests more."},
 			"feedback: user instructs Mock the network, not the hooks. Why: it tests more."},
@@ -96,6 +97,7 @@ func TestALaterStanceOpposesAnEarlierOne(t *testing.T) {
 		{"For search, let's go with Solr.", "Decision: use typesense for search.", true},
 		{"We decided to use tabs for indentation.", "assistant> I went with spaces for indentation after all.", true},
 		{"We decided to use Go for the backend.", "We switched to Rust for the backend.", true},
+		{"Never use tabs.", "Correction: always use tabs.", true},
 		{"Always push to main.", "From now on you can’t push to main.", true},
 		{"Never log requests.", "From now on, please start logging requests.", true},
 
@@ -106,6 +108,7 @@ func TestALaterStanceOpposesAnEarlierOne(t *testing.T) {
 		{"Always start the server before a deploy.", "Always stop the server before a deploy.", false},
 		{"Never use tabs.", "From now on, use tabs, but only in Makefiles.", false},
 		{"Never use tabs.", "Makefiles are different. Always use tabs there.", false},
+		{"Never use tabs.", "Makefiles: always use tabs.", false},
 		{"Always turn logging on.", "Never turn logging off.", false},
 		{"Always merge into main.", "Never merge from main.", false},
 		{"Always commit your changes.", "Never commit my changes.", false},

@@ -69,7 +69,8 @@ func isStanding(s *prose.Sentence, inNote bool) bool {
 
 var (
 	reminding = prose.NewCues(`^ remember :|^ remember that|^ please remember that|^ for future reference`)
-	openers   = prose.NewCues(`^ always|^ never|^ please|^ dont ever|^ do not ever|^ rule :|^ important :|^ remember`)
+	openers   = prose.NewCues(`^ always|^ never|^ please|^ dont ever|^ do not ever|^ rule :|^ important :|^ remember|
+		^ from now on|^ going forward`)
 	recurring = prose.NewCues(`before every|before each|after every|after each|in future`)
 )
 

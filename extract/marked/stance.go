@@ -48,6 +48,8 @@ var (
 	henceforth = prose.NewCues(`again|after all|anymore|any more|no longer|from now on|going forward`)
 	switching  = prose.NewCues(`we switched to|i switched to|weve switched to|^ switched to|^ switching to|were switching to`)
 
+	announcing = prose.NewCues(`rule|important|note|remember|reminder|update|correction|change|actually|also|btw|ps|fyi`)
+
 	ordering = slices.Concat(commanding, lasting, prohibiting, allowing)
 	besides  = prose.NewCues(`also|too $|too ,|as well|alongside|both|in addition`)
 	rethink  = prose.NewCues(`after all|instead|switched|switching|in the end`)
@@ -58,6 +60,9 @@ var (
 
 // stanceOfOrder returns what a sentence says to do, or not to do.
 func stanceOfOrder(sentence string) graph.Stance {
+	if label, rest, ok := strings.Cut(sentence, ": "); ok && !strings.Contains(label, " ") && !prose.WordsOf(label).Has(announcing) {
+		sentence = "for " + label + ", " + rest // "Makefiles: always use tabs"
+	}
 	clauses, cued := clauseEnd().Split(sentence, -1), false
 	for i, clause := range clauses {
 		words := prose.WordsOf(clause)

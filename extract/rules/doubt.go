@@ -100,6 +100,10 @@ func (r *reader) doubtTie(subjects []*noun, verb string, objects []*noun) {
 	}
 }
 
+// writings only speak of things: what is removed from the README is still in use.
+var writings = prose.NewCues(`readme $|readme md $|docs $|documentation $|changelog $|comment $|comments $|diagram $|
+	message $|title $|description $|slides $`)
+
 // leftBehind returns what c removes, replaces or moves away from.
 func (lex *lexicon) leftBehind(c *clause) []*noun {
 	verb, object := lex.words[c.lemma].class, c.arg(objectLink)
@@ -116,6 +120,9 @@ func (lex *lexicon) leftBehind(c *clause) []*noun {
 	case c.lemma == "swap" && c.arg("in") != nil && object == nil:
 		return c.arg("for")
 	case verb&removing != 0 && (c.tense != present || c.passive || c.progressive || c.lemma == "replace"):
+		if from := first(c.arg("from")); from != nil && prose.WordsOf(from.name).Has(writings) {
+			return nil
+		}
 		if object == nil && c.bare && len(c.args) == 0 { // "Lerna removed"
 			return c.subject
 		}

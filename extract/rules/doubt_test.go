@@ -42,6 +42,8 @@ func TestDoubts(t *testing.T) {
 		"user> Don't remove Mocha.":                                                 "",
 		"user> Should we drop Mocha?":                                               "",
 		"user> We plan to remove Mocha.":                                            "",
+		"user> I removed Redis from the README.":                                    "",
+		"user> I removed Redis from the worker.":                                    "Redis",
 		"user> Removed the Mocha badge from the site.":                              "",
 		"user> On staging we replaced Solr with Typesense.":                         "",
 	} {

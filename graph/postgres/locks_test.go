@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/graph/bolt"
 	"github.com/yore/yore/graph/derive"
 	"github.com/yore/yore/graph/read"
 	"github.com/yore/yore/graph/write"
@@ -254,4 +256,24 @@ func TestAnIndexThatWasCutOffIsBuiltAgain(t *testing.T) {
 	appendVectors(t, s, graph.Org, rows[exactVectors+1:])
 	succeed(t, s.indexer.wait())
 	wantNumbers(t, "indexes", selectNumbers(t, s, countIndexes), []uint32{1})
+}
+
+func TestAPurgeFromAnotherStoreTakesItsOwnNumber(t *testing.T) {
+	t.Parallel()
+	s, ctx := storeAt(t, testenv.Postgres(t)), patient(t)
+	laptop := bolt.New(filepath.Join(t.TempDir(), "yore.db"))
+	send := func() error {
+		var records []graph.Record
+		for record, err := range write.New(laptop).Log(ctx, nil, temporal.Forever) {
+			succeed(t, err)
+			records = append(records, record)
+		}
+		return errorOf(write.New(s).Import(ctx, records, true))
+	}
+	succeed(t, addNote(ctx, laptop, shop, "secret"), addNote(ctx, laptop, shop, "private"), send())
+	succeed(t, purgeNote(ctx, laptop, shop, "secret"), send(), addNote(ctx, s, kitchen, "alder"))
+	succeed(t, purgeNote(ctx, laptop, shop, "private"), addNote(ctx, laptop, shop, "birch"), send())
+	wantNotes(t, s, shop, "birch")
+	wantNotes(t, s, kitchen, "alder")
+	succeed(t, errorOf(write.New(s).Check(ctx)))
 }

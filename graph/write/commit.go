@@ -71,7 +71,16 @@ func (c *Commit) write(entries ...*derive.Entry) error {
 		c.head.Clock = max(c.head.Clock+1, c.Now)
 		e.Stamp, e.Author = graph.Stamp{Clock: c.head.Clock, Store: c.head.Store}, c.author
 	}
-	return c.append(entries, c.nextKnown())
+	return c.enter(c.number(entries), c.nextKnown())
+}
+
+// append is write for entries that keep the stamps of other stores. There must be some.
+func (c *Commit) append(entries []*derive.Entry) error {
+	latest := slices.MaxFunc(entries, func(a, b *derive.Entry) int { return a.Stamp.Compare(b.Stamp) })
+	if err := c.advance(len(entries), latest.Stamp.Clock); err != nil {
+		return err
+	}
+	return c.enter(c.number(entries), c.nextKnown())
 }
 
 // advance catches up with those who write beside c, and keeps them from what the next records will take.
@@ -97,11 +106,6 @@ func scopesOf(entries []*derive.Entry) []graph.Scope {
 func (c *Commit) nextKnown() temporal.Instant {
 	c.head.Written = true
 	return max(c.Now, c.head.Known+1)
-}
-
-// append adds stamped entries to the end of the log at the given knowledge time.
-func (c *Commit) append(entries []*derive.Entry, known temporal.Instant) error {
-	return c.enter(c.number(entries), known)
 }
 
 // number gives entries the numbers that follow the log's last.

@@ -109,7 +109,7 @@ func (g *Graph) applyPurges(ctx context.Context, tombs []*derive.Entry) error {
 		}
 		return left != nil, err
 	}, func(c *Commit) error {
-		if err := c.append(tombs, c.nextKnown()); err != nil {
+		if err := c.append(tombs); err != nil {
 			return err
 		}
 		slices.SortFunc(namesakes, func(a, b *derive.Entry) int { return a.Stamp.Compare(b.Stamp) })

@@ -158,9 +158,5 @@ func (c *Commit) adopt(entries []*derive.Entry) error {
 	if !c.head.Written && inOrder && first >= max(c.head.Known, 1) && !c.isFuture(last) {
 		return c.enterAsKnown(c.number(entries))
 	}
-	latest := slices.MaxFunc(entries, func(a, b *derive.Entry) int { return a.Stamp.Compare(b.Stamp) })
-	if err := c.advance(len(entries), latest.Stamp.Clock); err != nil {
-		return err
-	}
-	return c.append(entries, c.nextKnown())
+	return c.append(entries)
 }

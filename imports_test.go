@@ -20,8 +20,8 @@ const module = "github.com/yore/yore"
 // that ends in /... also stands for the packages below it, unless they are listed by a longer name.
 var layers = []struct{ name, packages string }{
 	{"helpers", `temporal fixtures integrations graph/names graph/vocab internal/atomicfile internal/config
-		internal/embed/... internal/filelock internal/project internal/spawn internal/spill internal/statedir
-		internal/testenv internal/text`},
+		internal/embed/... internal/filelock internal/lazy internal/project internal/spawn internal/spill
+		internal/statedir internal/testenv internal/text`},
 	{"types", "graph"},
 	{"stores", "graph/bolt graph/postgres graph/internal/..."},
 	{"deriving", "graph/derive"},

@@ -1,10 +1,8 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -12,13 +10,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/internal/text"
 )
 
 // token matches a number, a word of a script with capitals, or a run of a script without.
-var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\pN+(?:\.\pN+)*|[\p{Lu}\p{Ll}\p{Lt}][\p{Lu}\p{Ll}\p{Lt}\pM]*[+#]*|[\p{Lo}\p{Lm}][\p{Lo}\p{Lm}\pM]*`)
-})
+var token = lazy.Regexp(
+	`\pN+(?:\.\pN+)*|[\p{Lu}\p{Ll}\p{Lt}][\p{Lu}\p{Ll}\p{Lt}\pM]*[+#]*|[\p{Lo}\p{Lm}][\p{Lo}\p{Lm}\pM]*`)
 
 func tokens(s string) []string { return token().FindAllString(norm.NFKC.String(s), -1) }
 

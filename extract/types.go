@@ -2,12 +2,11 @@ package extract
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/vocab"
+	"github.com/yore/yore/internal/lazy"
 )
 
 // The types of entity. A name that gives no evidence has none.
@@ -42,12 +41,8 @@ var signatures = []struct {
 }
 
 var (
-	fileShape = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[~.]*/\S+|\S+/\S*\.\w+|\S+\.(?:go|py|rs|ts|md|json|toml|ya?ml|sql|sh|txt))$`)
-	})
-	valueShape = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[$€£v]?\d[\d.,:-]* ?(?:%|ms|s|[kKMG]i?B|seconds|minutes|days)?|\w+://\S+)$`)
-	})
+	fileShape  = lazy.Regexp(`^(?:[~.]*/\S+|\S+/\S*\.\w+|\S+\.(?:go|py|rs|ts|md|json|toml|ya?ml|sql|sh|txt))$`)
+	valueShape = lazy.Regexp(`^(?:[$€£v]?\d[\d.,:-]* ?(?:%|ms|s|[kKMG]i?B|seconds|minutes|days)?|\w+://\S+)$`)
 )
 
 // assignTypes fills in the types that the extractor left out. The shape of a name outranks the predicate's signature.

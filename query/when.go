@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/temporal"
 )
@@ -26,7 +27,7 @@ const (
 type matcher func() *regexp.Regexp
 
 func pattern(expression string) matcher {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + expression) })
+	return lazy.Regexp(`(?i)` + expression)
 }
 
 var (

@@ -4,11 +4,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yore/yore/extract/prose"
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/names"
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/internal/text"
 )
 
@@ -17,7 +17,7 @@ import (
 // makes an exception, and overturns nothing.
 
 func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + expression) })
+	return lazy.Regexp(`(?i)` + expression)
 }
 
 var (

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/yore/yore/internal/lazy"
 )
 
 // A secrecy is what a name says about its value.
@@ -26,20 +28,22 @@ func (k secrecy) reason() Reason {
 const maxNameBytes = 64
 
 var (
-	passwordName = pattern(`(?:pass(?:word|wd|phrase|code)s?|(?:^|_)(?:pwd?|psk)|[a-z]_pass|` +
+	passwordName = lazy.Regexp(`(?:pass(?:word|wd|phrase|code)s?|(?:^|_)(?:pwd?|psk)|[a-z]_pass|` +
 		`(?:db|pg|sql|smtp|mail|ftp|ssh|user|admin|root|store|key|redis|proxy|vpn|wifi)(?:pass|pwd))$`)
-	tokenName = pattern(`(?:secret|token|credentials?|(?:^|_)pass|` +
+	tokenName = lazy.Regexp(`(?:secret|token|credentials?|(?:^|_)pass|` +
 		`(?:api|access|secret|private|auth|signing|encryption|master|license|account|app|client|deploy|admin|role|` +
 		`subscription|shared)_?key)$`)
-	vagueName = pattern(`(?:(?:^|_)(?:auth|cookie)|_(?:salt|pepper)|(?:api|secret|access)_?keys|_tokens|_secrets|sess(?:ion)?_?id|` +
-		`_session)$`)
-	nameSuffix = pattern(`(?:_?\d+|_(?:base|value|data|prod|production|staging|dev|test|live|old|new|is))+$`)
+	vagueName = lazy.Regexp(
+		`(?:(?:^|_)(?:auth|cookie)|_(?:salt|pepper)|(?:api|secret|access)_?keys|_tokens|_secrets|sess(?:ion)?_?id|` +
+			`_session)$`)
+	nameSuffix = lazy.Regexp(`(?:_?\d+|_(?:base|value|data|prod|production|staging|dev|test|live|old|new|is))+$`)
 	// aboutSecret matches the end of a name whose value tells of a secret, and is none.
-	aboutSecret = pattern(`_(?:file|path|dir|url|uri|name|id|ids|ref|arn|env|var|type|kind|mode|field|header|param|` +
-		`label|prompt|hint|policy|regex|pattern|length|len|min|max|limit|count|size|ttl|expiry|expires|timeout|days|` +
-		`version|algorithm|hash|hasher|encoder|provider|manager|store|backend|command|cmd|prefix|format|error|stdin)$`)
-	wordBreak = pattern(`([a-z])([A-Z])`)
-	envName   = pattern(`^[A-Z][A-Z0-9_]*$`)
+	aboutSecret = lazy.Regexp(
+		`_(?:file|path|dir|url|uri|name|id|ids|ref|arn|env|var|type|kind|mode|field|header|param|` +
+			`label|prompt|hint|policy|regex|pattern|length|len|min|max|limit|count|size|ttl|expiry|expires|timeout|days|` +
+			`version|algorithm|hash|hasher|encoder|provider|manager|store|backend|command|cmd|prefix|format|error|stdin)$`)
+	wordBreak = lazy.Regexp(`([a-z])([A-Z])`)
+	envName   = lazy.Regexp(`^[A-Z][A-Z0-9_]*$`)
 )
 
 // secrecyOf judges a name such as DB_PASSWORD, apiKey or "access token" by its last words.
@@ -72,17 +76,19 @@ type link struct {
 const closers = `[\\"'\x60*\]]*` // of the quotes or brackets around a name
 
 var links = []link{
-	{pattern(`^` + closers + `(?:\s*,)?\s*[\\"']*(?i:value|default)[\\"']*\s*[:=][ \t]*`), stated},
-	{pattern(`^` + closers + `:(?:\*\*)?[ \t]*(?:[>|][+-]?)?\s*\n\s*(?:\x60{3}\w*\s*\n\s*)?`), below},
-	{pattern(`^(?:\\?["']\s*,|` + closers + `\)?[ \t]*(?:\|\||\?\?|or ))[ \t]*`), fallback},
-	{pattern(`^(?:=|:-)`), setting},
-	{pattern(`^` + closers + `(?:: ?(?:str|string) )?[ \t]*(?::=|=>|=)[ \t]*`), assigned},
-	{pattern(`^` + closers + `[ \t]*:(?:\*\*)?[ \t]*`), stated},
-	{pattern(`^>`), element},
-	{pattern(`^[\x60*]*(?: (?:for|of|to|on|in|at)(?: [^\s,;]+){1,4}?)? ` + copula + `(?: now| still)?:? +`), stated},
-	{pattern(`^[\x60*]* (?:for|of)(?: [^\s,;:]+){1,4}?: +`), stated},
-	{pattern(`^[\x60*]*(?: (?:for|of|to|on|in|at)(?: [^\s,;]+){1,14}?)? (?:` + copula + `|to)(?: now)?:? +`), adjacent},
-	{pattern(`^[\x60*]*[ \t]+(?:\| +)?`), adjacent},
+	{lazy.Regexp(`^` + closers + `(?:\s*,)?\s*[\\"']*(?i:value|default)[\\"']*\s*[:=][ \t]*`), stated},
+	{lazy.Regexp(`^` + closers + `:(?:\*\*)?[ \t]*(?:[>|][+-]?)?\s*\n\s*(?:\x60{3}\w*\s*\n\s*)?`), below},
+	{lazy.Regexp(`^(?:\\?["']\s*,|` + closers + `\)?[ \t]*(?:\|\||\?\?|or ))[ \t]*`), fallback},
+	{lazy.Regexp(`^(?:=|:-)`), setting},
+	{lazy.Regexp(`^` + closers + `(?:: ?(?:str|string) )?[ \t]*(?::=|=>|=)[ \t]*`), assigned},
+	{lazy.Regexp(`^` + closers + `[ \t]*:(?:\*\*)?[ \t]*`), stated},
+	{lazy.Regexp(`^>`), element},
+	{lazy.Regexp(
+		`^[\x60*]*(?: (?:for|of|to|on|in|at)(?: [^\s,;]+){1,4}?)? ` + copula + `(?: now| still)?:? +`), stated},
+	{lazy.Regexp(`^[\x60*]* (?:for|of)(?: [^\s,;:]+){1,4}?: +`), stated},
+	{lazy.Regexp(
+		`^[\x60*]*(?: (?:for|of|to|on|in|at)(?: [^\s,;]+){1,14}?)? (?:` + copula + `|to)(?: now)?:? +`), adjacent},
+	{lazy.Regexp(`^[\x60*]*[ \t]+(?:\| +)?`), adjacent},
 }
 
 const copula = `(?:is|was|(?:(?:is|was|has been) )?(?:set|changed|reset) to)`

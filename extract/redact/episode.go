@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 )
 
 // Episode redacts every string of e, and drops the turns of which nothing is left. It does not write to the slices
@@ -52,7 +53,7 @@ func Count(e *graph.Episode) int {
 }
 
 // handlesSecret matches the predicates that say what is done with a secret, such as stores_password.
-var handlesSecret = pattern(`^(?i:stores|keeps|hashes|reads|requires|needs|rotates|resets|checks|manages)[_ ]`)
+var handlesSecret = lazy.Regexp(`^(?i:stores|keeps|hashes|reads|requires|needs|rotates|resets|checks|manages)[_ ]`)
 
 func isSecretObject(subject, predicate, object string) bool {
 	name := predicate

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/yore/yore/internal/lazy"
+)
 
 // A look counts the pieces of a string: its runs of digits, and its words as case and punctuation divide them.
 type look struct {
@@ -45,7 +49,8 @@ func isScrambled(s string) bool {
 }
 
 // codeStart matches how a field, a call or a variable begins.
-var codeStart = pattern(`^(?:[a-z_]{2,}(?:[A-Z][a-z]+)*(?:\??\.[A-Za-z]{2}|[(\[]["'])|\$?\{*[a-z]{3}[A-Za-z]*\(|\$\{?[A-Za-z_]{3})`)
+var codeStart = lazy.Regexp(
+	`^(?:[a-z_]{2,}(?:[A-Z][a-z]+)*(?:\??\.[A-Za-z]{2}|[(\[]["'])|\$?\{*[a-z]{3}[A-Za-z]*\(|\$\{?[A-Za-z_]{3})`)
 
 // isNoise reports whether s looks drawn at random from letters, digits and signs, unlike code.
 func isNoise(s string) bool {

@@ -1,14 +1,18 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/yore/yore/internal/lazy"
+)
 
 var (
-	email = pattern(`[\pL\d._%+-]+@[\pL\d-]+(?:\.[\pL\d-]+)*\.\pL{2,}(?::[\w~/])?`)
+	email = lazy.Regexp(`[\pL\d._%+-]+@[\pL\d-]+(?:\.[\pL\d-]+)*\.\pL{2,}(?::[\w~/])?`)
 	// number matches a whole run of digits with what clings to it, so that no part of an id passes for a number.
-	number = pattern(`[\w+(.-]*\d(?:[\w.-]*\w)?(?:(?:\) ?| \(?)\d(?:[\w.-]*\w)?)*`)
-	phone  = pattern(`^(?:\+[1-9](?:[ .()-]{0,2}\d){7,14}|(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}|` +
+	number = lazy.Regexp(`[\w+(.-]*\d(?:[\w.-]*\w)?(?:(?:\) ?| \(?)\d(?:[\w.-]*\w)?)*`)
+	phone  = lazy.Regexp(`^(?:\+[1-9](?:[ .()-]{0,2}\d){7,14}|(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}|` +
 		`0\d{2,4} \d{3,4} ?\d{3,4})\b`)
-	card = pattern(`^[2-6]\d{3}(?:(?:[ -]?\d{4}){3}|[ -]?\d{6}[ -]?\d{4,5})\b`)
+	card = lazy.Regexp(`^[2-6]\d{3}(?:(?:[ -]?\d{4}){3}|[ -]?\d{6}[ -]?\d{4,5})\b`)
 )
 
 func replacePersonal(s string) string {

@@ -4,20 +4,22 @@ import (
 	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 )
 
 const privateEnd = "</private>"
 
 var (
-	calledTag = pattern(`^["'”’]? (?i:tags?)\b`)
+	calledTag = lazy.Regexp(`^["'”’]? (?i:tags?)\b`)
 	// What stands after and before the tag in a sentence about it.
-	wordAfterTag = pattern(`^(?:["'”’]|[.,;?!)](?:\s|$)| (?:(?:elements?|markers?|blocks?|spans?|sections?|syntax|` +
-		`is|are|was|and|or|to|so|if|when|for|in|as|with|without|around|which|will|would|can|should|must|does|` +
-		`hides|marks|keeps|drops|means|works|strips|removes|excludes)\b))`)
-	wordBeforeTag = pattern(`(?i)\b(?:the|word|tag|bare|literal|unclosed|use[sd]?|using|supports?) $`)
+	wordAfterTag = lazy.Regexp(
+		`^(?:["'”’]|[.,;?!)](?:\s|$)| (?:(?:elements?|markers?|blocks?|spans?|sections?|syntax|` +
+			`is|are|was|and|or|to|so|if|when|for|in|as|with|without|around|which|will|would|can|should|must|does|` +
+			`hides|marks|keeps|drops|means|works|strips|removes|excludes)\b))`)
+	wordBeforeTag = lazy.Regexp(`(?i)\b(?:the|word|tag|bare|literal|unclosed|use[sd]?|using|supports?) $`)
 	// A sentence that begins with the tag and goes on like this is not about it: "<private> in May I earned".
-	sentenceStart = pattern(`(?:^|[.!?:\n])\s*$`)
-	linkAfterTag  = pattern(`^(?:["']\pL| (?:to|so|if|when|for|in|as|with|without|around)\b)`)
+	sentenceStart = lazy.Regexp(`(?:^|[.!?:\n])\s*$`)
+	linkAfterTag  = lazy.Regexp(`^(?:["']\pL| (?:to|so|if|when|for|in|as|with|without|around)\b)`)
 )
 
 // privateSpans finds the <private> elements. After a tag that is never closed the rest of the text is private, unless

@@ -7,10 +7,10 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/yore/yore/internal/lazy"
 )
 
 // Mark takes the place of each thing that was redacted.
@@ -62,7 +62,7 @@ func Error(err error) error {
 }
 
 // quotedFact matches a fact as messages show it.
-var quotedFact = pattern(`"((?:[^"\\]|\\.)*)" "((?:[^"\\]|\\.)*)" "((?:[^"\\]|\\.)*)"`)
+var quotedFact = lazy.Regexp(`"((?:[^"\\]|\\.)*)" "((?:[^"\\]|\\.)*)" "((?:[^"\\]|\\.)*)"`)
 
 type redactedError struct {
 	message string
@@ -72,7 +72,7 @@ type redactedError struct {
 func (e *redactedError) Error() string { return e.message }
 func (e *redactedError) Unwrap() error { return e.cause }
 
-var colourCode = pattern(`\x1b\[[0-9;:]*[mK]`)
+var colourCode = lazy.Regexp(`\x1b\[[0-9;:]*[mK]`)
 
 // stripColours drops a terminal's codes, which may stand in the middle of a secret.
 func stripColours(s string) string {
@@ -80,9 +80,4 @@ func stripColours(s string) string {
 		return s
 	}
 	return colourCode().ReplaceAllLiteralString(s, "")
-}
-
-// pattern compiles expr when it is first needed.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 )
 
 // All secrets here are made up. In a case, «these marks» surround what must go, and the rest must stay.
@@ -93,7 +94,7 @@ var personalCases = []string{
 	"41111111-1111-1111-a456-426614174000",
 }
 
-var marked = pattern(`(?s)«.*?»`)
+var marked = lazy.Regexp(`(?s)«.*?»`)
 
 func unmarked(c string) string { return strings.NewReplacer("«", "", "»", "").Replace(c) }
 

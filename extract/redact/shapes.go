@@ -3,6 +3,8 @@ package redact
 import (
 	"regexp"
 	"strings"
+
+	"github.com/yore/yore/internal/lazy"
 )
 
 // A shape is a form in which a secret stands without a name of its own, such as after a tool's short flag.
@@ -53,7 +55,8 @@ var shapes = []shape{
 	positional("wpa_passphrase |-setairportnetwork ", `(?:wpa_passphrase|-setairportnetwork \w+)`+earlier),
 	positional("mc alias |mc admin ", `\bmc (?:alias set|admin user add)`+earlier+`(?: https?://\S+)?`+earlier),
 	positional("bw login |bw unlock |rclone obscure ", `\bbw (?:login \S+@\S+|unlock)`, `rclone obscure`),
-	{"vault login |operator unseal ", pattern(`vault (?:login|operator unseal) ` + argument), password.resembles, Key},
+	{"vault login |operator unseal ",
+		lazy.Regexp(`vault (?:login|operator unseal) ` + argument), password.resembles, Key},
 	positional("db2 connect ", `db2 connect to \S+ user \S+ using`),
 	positional("-SecureString ", `ConvertTo-SecureString(?: -String| -AsPlainText| -Force)*`),
 	command(" secret set ", `gh secret set`+flags+` (?:-b ?|--body[ =])`),
@@ -75,23 +78,23 @@ var shapes = []shape{
 	given("@tcp(|@unix(", `\w:([^\s"']+)@(?:tcp|unix)\(`),
 	given("432:|433:|:*:", `(?:^|[\s"'])[\w.*-]+:(?:\d{4,5}|\*):[\w*-]+:[A-Za-z_][\w.@-]*:([^\s"']+)`), // .pgpass
 	given("auth", `(?i)(?:\bauth ?[=:] ?[(\[]|(?:basic|digest)_?auth\w*\()\s*[^,()]+, ?`+literal+`\s*[)\]]`),
-	{".login(", pattern(`\.login\([^,()]+, ?` + literal + `\)`), password.resembles, Password},
+	{".login(", lazy.Regexp(`\.login\([^,()]+, ?` + literal + `\)`), password.resembles, Password},
 	{
 		"log in|login|logged in|sign in|creds|credentials",
-		pattern(`(?i)\b(?:log(?:ged)? ?in|sign in|creds|credentials)\b[^/]{0,40}?[\s:](?:[\w.@-]+ / |(?:[\w-]+|\S+@\S+)[/:])` +
+		lazy.Regexp(`(?i)\b(?:log(?:ged)? ?in|sign in|creds|credentials)\b[^/]{0,40}?[\s:](?:[\w.@-]+ / |(?:[\w-]+|\S+@\S+)[/:])` +
 			`([^\s/\x60]*[^\s/\x60.,;)])[\x60.,;)]*(?:\s|$)`),
 		func(s string) bool { return password.resembles(s) && !isName(s) && !isCode(s) }, Password,
 	},
 	{
 		"passwort|kennwort|contrase|mot de passe|senha|wachtwoord|hasło|ароль|密码|密碼|パスワード|비밀번호",
-		pattern(`(?i)(?:passwort|kennwort|contraseña|mot de passe|senha|wachtwoord|hasło|пароль|密码|密碼|パスワード|비밀번호)` +
+		lazy.Regexp(`(?i)(?:passwort|kennwort|contraseña|mot de passe|senha|wachtwoord|hasło|пароль|密码|密碼|パスワード|비밀번호)` +
 			`(?:(?: \S+){0,4}? (?:ist|lautet|es|est|é|is|to|—)|\s?[是为為は는])?\s*[:：=]?\s*["'\x60]?` +
 			`([!#-&(-_a-~]*[\w!#$%&*+@])`),
 		func(s string) bool { return password.resembles(s) && !isName(s) }, Password,
 	},
 	{
 		"sig=|signature=|key=|code=",
-		pattern(`(?i)[?&](?:amp;)?(?:sig|(?:x-\w+-)?signature|key|code)=([\w%+/=.~-]{16,})`), isOdd, Key,
+		lazy.Regexp(`(?i)[?&](?:amp;)?(?:sig|(?:x-\w+-)?signature|key|code)=([\w%+/=.~-]{16,})`), isOdd, Key,
 	},
 }
 
@@ -101,13 +104,13 @@ func command(anchors, lead string) shape { return given(anchors, lead+argument) 
 // positional is the shape of a password that only its place among the arguments of some commands shows.
 func positional(anchors string, leads ...string) shape {
 	accepts := func(s string) bool { return password.admits(s) && !strings.ContainsAny(s[:1], "-/…") }
-	return shape{anchors, pattern(`(?:` + strings.Join(leads, "|") + `)` + operand), accepts, Password}
+	return shape{anchors, lazy.Regexp(`(?:` + strings.Join(leads, "|") + `)` + operand), accepts, Password}
 }
 
 // given is the shape of a place where nothing but a password stands.
 func given(anchors, form string) shape {
 	accepts := func(s string) bool { return !isPlaceholder(s) && s[0] != '-' && s != "…" }
-	return shape{anchors, pattern(form), accepts, Password}
+	return shape{anchors, lazy.Regexp(form), accepts, Password}
 }
 
 // shapeReach is how far from its anchor a shape may begin and end.

@@ -1,12 +1,17 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/yore/yore/internal/lazy"
+)
 
 const minStrayBytes = 10
 
 // announcement matches the words of a sentence that goes on to give a secret.
-var announcement = pattern(`(?i)\b(?:(pass(?:word|phrase|code)|pwd?|creds|credentials)|secret|token|(?:api|access|` +
-	`licen[sc]e|admin|the|my|our|new|this) key)s?\b(?:[^.!?\n]|[.!?]\S)*(?::\s*(?:\x60{3}\w*\s*)?)?[\x60"'*]*$`)
+var announcement = lazy.Regexp(
+	`(?i)\b(?:(pass(?:word|phrase|code)|pwd?|creds|credentials)|secret|token|(?:api|access|` +
+		`licen[sc]e|admin|the|my|our|new|this) key)s?\b(?:[^.!?\n]|[.!?]\S)*(?::\s*(?:\x60{3}\w*\s*)?)?[\x60"'*]*$`)
 
 // findStrays finds the secrets that hang on no anchor: a vendor's key anywhere, and a scrambled word that its sentence
 // has announced.
@@ -49,7 +54,7 @@ func findAnnounced(s string, start int, word string) span {
 }
 
 // labelled matches a word that says what it is, such as a setting, a file or an id with its kind before it.
-var labelled = pattern(`^(?:[A-Za-z_-]{3,}[=:]|[a-z]{2,}_|@)|\.[a-z]{1,4}(?::\d+)?$`)
+var labelled = lazy.Regexp(`^(?:[A-Za-z_-]{3,}[=:]|[a-z]{2,}_|@)|\.[a-z]{1,4}(?::\d+)?$`)
 
 // findColumns finds the cells of a table that stand under a secret's name. Bars or commas divide them.
 func findColumns(s string) (found []span) {

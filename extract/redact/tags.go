@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/yore/yore/internal/lazy"
+)
 
 // The frame goes around the memory that yore injects into a conversation, so that it is not remembered a second time.
 // Attributes may stand before the ">" of the opening tag.
@@ -11,7 +15,7 @@ const (
 	frameName = "yore-memory"
 )
 
-var frameTag = pattern(`(?i)<(\s*/?\s*` + frameName + `)`)
+var frameTag = lazy.Regexp(`(?i)<(\s*/?\s*` + frameName + `)`)
 
 // Frame marks lines as remembered, for a model. Each must end in a line break, and have been through [Neutralize].
 func Frame(lines string) string {

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/yore/yore/internal/lazy"
+)
 
 // tokenPrefixes begin the commonest keys, which go even if they are cut short or their form has changed. "eyJ" begins
 // a JSON Web Token.
@@ -55,7 +59,7 @@ func findAWSKey(s string, at int) span {
 }
 
 // keyBody matches the lines of a key whose end was cut off, be they in a JSON string.
-var keyBody = pattern(`^(?:(?:\s|\\[nr])+(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version): [^\n\\]*))+`)
+var keyBody = lazy.Regexp(`^(?:(?:\s|\\[nr])+(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version): [^\n\\]*))+`)
 
 // findPrivateKey finds a PEM or PGP block.
 func findPrivateKey(s string, at int) span {
@@ -123,7 +127,7 @@ func findWebhook(s string, at int) span {
 	return span{}
 }
 
-var authorization = pattern(
+var authorization = lazy.Regexp(
 	`^(?i:(authorization[\\"']*\s*[:=]\s*[\\"']*(?:(?:bearer|basic|token|bot|apikey) +)?)|bearer +|basic +)` +
 		`([\w.~+/-]{7,}[\w+/-]=*)`)
 
@@ -147,8 +151,8 @@ func findAuthorization(s string, at int) span {
 }
 
 var (
-	cookieHeader = pattern(`^(?i:cookie)[\\"']*\s*[: ]\s*[\\"']*`)
-	cookie       = pattern(`^[\w.-]+=([^\s;"'\\]*)(?:; *)?`)
+	cookieHeader = lazy.Regexp(`^(?i:cookie)[\\"']*\s*[: ]\s*[\\"']*`)
+	cookie       = lazy.Regexp(`^[\w.-]+=([^\s;"'\\]*)(?:; *)?`)
 )
 
 // findCookie finds the first cookie of a header that is no mere setting.

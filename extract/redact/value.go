@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/yore/yore/internal/lazy"
+)
 
 // A tie is the way that a value is joined to its name.
 type tie int
@@ -56,10 +60,10 @@ func (v value) endsClause() bool {
 
 var (
 	// laterGroups matches the rest of a password that is handed out in four groups of four.
-	laterGroups = pattern(`^(?: [a-z]{4}){3}(?:$|[\s.,;])`)
+	laterGroups = lazy.Regexp(`^(?: [a-z]{4}){3}(?:$|[\s.,;])`)
 	// laterWords matches the rest of a phrase that fills its line.
-	laterWords   = pattern(`^(?: [A-Za-z]+){3,}\s*$`)
-	functionWord = pattern(`\b(?i:the|an?|and|or|is|are|to|in|on|of|for|from|with|by|it|not|run|exec|make)\b`)
+	laterWords   = lazy.Regexp(`^(?: [A-Za-z]+){3,}\s*$`)
+	functionWord = lazy.Regexp(`\b(?i:the|an?|and|or|is|are|to|in|on|of|for|from|with|by|it|not|run|exec|make)\b`)
 )
 
 // length returns how long the secret is that v begins. A password may hold spaces.
@@ -115,10 +119,11 @@ func withNoise(s string, secret span) span {
 
 var (
 	// valueEnd matches what ends a value in a query, a connection string, XML, a link or escaped lines.
-	valueEnd = pattern(`[&;,](?:[a-z]|[a-z_]{2,}(?:[A-Z][a-z]+)*|[A-Z_]{3,}|(?:[A-Z][a-z]{2,})+)=|</\w+>|\\n|\]\([#/a-z]{4}|` +
-		`;[A-Z][a-z]{3,}$`)
+	valueEnd = lazy.Regexp(
+		`[&;,](?:[a-z]|[a-z_]{2,}(?:[A-Z][a-z]+)*|[A-Z_]{3,}|(?:[A-Z][a-z]{2,})+)=|</\w+>|\\n|\]\([#/a-z]{4}|` +
+			`;[A-Z][a-z]{3,}$`)
 	// goesOn matches what shows that a quote before it was only one of a password's characters.
-	goesOn = pattern(`^[!#$%^*+=@~_{(\[]*[A-Za-z0-9]`)
+	goesOn = lazy.Regexp(`^[!#$%^*+=@~_{(\[]*[A-Za-z0-9]`)
 )
 
 func closingQuote(s, quote string) int {
@@ -133,24 +138,25 @@ func closingQuote(s, quote string) int {
 }
 
 var (
-	placeholder = pattern(`^(?:\$[{(][A-Za-z_{]|\$[A-Z_][A-Z0-9_]*$|\$[a-z_]+$|\$env:|<[A-Za-z][\w .-]*>?$|` +
+	placeholder = lazy.Regexp(`^(?:\$[{(][A-Za-z_{]|\$[A-Z_][A-Z0-9_]*$|\$[a-z_]+$|\$env:|<[A-Za-z][\w .-]*>?$|` +
 		`\{[{%]|\{[\w.]*\}?$|\{[a-z_]{2,}[.(\[]|%(?:[A-Z_]*%?|[a-z]|\(\w+\)s)$|\[[A-Za-z_ -]+\]?$|` +
 		`[A-Z]+(?:_[A-Z]+)+$|(?:~|\.\.?)/|/[a-z]+/|[a-z]+://|(?i:your[-_ ]|(?:[a-z0-9]{1,5}[-_])*[x*•.…_-]+$|` +
 		`(?:pass(?:word|wd)?|pwd|secret|token|redacted|placeholder|example|todo)$))`)
 	// description matches the words that say something about a password, and are none.
-	description = pattern(`^(?i:[a-z]+(?:ed|ing|ly|able|ible)|true|false|yes|no|on|off|nil|null|none|undefined|str|` +
-		`string|text|bytes|int|bool|boolean|number|any|varchar|secretstr|optional|mandatory|necessary|empty|blank|` +
-		`wrong|right|correct|incorrect|valid|invalid|weak|strong|short|long|set|unset|reset|same|different|unknown|` +
-		`hidden|forgotten|lost|stolen|safe|secure|insecure|private|public|random|fine|ok|good|bad|new|old|gone|here|` +
-		`there|it|this|that|the|an?|and|or|is|to|in|not|flag|option|stdin|sensitive|temporary|plaintext|include|` +
-		`[a-z]+-(?:(?:in)?sensitive|only|less|free|safe|[a-z]+ed)|null[a-z]+|` +
-		`same-origin|bcrypt|scrypt|argon2\w*|pbkdf2|sha-?\d+|base64|oauth2?|[hre]s\d{3}|\d+-[a-z]+|1password)$`)
-	codeName   = pattern(`^[&*]?[A-Za-z_]+(?:\.[A-Za-z_]+)*$`)
-	codeAccess = pattern(`^[&*!]?[A-Za-z_][\w.:]*[(\[<](?:$|["'&*(\[]|[\w.]+(?:$|[,()\[\]>]))|` +
+	description = lazy.Regexp(
+		`^(?i:[a-z]+(?:ed|ing|ly|able|ible)|true|false|yes|no|on|off|nil|null|none|undefined|str|` +
+			`string|text|bytes|int|bool|boolean|number|any|varchar|secretstr|optional|mandatory|necessary|empty|blank|` +
+			`wrong|right|correct|incorrect|valid|invalid|weak|strong|short|long|set|unset|reset|same|different|unknown|` +
+			`hidden|forgotten|lost|stolen|safe|secure|insecure|private|public|random|fine|ok|good|bad|new|old|gone|here|` +
+			`there|it|this|that|the|an?|and|or|is|to|in|not|flag|option|stdin|sensitive|temporary|plaintext|include|` +
+			`[a-z]+-(?:(?:in)?sensitive|only|less|free|safe|[a-z]+ed)|null[a-z]+|` +
+			`same-origin|bcrypt|scrypt|argon2\w*|pbkdf2|sha-?\d+|base64|oauth2?|[hre]s\d{3}|\d+-[a-z]+|1password)$`)
+	codeName   = lazy.Regexp(`^[&*]?[A-Za-z_]+(?:\.[A-Za-z_]+)*$`)
+	codeAccess = lazy.Regexp(`^[&*!]?[A-Za-z_][\w.:]*[(\[<](?:$|["'&*(\[]|[\w.]+(?:$|[,()\[\]>]))|` +
 		`^[&*]?[A-Za-z_]+\??\.[A-Za-z_]\w*(?:\.\w+)*!?$|^[=(\[|>-]+[\w"']*[,:]?$|^[&*][A-Za-z]+$|^[&*]?[\w.\[\]]*\{\d*$`)
-	dottedWords = pattern(`^[A-Za-z]+(?:\.[A-Za-z]+)+$`)
-	uuid        = pattern(`^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
-	secretWord  = pattern(`(?i)pass|pwd|secret|token|key|cred|hash`)
+	dottedWords = lazy.Regexp(`^[A-Za-z]+(?:\.[A-Za-z]+)+$`)
+	uuid        = lazy.Regexp(`^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	secretWord  = lazy.Regexp(`(?i)pass|pwd|secret|token|key|cred|hash`)
 )
 
 // isPlaceholder reports whether s stands for a secret that is kept elsewhere.

@@ -8,6 +8,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 	gitleaks "github.com/zricethezav/gitleaks/v8/config"
+
+	"github.com/yore/yore/internal/lazy"
 )
 
 // A vendorRule knows the form of one vendor's keys.
@@ -30,17 +32,17 @@ var vendorRules = sync.OnceValue(func() (rules []vendorRule) {
 	}
 	for _, r := range set.Rules {
 		if byNearbyName := strings.Contains(r.Regex, `[\w.-]{0,50}`); !byNearbyName && r.Path == "" {
-			rules = append(rules, vendorRule{r.Keywords, pattern(r.Regex)})
+			rules = append(rules, vendorRule{r.Keywords, lazy.Regexp(r.Regex)})
 		}
 	}
 	return rules
 })
 
 // keyLike matches a run that is long enough for a key.
-var keyLike = pattern(`[\w~+=.-]{20,}`)
+var keyLike = lazy.Regexp(`[\w~+=.-]{20,}`)
 
 // prefixedKey matches the form that vendors have settled on, for those that no rule knows yet.
-var prefixedKey = pattern(`\b[a-z][a-z0-9]{1,11}(?:_[a-z0-9]{1,8}){0,2}_([A-Za-z0-9]{30,})\b`)
+var prefixedKey = lazy.Regexp(`\b[a-z][a-z0-9]{1,11}(?:_[a-z0-9]{1,8}){0,2}_([A-Za-z0-9]{30,})\b`)
 
 // findVendorKey finds a key within one word.
 func findVendorKey(word string) span {

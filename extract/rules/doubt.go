@@ -1,13 +1,12 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yore/yore/extract/prose"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 )
 
 // letsChange is how a user orders a change that the grammar takes for a wish.
@@ -156,11 +155,10 @@ func (r *reader) addDoubt(d graph.Doubt) {
 }
 
 // packageCommand matches a package manager's command, its verb, and its arguments.
-var packageCommand = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[\s;&|(` + "`" + `])(?:npm|pnpm|yarn|bun|deno|pip3?|pipx|pipenv|uv|poetry|pdm|conda|` +
+var packageCommand = lazy.Regexp(
+	`(?:^|[\s;&|(` + "`" + `])(?:npm|pnpm|yarn|bun|deno|pip3?|pipx|pipenv|uv|poetry|pdm|conda|` +
 		`cargo|gem|bundle|composer|brew|apt|apt-get|dotnet|pub)(?: (?:-\S+|--filter \S+|workspace \S+))*` +
 		` (remove|rm|uninstall|purge|add|install|i)(?: package)?((?: [\w@-][\w@./=^~-]*)+)`)
-})
 
 // readCommands doubts the packages that the commands in text remove, unless a later one installs them again.
 func (r *reader) readCommands(turn, text string) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/yore/yore/internal/lazy"
 )
 
 // scriptTool runs JavaScript, from which Codex's models call the other tools. The calls are read from the script.
@@ -17,9 +19,9 @@ const (
 )
 
 var (
-	scriptCall = lazyPattern(`\btools\.(\w+)\(`)
-	jsArgument = lazyPattern(`\b(` + strings.Join(tellingArguments, "|") + `)["']?\s*:\s*` + jsString)
-	patchedAt  = lazyPattern(`\*\*\* ((?:Add|Update|Delete) File: [^\n\\"]+)`)
+	scriptCall = lazy.Regexp(`\btools\.(\w+)\(`)
+	jsArgument = lazy.Regexp(`\b(` + strings.Join(tellingArguments, "|") + `)["']?\s*:\s*` + jsString)
+	patchedAt  = lazy.Regexp(`\*\*\* ((?:Add|Update|Delete) File: [^\n\\"]+)`)
 	jsEscapes  = strings.NewReplacer(`\n`, "\n", `\t`, " ", `\\`, `\`, `\"`, `"`, `\'`, `'`, "\\`", "`")
 )
 

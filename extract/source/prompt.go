@@ -2,9 +2,9 @@ package source
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/yore/yore/internal/lazy"
 )
 
 // What hosts put around, beside or in place of the words that a person typed.
@@ -56,16 +56,12 @@ func withoutInjected(text string) string {
 
 var (
 	// wrapping matches what apps and chat channels say of a prompt before it, or in the place of an image.
-	wrapping = lazyPattern(`(?s)\A(?:\s*(?:<system[_-]instructions?>.*?</system[_-]instructions?>|` +
+	wrapping = lazy.Regexp(`(?s)\A(?:\s*(?:<system[_-]instructions?>.*?</system[_-]instructions?>|` +
 		`[A-Z][\w ]* \(untrusted[\w ,]*\):\s*\x60{3}json\n.*?\n\x60{3}|\[[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]*\]|` +
 		`# (?:Files mentioned by the user|Context from my IDE setup|In app browser)\b.*?\n## My request[\w ]*:))+|` +
 		`<image(?: name=[^>\n]*)?>\s*</image>`)
-	paste = lazyPattern(`(?s)<pasted_content\b[^>\n]*>\n?(.*?)\n?</pasted_content\b[^>\n]*>`)
+	paste = lazy.Regexp(`(?s)<pasted_content\b[^>\n]*>\n?(.*?)\n?</pasted_content\b[^>\n]*>`)
 )
-
-func lazyPattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 // ownWords returns a prompt without its wrapping. What was pasted beside typed words is someone else's, and is fenced,
 // so that it is searchable but no source of facts.

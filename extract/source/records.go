@@ -10,6 +10,7 @@ import (
 	"iter"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 )
 
 // maxRecordBytes leaves the largest episode room for JSON's escapes.
@@ -115,7 +116,7 @@ func withoutImages(data []byte) []byte {
 	return kept
 }
 
-var beforeImage = lazyPattern(`(?:"(?:data|base64)": ?"|;base64,)$`)
+var beforeImage = lazy.Regexp(`(?:"(?:data|base64)": ?"|;base64,)$`)
 
 func isNotBase64(r rune) bool {
 	return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '/' || r > '9') && r != '+' && r != '='

@@ -7,12 +7,11 @@ import (
 	"errors"
 	"iter"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 )
 
 // The origins of the data exports of chat sites.
@@ -158,10 +157,8 @@ func (chat *chatGPTChat) end() string {
 }
 
 // widget matches what ChatGPT draws in place of private characters: a citation, or a name with a card behind it.
-var widget = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x{e200}(?:entity\x{e202}\["[^"]*", ?"([^"]*)")?[^\x{e201}]*\x{e201}|` +
-		`[\x{e203}-\x{e206}]|【[\d:]+†[^】]*】`)
-})
+var widget = lazy.Regexp(`\x{e200}(?:entity\x{e202}\["[^"]*", ?"([^"]*)")?[^\x{e201}]*\x{e201}|` +
+	`[\x{e203}-\x{e206}]|【[\d:]+†[^】]*】`)
 
 // A claudeAIRecord is a conversation, a project, or the saved memories of an account.
 type claudeAIRecord struct {

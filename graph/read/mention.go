@@ -3,15 +3,14 @@ package read
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/names"
+	"github.com/yore/yore/internal/lazy"
 )
 
 // Spellings are the folded names of one entity.
@@ -50,7 +49,7 @@ func (s Spellings) InBody(body []byte) (found bool, longer []string) {
 	return found, longer
 }
 
-var compound = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN]+(?:[-_][\pL\pN]+)+`) })
+var compound = lazy.Regexp(`[\pL\pN]+(?:[-_][\pL\pN]+)+`)
 
 // InText reports whether one of the names stands in text by itself. It also returns the longer names that hold one, as
 // billing-api holds billing. Those are other things.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
-	"sync"
 	"time"
+
+	"github.com/yore/yore/internal/lazy"
 )
 
 // The oracle is the time rules, pair by pair, on plain strings. It shares no code with the engine. A comment that
@@ -69,7 +69,7 @@ func hold(c said, single []string) *held {
 	return h
 }
 
-var version = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.+)[ @]v?\d+(\.\d+)*$`) })
+var version = lazy.Regexp(`^(.+)[ @]v?\d+(\.\d+)*$`)
 
 func (h *held) ofUse() bool { return slices.Contains(predicatesOfUse, h.predicate) }
 

@@ -1,11 +1,10 @@
 package briefing
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/query"
 )
@@ -19,9 +18,7 @@ const (
 
 // code matches a word that only a program or a project would spell so: a path, a call, an error code, a_name, aName or
 // a name of three parts. Two parts, as in "JavaScript", are as often a brand.
-var code = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\w[_./]\w|\w\(\)|\b[a-z]+[A-Z]|[a-z][A-Z][a-z]+[A-Z]|\b[A-Z]{6,}\b`)
-})
+var code = lazy.Regexp(`\w[_./]\w|\w\(\)|\b[a-z]+[A-Z]|[a-z][A-Z][a-z]+[A-Z]|\b[A-Z]{6,}\b`)
 
 // bearsOn reports whether r is worth an agent's attention at a prompt. Recall is asked, and must answer with its best.
 // Nobody asks for a reminder, and a long note has a word or two of nearly any prompt somewhere, so here the words

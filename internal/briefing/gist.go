@@ -2,12 +2,11 @@ package briefing
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/query"
 )
@@ -15,12 +14,8 @@ import (
 const sourcesCompared = 64 // the latest of a fact
 
 var (
-	negation = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(not|never|cannot|without|avoids?|stop|\w+n['’]t)\b`)
-	})
-	qualifier = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(and|but|except|unless|when|if|only|in|for|because)\b`)
-	})
+	negation  = lazy.Regexp(`(?i)\b(not|never|cannot|without|avoids?|stop|\w+n['’]t)\b`)
+	qualifier = lazy.Regexp(`(?i)\b(and|but|except|unless|when|if|only|in|for|because)\b`)
 	// toneTerms say how strongly or politely something is meant, and nothing of what.
 	toneTerms = lazyTerms("please thanks nope wrong actually again always really")
 )

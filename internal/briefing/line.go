@@ -1,12 +1,11 @@
 package briefing
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yore/yore/extract/redact"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/query"
@@ -147,10 +146,10 @@ func markBreaks(s string) string {
 	return bareBreak().ReplaceAllString(strings.TrimSpace(s), "$1 / ")
 }
 
-var bareBreak = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\pL\pN])[ \t\r]*\n[ \t\r]*\n`) })
+var bareBreak = lazy.Regexp(`([\pL\pN])[ \t\r]*\n[ \t\r]*\n`)
 
 // hostMarkup finds the start of what could end or imitate the wrapping that a host puts around the frame.
-var hostMarkup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<(\s*/|\s*system|<<+|\|)`) })
+var hostMarkup = lazy.Regexp(`(?i)<(\s*/|\s*system|<<+|\|)`)
 
 func defuse(line string) string {
 	if !strings.Contains(line, "<") {

@@ -1,11 +1,10 @@
 package briefing
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/query"
 )
@@ -13,13 +12,9 @@ import (
 const maxNarrationBytes = 300
 
 var (
-	announcement = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^((now|next|first|then|finally|ok|okay|good|great|so|and)\W+)*` +
-			`(let me|let['’]s|i['’]ll|i will|i need to|i['’]m going to|time to|(check|look|read|search)ing)\b`)
-	})
-	explanation = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(because|since|instead|rather than|so that|from now on|always|never)\b`)
-	})
+	announcement = lazy.Regexp(`(?i)^((now|next|first|then|finally|ok|okay|good|great|so|and)\W+)*` +
+		`(let me|let['’]s|i['’]ll|i will|i need to|i['’]m going to|time to|(check|look|read|search)ing)\b`)
+	explanation = lazy.Regexp(`(?i)\b(because|since|instead|rather than|so that|from now on|always|never)\b`)
 )
 
 // isNarration reports whether r is an assistant that only says what it is about to do, as in "Now let me find the

@@ -3,26 +3,21 @@ package briefing
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/read"
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/query"
 )
 
 const turnsAhead = 12 // in which the outcome of a turn is looked for
 
 var (
-	trouble = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\bE[A-Z]{4,}\b|` +
-			`(?i)\b(error|fail(s|ed|ing|ure)?|exception|panic|crash(es|ed)?|refused|denied|broken|timed out)\b`)
-	})
-	remedy = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(
-			`(?i)\b(fix(ed)?|solved|resolved|cause[sd]?|because|culprit|works|worked|pass(es|ing)?|green|had to|workaround)\b`)
-	})
+	trouble = lazy.Regexp(`\bE[A-Z]{4,}\b|` +
+		`(?i)\b(error|fail(s|ed|ing|ure)?|exception|panic|crash(es|ed)?|refused|denied|broken|timed out)\b`)
+	remedy = lazy.Regexp(
+		`(?i)\b(fix(ed)?|solved|resolved|cause[sd]?|because|culprit|works|worked|pass(es|ing)?|green|had to|workaround)\b`)
 )
 
 // withOutcomes follows each turn that asks for something or reports trouble with what came of it: the symptom is

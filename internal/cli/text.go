@@ -4,15 +4,14 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/rivo/uniseg"
 
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/internal/text"
 )
 
@@ -101,7 +100,7 @@ func list[T ~string](items []T) string {
 	return strings.Join(words, ", ")
 }
 
-var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN](?:\S*[\pL\pN+#])?`) })
+var wordPattern = lazy.Regexp(`[\pL\pN](?:\S*[\pL\pN+#])?`)
 
 // highlighter returns a function that picks out the keywords in a line.
 func highlighter(asked text.Keywords) func(line string) string {

@@ -7,10 +7,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/write"
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/internal/text"
 )
 
@@ -26,7 +26,7 @@ const (
 )
 
 func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + expr) })
+	return lazy.Regexp("(?i)" + expr)
 }
 
 var (

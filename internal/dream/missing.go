@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 )
 
 const (
@@ -54,11 +54,9 @@ func missing(root string, facts []graph.Fact) (notes []graph.Episode) {
 }
 
 // These predicates do not imply that what they name is in the repository.
-var aboutAbsence = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(
-		`^(avoid|reject|forbid|replace|remove|delete|rename|drop|plan|consider|want|need|ignore|generate)` +
-			`|(^|_)not(_|$)`)
-})
+var aboutAbsence = lazy.Regexp(
+	`^(avoid|reject|forbid|replace|remove|delete|rename|drop|plan|consider|want|need|ignore|generate)` +
+		`|(^|_)not(_|$)`)
 
 func codeNames(f *graph.Fact) (found []codeName) {
 	if f.Status != graph.Current || len(f.Subject)+len(f.Object) > maxQuotedBytes {
@@ -79,12 +77,8 @@ func codeNames(f *graph.Fact) (found []codeName) {
 
 var (
 	// A first folder with a dot inside is a host, and ".." leads outside.
-	relativeFile = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\.?[\w-]+/)*\.?[\w-][\w.-]*\.[a-z]+$`)
-	})
-	qualifiedSymbol = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\w+(?:\.|::|#))*([A-Za-z_]\w{2,})(\(\))?$`)
-	})
+	relativeFile     = lazy.Regexp(`^(\.?[\w-]+/)*\.?[\w-][\w.-]*\.[a-z]+$`)
+	qualifiedSymbol  = lazy.Regexp(`^(?:\w+(?:\.|::|#))*([A-Za-z_]\w{2,})(\(\))?$`)
 	sourceExtensions = sync.OnceValue(func() []string {
 		return strings.Fields(`.c .cc .cpp .cs .css .dart .ex .go .gradle .h .hpp .html .java .js .json .jsx .kt .lua
 			.md .mjs .php .proto .py .rb .rs .scala .sh .sql .svelte .swift .tf .toml .ts .tsx .vue .xml .yaml .yml`)

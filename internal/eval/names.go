@@ -3,8 +3,9 @@ package eval
 import (
 	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/yore/yore/internal/lazy"
 )
 
 // The rules for names here are apart from the store's own, so that a change there cannot move the yardstick.
@@ -23,7 +24,7 @@ func mention(name string) *regexp.Regexp {
 	return regexp.MustCompile(before + regexp.QuoteMeta(fold(name)) + after)
 }
 
-var qualifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[ _]\([^()]*\)$`) })
+var qualifier = lazy.Regexp(`[ _]\([^()]*\)$`)
 
 // entityKey is the folded name without a closing qualifier, as in "Mercury (planet)".
 func entityKey(name string) string { return fold(qualifier().ReplaceAllString(name, "")) }

@@ -12,16 +12,15 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
 	"github.com/yore/yore/graph/write"
 	"github.com/yore/yore/internal/atomicfile"
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/internal/spill"
 )
 
@@ -33,7 +32,7 @@ const (
 )
 
 // Anything may follow the hash, so the copies that some sync tools make are read, and purged, too.
-var fileName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9a-f]{32}.*\.jsonl$`) })
+var fileName = lazy.Regexp(`^[0-9a-f]{32}.*\.jsonl$`)
 
 func hashOf(data []byte) string { return fmt.Sprintf("%.16x", sha256.Sum256(data)) }
 

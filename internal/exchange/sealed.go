@@ -8,14 +8,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"filippo.io/age"
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/internal/atomicfile"
+	"github.com/yore/yore/internal/lazy"
 )
 
 const (
@@ -28,8 +27,8 @@ const (
 )
 
 var (
-	keyText    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`AGE-SECRET-KEY-PQ-1[0-9A-Z]+`) })
-	sealedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + sealedPrefix + `[0-9a-f]{32}$`) })
+	keyText    = lazy.Regexp(`AGE-SECRET-KEY-PQ-1[0-9A-Z]+`)
+	sealedName = lazy.Regexp(`^` + sealedPrefix + `[0-9a-f]{32}$`)
 )
 
 // parseKey finds the key in a text, however an editor or a shell has saved that: UTF-16 only adds zeros to it.

@@ -3,14 +3,13 @@ package memory
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/yore/yore/extract/llm"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/query"
 	"github.com/yore/yore/temporal"
 )
@@ -73,9 +72,7 @@ func askPrompt(question string, asOf temporal.Instant, results []query.Result) [
 }
 
 // marks matches [1] and [1, 2], and also code, in which brackets are no citation.
-var marks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`| ?" + `\[\d+(?:, ?\d+)*\]`)
-})
+var marks = lazy.Regexp("(?s)```.*?```|`[^`\n]*`| ?" + `\[\d+(?:, ?\d+)*\]`)
 
 // readAnswer keeps the citations of results that exist and drops the others. A reply left with none is no answer.
 func readAnswer(reply string, results []query.Result) Answer {

@@ -2,19 +2,16 @@ package markdown
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/internal/text"
 )
 
 // markup matches what Markdown, HTML, Obsidian or Claude Code (@file) would act on within a line or at its start.
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("[\\\\`*\\[\\]<>#|~$^@]|&[#\\w]+;|\\b_+|_+\\b|==+|%%+|^[-+]|^\\d+[.)]( |$)|!$")
-})
+var markup = lazy.Regexp("[\\\\`*\\[\\]<>#|~$^@]|&[#\\w]+;|\\b_+|_+\\b|==+|%%+|^[-+]|^\\d+[.)]( |$)|!$")
 
 // Every match of markup has one of these.
 const (
@@ -67,11 +64,9 @@ const maxSlug = 48
 
 var (
 	// plainName matches a name that its slug says in full, and that no file system spells in two ways.
-	plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9][\w .-]{0,47}$`) })
+	plainName = lazy.Regexp(`^[A-Za-z0-9][\w .-]{0,47}$`)
 	// reserved matches the devices of Windows, and the files that agents load as instructions.
-	reserved = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d|claude|agents|gemini|memory|skill)$`)
-	})
+	reserved = lazy.Regexp(`^(con|prn|aux|nul|com\d|lpt\d|claude|agents|gemini|memory|skill)$`)
 )
 
 // nameFiles gives each entity a file. Where its slug alone could be mistaken, a part of its key follows.

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/yore/yore/internal/lazy"
 )
 
 const maxDepth = 200
@@ -24,7 +26,7 @@ var (
 		const number = `[+-]?(Infinity|NaN|0[xX][\da-fA-F]+|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)`
 		return regexp.MustCompile(`^(true|false|null|` + number + `)$`)
 	})
-	identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_$][\pL\pN_$]*$`) })
+	identifier = lazy.Regexp(`^[\pL_$][\pL\pN_$]*$`)
 )
 
 // A parser reads JSON5, of which JSON and JSONC are subsets.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/yore/yore/internal/lazy"
 )
 
 // A Day is a day as a heading or a file's name writes it, which may leave things open.
@@ -37,19 +39,19 @@ var spellings = func() []func() *regexp.Regexp {
 		day   = `(?P<d>\d\d?)(?:st|nd|rd|th|er|º|\.)?`
 	)
 	return []func() *regexp.Regexp{
-		pattern(year + `[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)`),
-		pattern(year + `(?P<m>[01]\d)(?P<d>[0-3]\d)`),
-		pattern(`(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.]` + year),
-		pattern(`(?:` + year + ` ?[年년] ?)?(?P<m>\d\d?) ?[月월] ?(?P<d>\d\d?) ?[日일号]`),
-		pattern(`(?i)` + day + `[ -](?:of |de )?` + month + `,?[ -](?:de )?` + year),
-		pattern(`(?i)` + month + `[ -]` + day + `,?[ -]` + year),
-		pattern(`(?i)` + day + ` (?:of |de )?` + month),
-		pattern(`(?i)` + month + ` ` + day),
+		lazy.Regexp(year + `[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)`),
+		lazy.Regexp(year + `(?P<m>[01]\d)(?P<d>[0-3]\d)`),
+		lazy.Regexp(`(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.]` + year),
+		lazy.Regexp(`(?:` + year + ` ?[年년] ?)?(?P<m>\d\d?) ?[月월] ?(?P<d>\d\d?) ?[日일号]`),
+		lazy.Regexp(`(?i)` + day + `[ -](?:of |de )?` + month + `,?[ -](?:de )?` + year),
+		lazy.Regexp(`(?i)` + month + `[ -]` + day + `,?[ -]` + year),
+		lazy.Regexp(`(?i)` + day + ` (?:of |de )?` + month),
+		lazy.Regexp(`(?i)` + month + ` ` + day),
 	}
 }()
 
 // aboutAnotherDay matches the words before a date that a note speaks of, rather than was written on.
-var aboutAnotherDay = pattern(`(?i)\b(?:until|till|by|before|after|since|due|deadline)[ :-]+$`)
+var aboutAnotherDay = lazy.Regexp(`(?i)\b(?:until|till|by|before|after|since|due|deadline)[ :-]+$`)
 
 // Find returns the day that a heading or a name is dated with, or the zero Day. One without a year counts only at the
 // start and set apart, since "May 4 people join?" is no date.
@@ -109,7 +111,7 @@ func setApart(after string) bool {
 	return isFiller(after) || separator().MatchString(after)
 }
 
-var separator = pattern(`^(?:[,:] | *[-–—|·(（]+[^\d]| +\d\d?:\d\d)`)
+var separator = lazy.Regexp(`^(?:[,:] | *[-–—|·(（]+[^\d]| +\d\d?:\d\d)`)
 
 // Settle returns d with an Unsettled order taken as the given one.
 func (d Day) Settle(order Order) Day {
@@ -130,11 +132,11 @@ func (d Day) Start(zone *time.Location) (time.Time, error) {
 }
 
 var (
-	clock = pattern(`(?i)(?:^|[^\d:.+])(\d\d?:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?: ?[ap]\.?m\b)?|\d\d? ?[ap]m\b)` +
+	clock = lazy.Regexp(`(?i)(?:^|[^\d:.+])(\d\d?:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?: ?[ap]\.?m\b)?|\d\d? ?[ap]m\b)` +
 		`( ?(?-i:Z|UTC|GMT|[CEMP][DS]T|CES?T)\b)?( ?[+-]\d\d:?\d\d\b)?`)
 	// compactClock matches the start of a heading such as "0254 — Release".
-	compactClock   = pattern(`^([01]\d|2[0-3])h?([0-5]\d)(?:$|:? +[-–—])`)
-	aboutOtherTime = pattern(`(?i)\b(?:to|until|till|by|before|after|for|every|due)\W*$`)
+	compactClock   = lazy.Regexp(`^([01]\d|2[0-3])h?([0-5]\d)(?:$|:? +[-–—])`)
+	aboutOtherTime = lazy.Regexp(`(?i)\b(?:to|until|till|by|before|after|for|every|due)\W*$`)
 )
 
 // At returns the time of day that a heading gives on the day that begins at start, if one is among its first words.

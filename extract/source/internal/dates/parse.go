@@ -2,11 +2,10 @@
 package dates
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/temporal"
 )
 
@@ -30,7 +29,7 @@ func Parse(s string, zone *time.Location) (time.Time, error) {
 	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), zone), nil
 }
 
-var namesUTC = pattern(`(?i)\d ?z$|utc?\b|gmt|[+-]00(?::?00)?\b`)
+var namesUTC = lazy.Regexp(`(?i)\d ?z$|utc?\b|gmt|[+-]00(?::?00)?\b`)
 
 // parseUnix goes by the number of digits, which keeps 2025 and 20250310 dates.
 func parseUnix(s string) (time.Time, bool) {
@@ -47,9 +46,4 @@ func parseUnix(s string) (time.Time, bool) {
 	}
 	elapsed, err := time.ParseDuration(s + unit)
 	return time.Unix(0, 0).Add(elapsed).UTC(), err == nil
-}
-
-// pattern compiles expr when it is first needed.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

@@ -4,15 +4,18 @@ import (
 	"strings"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 )
 
 var (
 	// relation matches an item such as `- depends_on [[Ledger]] (since the split)`.
-	relation = pattern(`(?m)^[ \t]*[-*+] +(?:(\pL[\pL\d_-]*)|"([^"\n]+)") +\[\[([^\[\]|#\n]+)[^\[\]\n]*]](?: +\(.*\))? *$`)
+	relation = lazy.Regexp(
+		`(?m)^[ \t]*[-*+] +(?:(\pL[\pL\d_-]*)|"([^"\n]+)") +\[\[([^\[\]|#\n]+)[^\[\]\n]*]](?: +\(.*\))? *$`)
 	// category matches the start of an item such as `- [decision] Keep one queue`.
-	category = markup{"[", pattern(`(?m)^[ \t]*[-*+] +(\[(\pL[\pL _-]+)]) `), func(name string) string { return name + ":" }}
+	category = markup{"[", lazy.Regexp(
+		`(?m)^[ \t]*[-*+] +(\[(\pL[\pL _-]+)]) `), func(name string) string { return name + ":" }}
 	// tags matches the tags at the end of such an item, which are no part of its last word.
-	tags = markup{" #", pattern(`(?m)^[ \t]*[-*+] +\[\pL[\pL _-]+] .*?[\pL\d](((?: +#\pL\S*)+))(?: +\(.*\))? *$`),
+	tags = markup{" #", lazy.Regexp(`(?m)^[ \t]*[-*+] +\[\pL[\pL _-]+] .*?[\pL\d](((?: +#\pL\S*)+))(?: +\(.*\))? *$`),
 		func(tags string) string { return "." + tags }}
 )
 

@@ -9,9 +9,10 @@ import (
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 )
 
-var clockTime = pattern(`\b[012]?\d:[0-5]\d\b`)
+var clockTime = lazy.Regexp(`\b[012]?\d:[0-5]\d\b`)
 
 // dailyEntries splits a day's note at its second-level and timed headings, so that what is appended to it is a new
 // episode.

@@ -2,7 +2,6 @@ package note
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/yore/yore/extract/source/internal/dates"
+	"github.com/yore/yore/internal/lazy"
 )
 
 const (
@@ -130,7 +130,7 @@ func isDateLine(s string) bool {
 	return day.Alone && day.Year != 0
 }
 
-var trailingClock = pattern(`(?i)[T ]\d\d?:\d\d(?::[\d.]+)?(?: ?[ap]m)?(?:Z| UTC|[+-]\d\d:\d\d)?$`)
+var trailingClock = lazy.Regexp(`(?i)[T ]\d\d?:\d\d(?::[\d.]+)?(?: ?[ap]m)?(?:Z| UTC|[+-]\d\d:\d\d)?$`)
 
 func join(lines []line) string {
 	var b strings.Builder
@@ -138,9 +138,4 @@ func join(lines []line) string {
 		b.WriteString(l.text)
 	}
 	return strings.TrimSpace(b.String())
-}
-
-// pattern compiles expr when it is first needed.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

@@ -4,6 +4,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/yore/yore/internal/lazy"
 )
 
 // A markup is something that an editor such as Obsidian shows otherwise than it is typed.
@@ -14,19 +16,19 @@ type markup struct {
 }
 
 var markups = []markup{
-	{"<!--", pattern(`(?m)^([ \t]*<!--\s*[\w-]+:(\S[^>\n]*)-->[ \t]*(?:\n|$))`), nothing}, // a tool's anchor
-	{"%%", pattern(`(?s)(?:^|\s)(%%(.*?)%%)`), nothing},                                   // a comment
-	{"~~", pattern(`(?m)^([ \t]*(?:[-*+] +(?:\[.] +)?)?~~([^~\n]+)~~[.!]?[ \t]*(?:\n|$))`), nothing},
-	{"~~", pattern(`(?:^|[^~])(~~([^~\s](?:[^~\n]|~[^~\n]|\n[^~\n])*)~~ ?)`), nothing},
-	{"</del>", pattern(`(?s)(<del>(.*?)</del> ?)`), nothing},
-	{"</s>", pattern(`(<s>([^<\n]*)</s> ?)`), nothing},
-	{"==", pattern(`(?:^|[\s(*_])(==([^=\s](?:[^=\n]*[^=\s])?)==)`), strings.Clone}, // a highlight
-	{" ^", pattern(`(?m)( \^([a-zA-Z0-9-]{4,}))$`), nothing},                        // the id of a block
-	{"[!", pattern(`(?m)^((> ?\[![\w-]+].*(?:\n>.*)*))`), callout},
+	{"<!--", lazy.Regexp(`(?m)^([ \t]*<!--\s*[\w-]+:(\S[^>\n]*)-->[ \t]*(?:\n|$))`), nothing}, // a tool's anchor
+	{"%%", lazy.Regexp(`(?s)(?:^|\s)(%%(.*?)%%)`), nothing},                                   // a comment
+	{"~~", lazy.Regexp(`(?m)^([ \t]*(?:[-*+] +(?:\[.] +)?)?~~([^~\n]+)~~[.!]?[ \t]*(?:\n|$))`), nothing},
+	{"~~", lazy.Regexp(`(?:^|[^~])(~~([^~\s](?:[^~\n]|~[^~\n]|\n[^~\n])*)~~ ?)`), nothing},
+	{"</del>", lazy.Regexp(`(?s)(<del>(.*?)</del> ?)`), nothing},
+	{"</s>", lazy.Regexp(`(<s>([^<\n]*)</s> ?)`), nothing},
+	{"==", lazy.Regexp(`(?:^|[\s(*_])(==([^=\s](?:[^=\n]*[^=\s])?)==)`), strings.Clone}, // a highlight
+	{" ^", lazy.Regexp(`(?m)( \^([a-zA-Z0-9-]{4,}))$`), nothing},                        // the id of a block
+	{"[!", lazy.Regexp(`(?m)^((> ?\[![\w-]+].*(?:\n>.*)*))`), callout},
 	{"[[", wikiLink, linkText},
 }
 
-var wikiLink = pattern(`(!?\[\[([^\s\[\]][^\[\]\n]*)]])`)
+var wikiLink = lazy.Regexp(`(!?\[\[([^\s\[\]][^\[\]\n]*)]])`)
 
 func nothing(string) string { return "" }
 
@@ -79,8 +81,8 @@ func linkText(link string) string {
 }
 
 var (
-	calloutMark = pattern(`^> ?\[!([\w-]+)][-+]? *`)
-	quoteMark   = pattern(`(?m)^> ?`)
+	calloutMark = lazy.Regexp(`^> ?\[!([\w-]+)][-+]? *`)
+	quoteMark   = lazy.Regexp(`(?m)^> ?`)
 )
 
 // callout takes the author's own words out of the quote that draws a box around them.

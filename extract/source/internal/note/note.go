@@ -13,6 +13,7 @@ import (
 	"github.com/yore/yore/extract/redact"
 	"github.com/yore/yore/extract/source/internal/dates"
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 )
 
 // A File is what is known of a note besides its content.
@@ -47,7 +48,7 @@ type note struct {
 var instructionFiles = []string{"claude", "claude.local", "agents", "agents.override", "gemini"}
 
 // indexEntry matches a line of MEMORY.md that points to a note beside it.
-var indexEntry = pattern(`^[-*] +\[[^]\n]*]\((?:\./)?[^/):\n]+\.md\)`)
+var indexEntry = lazy.Regexp(`^[-*] +\[[^]\n]*]\((?:\./)?[^/):\n]+\.md\)`)
 
 // Parse returns the entries of a daily note or a journal, oldest first, or else the note as one part.
 func Parse(f File, content string) []Part {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/yore/yore/extract/source/internal/dates"
+	"github.com/yore/yore/internal/lazy"
 )
 
 // A section is a heading with the lines up to the next one. The first may have no heading.
@@ -61,7 +62,7 @@ func (n *note) sections() []*section {
 const linesOfMetadata = 6
 
 // dateField matches a line such as "Date: 4 March 2025" or "- **Date**: 2025-03-04".
-var dateField = pattern(`(?i)^[-*_> ]*(?:date|created|datum|fecha|дата|日期|日付)[*_]* ?[:：]+[*_ ]*(.+)`)
+var dateField = lazy.Regexp(`(?i)^[-*_> ]*(?:date|created|datum|fecha|дата|日期|日付)[*_]* ?[:：]+[*_ ]*(.+)`)
 
 func (s *section) findDay() {
 	s.dating, s.day = s.heading, dates.Find(s.heading)
@@ -93,7 +94,7 @@ func settleOrder(dated []*section) {
 	}
 }
 
-var yearNamed = pattern(`(?:^|\D)((?:19|20)\d\d)(?:\D|$)`)
+var yearNamed = lazy.Regexp(`(?:^|\D)((?:19|20)\d\d)(?:\D|$)`)
 
 func yearIn(names ...string) int {
 	for _, name := range names {
@@ -172,7 +173,7 @@ func newestFirst(dated []*section) bool {
 	return cmp.Or(trend, numbering) < 0
 }
 
-var entryNumber = pattern(`(?i)^\W*(?:(?:session|entry|part|round|update|no)\W*(\d+)|(\d\d?):\d\d)`)
+var entryNumber = lazy.Regexp(`(?i)^\W*(?:(?:session|entry|part|round|update|no)\W*(\d+)|(\d\d?):\d\d)`)
 
 // number returns the number or the hour that a heading starts with, apart from its date, or 0.
 func (s *section) number() int {

@@ -2,11 +2,11 @@ package sqlite
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/yore/yore/internal/lazy"
 )
 
 // varint returns the number that data begins with, and the rest. It is -1 if data ends too soon.
@@ -71,9 +71,7 @@ func text(serial int64, data []byte) string {
 	return strconv.FormatInt(n, 10)
 }
 
-var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`--.*|(?s:/\*.*?\*/)|'[^']*'|"[^"]*"|\[[^]]*]|` + "`[^`]*`" + `|[\pL\w$]+|[(),]`)
-})
+var token = lazy.Regexp(`--.*|(?s:/\*.*?\*/)|'[^']*'|"[^"]*"|\[[^]]*]|` + "`[^`]*`" + `|[\pL\w$]+|[(),]`)
 
 var constraints = []string{"constraint", "primary", "unique", "check", "foreign"}
 

@@ -72,7 +72,12 @@ func prepareSync(h home, size int) {
 }
 
 // ofTheRun matches the fields that say when and where a job ran, and so differ between any two runs.
-var ofTheRun = regexp.MustCompile(`"(clock|store|known_at|recorded_at|batch)":"[^"]*",?|"at":"20(2[5-9]|[3-9])[^"]*"`)
+var ofTheRun = regexp.MustCompile(`"(clock|store|known_at|recorded_at|batch|salt)":"[^"]*",?|"at":"20(2[5-9]|[3-9])[^"]*"`)
+
+// salted matches the marks of a purge, of which two runs share only the number.
+var salted = regexp.MustCompile(`"marks":\[[^]]*]`)
+
+func countMarks(marks string) string { return fmt.Sprintf(`"marks":%d`, strings.Count(marks, ",")+1) }
 
 // result returns the records and facts of the scope user, and the records in the synced folder, in a fixed order.
 func (h home) result() []string {
@@ -85,7 +90,7 @@ func (h home) result() []string {
 	}
 	lines = append(lines, h.shared()...)
 	for i, line := range lines {
-		lines[i] = ofTheRun.ReplaceAllString(line, "")
+		lines[i] = salted.ReplaceAllStringFunc(ofTheRun.ReplaceAllString(line, ""), countMarks)
 	}
 	slices.Sort(lines)
 	return lines

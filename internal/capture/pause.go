@@ -152,12 +152,12 @@ func (r *Recorder) Pause(ctx context.Context, length time.Duration) error {
 	if length > 0 {
 		pause.Until = pause.From.Add(length)
 	}
-	return r.replacePause(ctx, project.Project{}, pause.From, pause)
+	return r.replacePause(ctx, holdsEverywhere, pause.From, pause)
 }
 
 // Resume ends a pause, if there is one.
 func (r *Recorder) Resume(ctx context.Context) error {
-	return r.replacePause(ctx, project.Project{}, time.Now())
+	return r.replacePause(ctx, holdsEverywhere, time.Now())
 }
 
 // Ignore stops capture in the repository that dir is in, with its clones and worktrees, or else in dir and below.
@@ -175,7 +175,9 @@ func (r *Recorder) Ignore(ctx context.Context, dir string) error {
 			return err
 		}
 	}
-	return r.replacePause(ctx, p, ignored.From, ignored)
+	// The folder that had this path may live on under another name, and stays ignored.
+	isSame := func(s Pause) bool { return s.names(p) && (s.Folder == 0 || s.Folder == ignored.Folder) }
+	return r.replacePause(ctx, isSame, ignored.From, ignored)
 }
 
 // Unignore undoes Ignore.
@@ -184,7 +186,7 @@ func (r *Recorder) Unignore(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := r.replacePause(ctx, p, time.Now()); err != nil {
+	if err := r.replacePause(ctx, func(s Pause) bool { return s.names(p) }, time.Now()); err != nil {
 		return err
 	}
 	inForce, err := r.Pauses()
@@ -194,8 +196,10 @@ func (r *Recorder) Unignore(ctx context.Context, dir string) error {
 	return err
 }
 
-// replacePause ends the pauses that name p, and adds others. The zero project is that of a pause.
-func (r *Recorder) replacePause(ctx context.Context, p project.Project, now time.Time, next ...Pause) error {
+func holdsEverywhere(s Pause) bool { return s.Dir == "" }
+
+// replacePause ends some pauses, and adds others.
+func (r *Recorder) replacePause(ctx context.Context, ends func(Pause) bool, now time.Time, next ...Pause) error {
 	inherited, err := r.allPauses()
 	if err != nil {
 		return err
@@ -203,7 +207,7 @@ func (r *Recorder) replacePause(ctx context.Context, p project.Project, now time
 	return statedir.Update(ctx, r.state, pausesName, func(all *pauses) {
 		*all = all.with(inherited)
 		for i, s := range *all {
-			if s.names(p) && s.overlaps(now, now) {
+			if ends(s) && s.overlaps(now, now) {
 				(*all)[i].Until = now
 			}
 		}

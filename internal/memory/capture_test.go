@@ -234,6 +234,9 @@ func TestAnIgnoredFolderStaysSoUnderAnotherName(t *testing.T) {
 		expect("customers/acme", false)
 		expect("clients/acme", false)
 		expect(".", true)
+		s.ok(os.Mkdir(before, 0o700))
+		s.ok(s.Ignore(ctx, before))
+		expect("customers", false)
 		s.ok(s.Unignore(ctx, after))
 		expect("customers/acme", true)
 	}

@@ -67,7 +67,7 @@ func isNoise(s string) bool {
 	}
 	odd += strings.Count(s, `"`)%2 + strings.Count(s, "'")%2
 	return len(s) >= 12 && has(s, isUpper) && has(s, isLower) && odd >= 2 && l.scraps >= 2 && 2*l.spelt < len(s) &&
-		!codeStart().MatchString(s)
+		!codeStart().MatchString(s) && !call().MatchString(s)
 }
 
 // isName reports whether s is put together of words, as in billing-db-v2, Auth0Provider or created_at.

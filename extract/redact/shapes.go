@@ -75,6 +75,11 @@ var shapes = []shape{
 	given("otp |otp_|2fa |mfa ", `(?i:(?:otp|2fa|mfa)[ _]seed)(?: is|:|=) ?["']?([A-Z2-7]{16,})`),
 	given("mnemonic|seed phrase|recovery phrase",
 		`(?i:mnemonic|(?:seed|recovery) phrase)(?: is:?|:|=) ?["']?((?:[a-z]{3,8} ){11,23}[a-z]{3,8})\b`),
+	given(";password=|;pwd=", `(?i);(?:password|pwd)=([^;"'\x60 ]+ [^;"'\x60]+)[;"]`), // in a connection string, with spaces
+	{
+		"passphrase", lazy.Regexp(`(?i:passphrase): +((?:[a-z]+ ){3,}[a-z]+)\.?\s*$`),
+		func(s string) bool { return !functionWord().MatchString(s) }, Password,
+	},
 	given("@tcp(|@unix(", `\w:([^\s"']+)@(?:tcp|unix)\(`),
 	given("432:|433:|:*:", `(?:^|[\s"'])[\w.*-]+:(?:\d{4,5}|\*):[\w*-]+:[A-Za-z_][\w.@-]*:([^\s"']+)`), // .pgpass
 	given("auth", `(?i)(?:\bauth ?[=:] ?[(\[]|(?:basic|digest)_?auth\w*\()\s*[^,()]+, ?`+literal+`\s*[)\]]`),
@@ -82,7 +87,7 @@ var shapes = []shape{
 	{
 		"log in|login|logged in|sign in|creds|credentials",
 		lazy.Regexp(`(?i)\b(?:log(?:ged)? ?in|sign in|creds|credentials)\b[^/]{0,40}?[\s:](?:[\w.@-]+ / |(?:[\w-]+|\S+@\S+)[/:])` +
-			`([^\s/\x60]*[^\s/\x60.,;)])[\x60.,;)]*(?:\s|$)`),
+			`([^\s/\x60]*[^\s/\x60.,;)])[\x60.,;)]*(?:\s|$)|\w / ([^\s/\x60]+) to (?:log|sign) ?in\b`),
 		func(s string) bool { return password.resembles(s) && !isName(s) && !isCode(s) }, Password,
 	},
 	{
@@ -109,9 +114,14 @@ func positional(anchors string, leads ...string) shape {
 
 // given is the shape of a place where nothing but a password stands.
 func given(anchors, form string) shape {
-	accepts := func(s string) bool { return !isPlaceholder(s) && s[0] != '-' && s != "…" }
+	accepts := func(s string) bool {
+		return !isPlaceholder(s) && s[0] != '-' && s != "…" && !portMap().MatchString(s)
+	}
 	return shape{anchors, lazy.Regexp(form), accepts, Password}
 }
+
+// portMap matches what follows -p when a container has the name of a tool.
+var portMap = lazy.Regexp(`^(?:[\d.]+:)?\d{2,5}:\d{2,5}$`)
 
 // shapeReach is how far from its anchor a shape may begin and end.
 const shapeReach = 400

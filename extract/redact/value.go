@@ -140,7 +140,7 @@ func closingQuote(s, quote string) int {
 var (
 	placeholder = lazy.Regexp(`^(?:\$[{(][A-Za-z_{]|\$[A-Z_][A-Z0-9_]*$|\$[a-z_]+$|\$env:|<[A-Za-z][\w .-]*>?$|` +
 		`\{[{%]|\{[\w.]*\}?$|\{[a-z_]{2,}[.(\[]|%(?:[A-Z_]*%?|[a-z]|\(\w+\)s)$|\[[A-Za-z_ -]+\]?$|` +
-		`[A-Z]+(?:_[A-Z]+)+$|(?:~|\.\.?)/|/[a-z]+/|[a-z]+://|(?i:your[-_ ]|(?:[a-z0-9]{1,5}[-_])*[x*•.…_-]+$|` +
+		` \+ [\w.()]+ \+ $|[A-Z]+(?:_[A-Z]+)+$|(?:~|\.\.?)/|/[a-z]+/|[a-z]+://|(?i:your[-_ ]|(?:[a-z0-9]{1,5}[-_])*[x*•.…_-]+$|` +
 		`(?:pass(?:word|wd)?|pwd|secret|token|redacted|placeholder|example|todo)$))`)
 	// description matches the words that say something about a password, and are none.
 	description = lazy.Regexp(
@@ -154,6 +154,8 @@ var (
 	codeName   = lazy.Regexp(`^[&*]?[A-Za-z_]+(?:\.[A-Za-z_]+)*$`)
 	codeAccess = lazy.Regexp(`^[&*!]?[A-Za-z_][\w.:]*[(\[<](?:$|["'&*(\[]|[\w.]+(?:$|[,()\[\]>]))|` +
 		`^[&*]?[A-Za-z_]+\??\.[A-Za-z_]\w*(?:\.\w+)*!?$|^[=(\[|>-]+[\w"']*[,:]?$|^[&*][A-Za-z]+$|^[&*]?[\w.\[\]]*\{\d*$`)
+	// call matches the call of a method, or one with a named argument, whatever signs follow.
+	call        = lazy.Regexp(`^(?:(?:[A-Za-z_]+\.)+[A-Z]?[a-z]{3}\w*\(|[A-Z]?[a-z]{3}[A-Za-z]*\([a-z_]{3,}=)`)
 	dottedWords = lazy.Regexp(`^[A-Za-z]+(?:\.[A-Za-z]+)+$`)
 	uuid        = lazy.Regexp(`^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 	secretWord  = lazy.Regexp(`(?i)pass|pwd|secret|token|key|cred|hash`)
@@ -165,7 +167,9 @@ func isPlaceholder(s string) bool {
 		placeholder().MatchString(s) && (strings.Contains(s, "/") || !isScrambled(s))
 }
 
-func isCode(s string) bool { return codeAccess().MatchString(s) && !isScrambled(s) }
+func isCode(s string) bool {
+	return call().MatchString(s) || codeAccess().MatchString(s) && !isScrambled(s)
+}
 
 // isOdd reports whether s looks like the work of a machine, in any alphabet.
 func isOdd(s string) bool {

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 	"github.com/yore/yore/internal/text"
 )
 
@@ -31,6 +32,12 @@ func FileOf(id string) string {
 	return id
 }
 
+// pathHash matches how the id of a file ends.
+var pathHash = lazy.Regexp(`~[0-9a-f]{8}(?:[-~]\d+)?$`)
+
+// IsNote reports whether e was read from a file, whose path gave it its id.
+func IsNote(e *graph.Episode) bool { return !e.IsExchange() && pathHash().MatchString(FileOf(e.ID)) }
+
 func (s sentence) trace(kind, id string) Trace {
 	return Trace{graph.KeyOf(kind+" of", FileOf(id), shape(s.words)), graph.KeyOf(kind, FileOf(id), s.words)}
 }
@@ -40,6 +47,9 @@ func (s sentence) inFile(id string) Trace { return s.trace("purged sentence", id
 
 // anywhere keeps s out of every episode of the scope.
 func (s sentence) anywhere() Trace { return s.inFile("") }
+
+// moved keeps s out of its note under another id, which is what a purged note gets if it is renamed, or ever was.
+func (s sentence) moved() Trace { return s.trace("purged line of a note", "") }
 
 // bystander keeps s out for as long as the episode has a sentence that the purge was meant for. So whoever takes a
 // secret out of a note gets the rest of it back.
@@ -83,13 +93,16 @@ func sentencesOf(e *graph.Episode) (all []sentence) {
 // SentenceTraces returns the traces that keep e's words from coming back. meant tells the sentences that have the
 // name which is purged, if one is.
 func SentenceTraces(e *graph.Episode, meant func(string) bool) (traces []Trace) {
-	sentences := sentencesOf(e)
+	sentences, note := sentencesOf(e), IsNote(e)
 	named := slices.ContainsFunc(sentences, func(s sentence) bool { return meant(s.text) })
 	for _, s := range sentences {
 		switch {
 		case !named || meant(s.text) && len(s.words) < distinctive:
 			if !e.IsExchange() { // which is kept out whole
 				traces = append(traces, s.inFile(e.ID))
+			}
+			if note {
+				traces = append(traces, s.moved())
 			}
 		case meant(s.text):
 			traces = append(traces, s.anywhere())
@@ -117,8 +130,11 @@ func MarksAgainst(episodes []*Entry) []graph.Key {
 
 // WordTraces returns every trace that could keep one of e's sentences out.
 func WordTraces(e *graph.Episode) (traces []Trace) {
+	note := IsNote(e)
 	for _, s := range sentencesOf(e) {
-		traces = append(traces, s.anywhere(), s.inFile(e.ID), s.bystander(e.ID))
+		if traces = append(traces, s.anywhere(), s.inFile(e.ID), s.bystander(e.ID)); note {
+			traces = append(traces, s.moved())
+		}
 	}
 	return traces
 }
@@ -136,7 +152,10 @@ func (y TombstoneSet) Recognises(e *Entry) bool {
 // Trim returns e without its purged sentences, and whether it had any.
 func (y TombstoneSet) Trim(e graph.Episode) (_ graph.Episode, trimmed bool) {
 	sentences := sentencesOf(&e)
-	purged, others := divide(sentences, func(s sentence) bool { return y.bears(e.Scope, s.anywhere(), s.inFile(e.ID)) })
+	moved := IsNote(&e) && y.knowsAgain(e.Scope, sentences)
+	purged, others := divide(sentences, func(s sentence) bool {
+		return y.bears(e.Scope, s.anywhere(), s.inFile(e.ID)) || moved && y.bears(e.Scope, s.moved())
+	})
 	if len(purged) == 0 {
 		return e, false
 	}
@@ -147,6 +166,20 @@ func (y TombstoneSet) Trim(e graph.Episode) (_ graph.Episode, trimmed bool) {
 		e.Title = ""
 	}
 	return omit(e, purged), true
+}
+
+// knowsAgain reports whether a note has more of purged notes than two may have in common by chance.
+func (y TombstoneSet) knowsAgain(scope graph.Scope, sentences []sentence) bool {
+	const telling = 2 * distinctive
+	known, all := 0, 0
+	for _, s := range sentences {
+		if all += len(s.words); len(s.words) >= distinctive && y.bears(scope, s.moved()) {
+			if known += len(s.words); known >= telling {
+				return true
+			}
+		}
+	}
+	return 2*known > all
 }
 
 // Redate returns a trimmed episode as those that date it rightly. If it was purged before, what it did not say then

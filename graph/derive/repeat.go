@@ -22,7 +22,7 @@ func FirstSaid(p graph.Party, stateOf StateFunc) (graph.Party, error) {
 			return p, err
 		}
 		repeats := state.InForce(graph.Repeats)
-		at := slices.IndexFunc(repeats, func(e *Entry) bool { return sameClaim(e.Verdict.Later, p) })
+		at := slices.IndexFunc(repeats, func(e *Entry) bool { return SameClaim(e.Verdict.Later, p) })
 		if at < 0 {
 			return p, nil
 		}
@@ -37,7 +37,8 @@ func FirstSaid(p graph.Party, stateOf StateFunc) (graph.Party, error) {
 	}
 }
 
-func sameClaim(a, b graph.Party) bool {
+// SameClaim reports whether two parties are one claim of one episode.
+func SameClaim(a, b graph.Party) bool {
 	return a.Episode == b.Episode && TripleKey(a.Triple) == TripleKey(b.Triple)
 }
 
@@ -124,7 +125,7 @@ func (k *kin) addFollowers() error {
 		}
 		for _, r := range c.after.Verdicts {
 			v := r.Verdict
-			if !sameClaim(v.Earlier, repeating[i]) {
+			if !SameClaim(v.Earlier, repeating[i]) {
 				continue
 			}
 			follower, err := k.episode(v.Later.Episode)

@@ -54,14 +54,24 @@ func (g *Graph) Purge(ctx context.Context, selection Selection, preview bool) (P
 	if err != nil {
 		return Purge{}, err
 	}
-	return p.result, g.bury(ctx, tombs)
+	bridges, err := g.bridges(ctx, p)
+	if err != nil {
+		return Purge{}, err
+	}
+	return p.result, g.bury(ctx, tombs, bridges...)
 }
 
 // bury erases by new tombstones. They are stamped last, so they also bury what is written about their episodes while
 // the store is rewritten.
-func (g *Graph) bury(ctx context.Context, tombs []*derive.Entry) error {
+func (g *Graph) bury(ctx context.Context, tombs []*derive.Entry, bridges ...bridge) error {
 	none := func(*derive.Entry) (bool, error) { return false, nil }
-	return g.erase(ctx, tombs, none, func(c *Commit) error { return c.write(tombs...) })
+	return g.erase(ctx, tombs, none, func(c *Commit) error {
+		err := c.write(tombs...)
+		for i := 0; i < len(bridges) && err == nil; i++ {
+			err = c.rule(bridges[i].scope, bridges[i].Verdict)
+		}
+		return err
+	})
 }
 
 // erase rewrites the store without what the tombstones bury, and has record add them, all in one step. rescue sees each

@@ -27,7 +27,9 @@ type purgePlan struct {
 	rest      map[derive.EpisodeName]bool        // the exchanges of their conversations that stay
 	marks     map[derive.EpisodeName][]graph.Key // those of other records are under no id
 	traces    map[derive.EpisodeName][]derive.Trace
-	spared    map[derive.ScopedKey]bool // marks of sentences that also stand in a part of the file which stays
+	spared    map[derive.ScopedKey]bool   // marks of sentences that also stand in text which stays, as a template's do
+	retold    map[derive.EpisodeName]bool // the exchanges that stay, and lose what a model wrote about them
+	repeats   map[graph.Scope][]string    // the episodes that go, and repeat another or are repeated
 	result    Purge
 }
 
@@ -35,6 +37,7 @@ func (g *Graph) planPurge(ctx context.Context, selection Selection) (p *purgePla
 	p = &purgePlan{
 		Selection: selection, episodes: map[derive.EpisodeName]bool{}, marks: map[derive.EpisodeName][]graph.Key{},
 		traces: map[derive.EpisodeName][]derive.Trace{}, spared: map[derive.ScopedKey]bool{},
+		retold: map[derive.EpisodeName]bool{}, repeats: map[graph.Scope][]string{},
 		result: Purge{Episodes: []graph.Purged{}},
 	}
 	switch err = selection.Validate(); {
@@ -69,7 +72,10 @@ func (g *Graph) planPurge(ctx context.Context, selection Selection) (p *purgePla
 	if err := g.markRetellings(ctx, p); err != nil {
 		return nil, err
 	}
-	if err := g.markForPurge(ctx, scopes, p); err != nil || p.spellings == nil {
+	if err := g.markForPurge(ctx, scopes, p); err != nil {
+		return nil, err
+	}
+	if err := g.findSpared(ctx, p); err != nil || p.spellings == nil {
 		return p, err
 	}
 	return p, g.findWhatStays(ctx, p)
@@ -163,14 +169,10 @@ func (g *Graph) chooseEntity(ctx context.Context, p *purgePlan) (err error) {
 // about names that only these episodes knew.
 func (g *Graph) markForPurge(ctx context.Context, scopes []graph.Scope, p *purgePlan) error {
 	var others []*derive.Entry
-	files := map[string]bool{}
-	for name := range p.episodes {
-		files[derive.FileOf(name.ID)] = true
-	}
 	lost, kept := map[derive.ScopedKey]bool{}, map[derive.ScopedKey]bool{}
 	if err := g.EachEntry(ctx, scopes, func(e *derive.Entry) error {
 		if e.Episode == nil && e.Reading == nil {
-			if p.standsAlone(e) {
+			if p.noteRepeat(e); p.standsAlone(e) {
 				others = append(others, e)
 			}
 			return nil
@@ -179,10 +181,6 @@ func (g *Graph) markForPurge(ctx context.Context, scopes []graph.Scope, p *purge
 		if p.episodes[e.Name()] {
 			named = lost
 			p.mark(e)
-		} else if e.Episode != nil && files[derive.FileOf(e.Episode.ID)] {
-			for _, t := range derive.WordTraces(e.Episode) {
-				p.spared[derive.ScopedKey{Scope: e.Scope, Key: t.Mark}] = true
-			}
 		}
 		for _, claim := range e.Claims() {
 			named[derive.ScopedKey{Scope: e.Scope, Key: derive.OptionalKey(claim.Subject)}] = true
@@ -205,6 +203,29 @@ func (g *Graph) markForPurge(ctx context.Context, scopes []graph.Scope, p *purge
 		}
 	}
 	return nil
+}
+
+// findSpared looks for the purged sentences in the files that stay, and in the other parts of their own.
+func (g *Graph) findSpared(ctx context.Context, p *purgePlan) error {
+	files := map[string]bool{}
+	for name, traces := range p.traces {
+		files[derive.FileOf(name.ID)] = true
+		for _, t := range traces {
+			p.spared[derive.ScopedKey{Scope: name.Scope, Key: t.Mark}] = false
+		}
+	}
+	return g.EachEntry(ctx, p.Scopes, func(e *derive.Entry) error {
+		if e.Episode == nil || p.episodes[e.Name()] || !files[derive.FileOf(e.Episode.ID)] && !derive.IsNote(e.Episode) {
+			return nil
+		}
+		for _, t := range derive.WordTraces(e.Episode) {
+			at := derive.ScopedKey{Scope: e.Scope, Key: t.Mark}
+			if _, purged := p.spared[at]; purged {
+				p.spared[at] = true
+			}
+		}
+		return nil
+	})
 }
 
 // standsAlone reports whether a record would not go with an episode. Tombstones and moves stay whatever is purged,

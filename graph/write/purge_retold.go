@@ -3,7 +3,9 @@ package write
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
 	"github.com/yore/yore/internal/text"
 )
@@ -24,26 +26,39 @@ func (g *Graph) markRetellings(ctx context.Context, p *purgePlan) error {
 			}
 		case e.Episode != nil && p.rest[e.Name()]:
 			own[e.Name()] = append(own[e.Name()], termsOfTurns(e)...)
-		case e.Settlement != nil, e.Reading != nil && e.Reading.Model:
-			if name := (derive.EpisodeName{Scope: e.Scope, ID: e.EpisodeIDs()[0]}); p.rest[name] {
-				written[name] = append(written[name], e)
+		case e.Settlement != nil, e.Reading != nil && e.Reading.Model, e.Verdict != nil:
+			for _, id := range e.EpisodeIDs() {
+				if name := (derive.EpisodeName{Scope: e.Scope, ID: id}); p.rest[name] {
+					written[name] = append(written[name], e)
+				}
 			}
 		}
 		return nil
 	})
 	for name, entries := range written {
 		borrowed := func(term string) bool { return going[term] && !slices.Contains(own[name], term) }
-		retells := func(e *derive.Entry) bool {
+		if slices.ContainsFunc(entries, func(e *derive.Entry) bool {
 			return e.Reading != nil && slices.ContainsFunc(text.Terms(string(e.Body)), borrowed)
-		}
-		if slices.ContainsFunc(entries, retells) {
+		}) {
+			p.retold[name] = true
 			unnamed := derive.EpisodeName{Scope: name.Scope}
 			for _, e := range entries {
-				p.marks[unnamed] = append(p.marks[unnamed], derive.RecordMark(e.Stamp))
+				if e.Verdict == nil || slices.ContainsFunc(termsOfVerdict(e.Verdict, name.ID), borrowed) {
+					p.marks[unnamed] = append(p.marks[unnamed], derive.RecordMark(e.Stamp))
+				}
 			}
 		}
 	}
 	return err
+}
+
+// termsOfVerdict returns those of the claim that v copies from an episode's reading.
+func termsOfVerdict(v *graph.Verdict, episode string) []string {
+	p := v.Later
+	if p.Episode != episode {
+		p = v.Earlier
+	}
+	return text.Terms(strings.Join([]string{p.Subject, p.Predicate, p.Object, p.Context}, " "))
 }
 
 func termsOfTurns(e *derive.Entry) (terms []string) {

@@ -182,6 +182,10 @@ func TestPurgeTakesAModelsRetellingOfAnExchange(t *testing.T) {
 		}}}))
 		after = x.id
 	}
+	must(m.Settle(t.Context(), graph.User, nil, []graph.Verdict{{
+		Finding: graph.Replaces, By: "made-up", Earlier: graph.Party{Episode: "b"},
+		Later: graph.Party{Episode: "c", Triple: graph.Triple{Subject: "shop", Predicate: "ships_to", Object: "Zanzibar"}},
+	}}, true))
 	must(other.Import(t.Context(), m.log(), true))
 	m.purge(write.Selection{Episodes: []string{"a"}})
 	must(other.Import(t.Context(), m.log(), true))

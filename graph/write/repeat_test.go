@@ -39,6 +39,26 @@ func TestAPurgedClaimLeavesItsRepeatReplaced(t *testing.T) {
 	}
 }
 
+func TestAPurgeDoesNotBreakAChainOfRepeats(t *testing.T) {
+	ids := []string{"till uses Qt", "register built_on Qt", "desk made_with Qt", "kiosk drawn_by Qt"}
+	for name, repeated := range map[string][]int{"chain": {0, 1, 2}, "star": {0, 0, 0}} {
+		for _, purged := range [][]string{ids[:1], ids[1:2], ids[3:], ids[:2], ids[1:3], ids[1:]} {
+			t.Run(fmt.Sprint(name, purged), func(t *testing.T) {
+				c := newCourt(t)
+				for i, id := range ids {
+					if c.say(id, fmt.Sprint("said ", i)); i > 0 {
+						c.rule(id, graph.Repeats, ids[repeated[i-1]])
+					}
+				}
+				c.say("till uses GTK", "new")
+				c.rule("till uses GTK", graph.Replaces, ids[3])
+				c.must(c.Purge(t.Context(), write.Selection{Scopes: userScope, Episodes: purged}, false))
+				c.holds("after the purge", "new")
+			})
+		}
+	}
+}
+
 func TestClaimsThatRepeatEachOtherInARingAreOneFact(t *testing.T) {
 	c := newCourt(t)
 	c.say("till uses Qt", "A")

@@ -253,6 +253,32 @@ func TestANoteWithPurgedWordsSettles(t *testing.T) {
 	}
 }
 
+func TestAPurgedNoteStaysOutUnderAnotherName(t *testing.T) {
+	const template = "What am I grateful for today, and why is that so?\n"
+	const note = template + "Ana has signed with the firm in Zanzibar.\nPay: kumquats.\n"
+	for _, renamedFirst := range []bool{true, false} {
+		d := newDesk(t)
+		d.save("template.md", template)
+		if d.save("untitled.md", note); renamedFirst {
+			d.move("untitled.md", "ana.md")
+			d.ingest()
+		}
+		erased, err := ops.Purge.Call(t.Context(), d, ops.View{}, ops.PurgeIn{Entity: "Zanzibar"})
+		d.ok(err)
+		if d.ok(purge(t.Context(), d.trial, write.Selection{Episodes: []string{erased.Episodes[0].ID}})); !renamedFirst {
+			d.move("untitled.md", "ana.md")
+		}
+		d.save("ana.md", note+"The stall uses Redis.")
+		d.save("monday.md", template+"The sun.")
+		if d.holds("", "Redis"); d.onDisk("zanzibar") || d.onDisk("kumquats") {
+			t.Errorf("renamed first %v: what was purged is back", renamedFirst)
+		}
+		if !strings.Contains(d.exported(ops.View{}, ops.LogFormat), `so?\nThe sun.`) {
+			t.Error("another note has lost the words of its template")
+		}
+	}
+}
+
 func TestALineAddedToAPurgedNoteHasItsOwnDate(t *testing.T) {
 	const start, secret = "---\ncreated: 2024-01-10\n---\nBilling runs on Java 8.\n", "Ana lives in Zanzibar.\n"
 	for kept, old := range map[string][]string{secret: nil, "": {"Java 8"}} {

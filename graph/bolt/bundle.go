@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"iter"
+	"math"
 
 	"github.com/yore/yore/graph/internal/codec"
 )
@@ -20,7 +21,7 @@ func (b bundle) next() (shared int, rest, value []byte, others bundle) {
 	c := codec.Codec{Data: b, Reading: true}
 	n, restSize, valueSize := c.Uvarint(), c.Uvarint(), c.Uvarint()
 	rest, value = c.Take(restSize), c.Take(valueSize)
-	return int(n), rest, value, c.Data
+	return int(min(n, math.MaxInt32)), rest, value, c.Data
 }
 
 // firstKey returns nil for an empty bundle.
@@ -57,7 +58,7 @@ func (b bundle) from(start []byte) iter.Seq2[[]byte, []byte] {
 		key := append(make([]byte, 0, 64), start[:common]...)
 		for len(b) > 0 {
 			shared, rest, value, after := b.next()
-			if shared > len(key) {
+			if shared > len(key) || len(rest) == 0 || shared < len(key) && rest[0] <= key[shared] {
 				damaged("a bundle of rows is malformed")
 			}
 			if key, b = append(key[:shared], rest...), after; !yield(key, value) {

@@ -2,6 +2,7 @@ package bolt
 
 import (
 	"bytes"
+	"encoding/binary"
 	"iter"
 	"maps"
 	"math/rand/v2"
@@ -79,4 +80,27 @@ func listRows(rows iter.Seq2[[]byte, []byte]) (listed []string) {
 		listed = append(listed, string(k)+"="+string(value))
 	}
 	return listed
+}
+
+// FuzzBundle stands for the damage that a checksum lets through.
+func FuzzBundle(f *testing.F) {
+	var sound bundler
+	for _, k := range []string{"a", "ab", "abc", "b"} {
+		sound.add([]byte(k), bytes.Repeat([]byte(k), 200))
+	}
+	f.Add([]byte(sound.bundle), []byte("ab"))
+	f.Add(append(binary.AppendUvarint([]byte{0, 1, 0, 'a'}, 1<<63), 0, 0), []byte{}) // it shares too much
+	f.Add(append([]byte(sound.bundle), 1, 0, 0), []byte("a"))                        // a key comes twice
+	f.Add([]byte(slices.Concat(sound.bundle, sound.bundle)), []byte("a"))
+	f.Fuzz(func(_ *testing.T, data, k []byte) {
+		defer func() {
+			if cause := recover(); cause != nil && !isDamage(cause) {
+				panic(cause)
+			}
+		}()
+		listRows(bundle(data).from(k))
+		var merged bundler
+		merged.merge(data, []row{{k, make([]byte, bundleBytes)}})
+		merged.take().cut(lastBound)
+	})
 }

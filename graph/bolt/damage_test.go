@@ -173,3 +173,12 @@ func TestDamageIsNotBackedUp(t *testing.T) {
 		t.Errorf("the backup gives %v", err)
 	}
 }
+
+func TestARewriteKeepsWhatABackupEncloses(t *testing.T) {
+	backup := New(filepath.Join(t.TempDir(), "backup.db"))
+	ok(t, storeOf(t, sampleFile(t)).Backup(t.Context(), backup.path, []byte("pauses")))
+	ok(t, write.New(backup).Rebuild(t.Context()))
+	if got := must(backup.Enclosure(t.Context())); string(got) != "pauses" {
+		t.Errorf("it encloses %q", got)
+	}
+}

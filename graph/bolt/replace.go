@@ -1,6 +1,7 @@
 package bolt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -23,7 +24,9 @@ func (s *Store) Replace(
 			return err
 		}
 		defer lock.Release()
-		if err := s.view(func(old graph.Reader) error { return finish(old, fresh) }); err != nil {
+		if err := s.view(func(old graph.Reader) error {
+			return cmp.Or(finish(old, fresh), fresh.enclose(enclosureOf(old)))
+		}); err != nil {
 			return err
 		}
 		return s.cannotWrite(atomicfile.Install(fresh.path, s.path))

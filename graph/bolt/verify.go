@@ -56,7 +56,7 @@ func (t *tx) verify(id int, start []byte) (next []byte) {
 
 // Backup writes a consistent copy of the store to a new file, while others go on reading it. It refuses a damaged
 // store, whose copy would pass for a backup until it was needed. An enclosure is what else the copy needs to stand in
-// for the store; it lasts until the copy is rewritten.
+// for the store.
 func (s *Store) Backup(ctx context.Context, path string, enclosure []byte) error {
 	return writeNew(path, "backup", func(draft string) error {
 		if err := s.Verify(ctx); err != nil {
@@ -72,19 +72,30 @@ func (s *Store) Backup(ctx context.Context, path string, enclosure []byte) error
 			}
 			return nil
 		})
-		if err != nil || len(enclosure) == 0 {
+		if err != nil {
 			return err
 		}
-		return New(draft).update(func(t *tx) error { return t.table(metaTable).put(row{enclosureKey, enclosure}) })
+		return New(draft).enclose(enclosure)
 	})
 }
 
 var enclosureKey = []byte("enclosure")
 
+func (s *Store) enclose(enclosure []byte) error {
+	if len(enclosure) == 0 {
+		return nil
+	}
+	return s.update(func(t *tx) error { return t.table(metaTable).put(row{enclosureKey, enclosure}) })
+}
+
+func enclosureOf(r graph.Reader) []byte {
+	return bytes.Clone(r.(*tx).table(metaTable).get(enclosureKey))
+}
+
 // Enclosure returns what was enclosed when the store was made as a backup, or nil.
 func (s *Store) Enclosure(ctx context.Context) (enclosure []byte, err error) {
 	err = s.View(ctx, func(r graph.Reader) error {
-		enclosure = bytes.Clone(r.(*tx).table(metaTable).get(enclosureKey))
+		enclosure = enclosureOf(r)
 		return nil
 	})
 	return enclosure, err

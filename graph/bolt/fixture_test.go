@@ -99,6 +99,14 @@ func TestAnOldStoreIsUpgradedOnce(t *testing.T) {
 	}
 }
 
+func TestAFailedUpgradeSaysWhyAReadWrites(t *testing.T) {
+	s := storeOf(t, keptFile(1))
+	ok(t, os.MkdirAll(s.path+".next/in-the-way", 0o700))
+	if _, err := write.New(s).Position(t.Context()); err == nil || !strings.Contains(err.Error(), "an older yore") {
+		t.Errorf("the read gives %v", err)
+	}
+}
+
 func sameLines(a, b []string) bool {
 	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 }

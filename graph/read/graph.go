@@ -81,7 +81,7 @@ func (g *Graph) UnderCurrentRules(ctx context.Context, do func() error) error {
 	if err := g.rebuild(ctx); errors.Is(err, graph.ErrForbidden) { // the server sees to it, and the caller is not at fault
 		return graph.Errorf(graph.ErrBusy, "the store is being rebuilt for a newer yore: try again")
 	} else if err != nil {
-		return err
+		return fmt.Errorf("an older yore wrote the store, so it must be rebuilt before its first use: %w", err)
 	}
 	return do()
 }

@@ -182,3 +182,32 @@ func TestARewriteKeepsWhatABackupEncloses(t *testing.T) {
 		t.Errorf("it encloses %q", got)
 	}
 }
+
+func TestARebuildMendsEveryDerivedTable(t *testing.T) {
+	for version := 1; version <= FormatVersion; version++ {
+		whole := keptFile(version)
+		want := answersOf(t, storeOf(t, whole))
+		delete(want, "nearest") // until the vectors are made again
+		for id := pendingTable; id < tableCount; id++ {
+			t.Run(fmt.Sprintf("format %d %s", version, tableNames[id]), func(t *testing.T) {
+				s := storeOf(t, whole)
+				ok(t, s.update(func(t *tx) error {
+					var spoilt []row
+					for k, value := range t.table(id).from(nil, nil) {
+						spoilt = append(spoilt, row{k, value})
+					}
+					t.table(id).seed++
+					return t.table(id).put(spoilt...)
+				}))
+				if err := write.New(s).Rebuild(t.Context()); err != nil {
+					t.Fatal(err)
+				}
+				for name, want := range want {
+					if got, err := questions[name].ask(t.Context(), s); err != nil || !slices.Equal(got, want) {
+						t.Errorf("%s gives %q, %v", name, got, err)
+					}
+				}
+			})
+		}
+	}
+}

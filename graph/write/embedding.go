@@ -3,6 +3,7 @@ package write
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/yore/yore/graph"
@@ -230,7 +231,7 @@ func carryVectors(ctx context.Context, old, fresh graph.Store) error {
 		}
 		return err
 	}); err != nil {
-		return err
+		return unlessDamage(err)
 	}
 	for scope, counts := range spaces {
 		for space := range counts {
@@ -242,6 +243,14 @@ func carryVectors(ctx context.Context, old, fresh graph.Store) error {
 	return nil
 }
 
+// unlessDamage lets a rebuild go on without the vectors that it cannot read, since they can be made again.
+func unlessDamage(err error) error {
+	if errors.Is(err, graph.ErrCorrupt) {
+		return nil
+	}
+	return err
+}
+
 // carrySpace stops at the first text that the old store had not embedded, as vectors can have no gap.
 func carrySpace(ctx context.Context, old, fresh graph.Store, scope graph.Scope, space graph.Space) error {
 	for {
@@ -250,7 +259,7 @@ func carrySpace(ctx context.Context, old, fresh graph.Store, scope graph.Scope, 
 			return err
 		}
 		if err := old.View(ctx, b.reuse); err != nil {
-			return err
+			return unlessDamage(err)
 		}
 		if gap := slices.IndexFunc(b.rows, func(row graph.VectorRow) bool { return row.Values == nil }); gap >= 0 {
 			b.rows = b.rows[:gap]

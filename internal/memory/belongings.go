@@ -58,7 +58,7 @@ func (m *Memory) isStore(ctx context.Context) bool {
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return false
 	}
-	_, err = m.store.Graph.Scopes(ctx)
+	_, err = m.store.Graph.Glance().Scopes(ctx)
 	return err == nil || errors.Is(err, graph.ErrCorrupt) || errors.Is(err, graph.ErrNewerStore) ||
 		errors.Is(err, graph.ErrBusy)
 }

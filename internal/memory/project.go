@@ -17,7 +17,6 @@ import (
 	"github.com/yore/yore/internal/ops"
 	"github.com/yore/yore/internal/project"
 	"github.com/yore/yore/internal/statedir"
-	"github.com/yore/yore/temporal"
 )
 
 // namesWait is how long finding a project waits for a busy store. What it misses then, it finds the next time.
@@ -103,7 +102,7 @@ func (m *Memory) newPlacer(ctx context.Context) *capture.Placer {
 func (m *Memory) projectNames(ctx context.Context) (names []string, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, namesWait)
 	defer cancel()
-	scopes, err := m.store.Graph.Scopes(ctx)
+	scopes, err := m.store.Graph.Glance().Scopes(ctx)
 	for _, scope := range scopes {
 		if name, ok := strings.CutPrefix(string(scope), "project:"); ok {
 			names = append(names, name)
@@ -115,10 +114,11 @@ func (m *Memory) projectNames(ctx context.Context) (names []string, _ error) {
 func (m *Memory) projectBegun(ctx context.Context, name string) (time.Time, error) {
 	ctx, cancel := context.WithTimeout(ctx, namesWait)
 	defer cancel()
-	for first, err := range m.store.Graph.Log(ctx, []graph.Scope{graph.Scope("project:" + name)}, temporal.Forever) {
-		return first.Stamp.Clock.Time(), err
+	begun, found, err := m.store.Graph.Glance().Begun(ctx, graph.Scope("project:"+name))
+	if !found {
+		return time.Time{}, err
 	}
-	return time.Time{}, nil
+	return begun.Time(), nil
 }
 
 // Allow lets the .yore.toml of m's repository name the project that it asks for.

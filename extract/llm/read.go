@@ -21,7 +21,7 @@ procedure: how to do something here
 state: how a thing now works or stands: its design, limit, setting, version or count, even if said in passing or meant only for now
 reference: where something is
 Leave out the course of the session (what was opened, run, edited, committed), plans, questions, suggestions that were not taken up, quoted or pasted words of others, and small talk. Where the text changes its mind, give only the outcome. Never leave out what was removed, reversed, moved or given a new value: that is how older facts are retired.
-Make one point in each fact, so that it can go out of date alone: a sentence that names three tools or settings gives three. Make each point once, however often the text does.
+Make one point in each fact, so that it can go out of date alone: a sentence that names three tools or settings gives three. A choice that was forced by how a tool or platform behaves gives two: the decision, and that behaviour as a lesson, which stays true if the choice is reversed. Make each point once, however often the text does.
 
 Reply with compact JSON. Each of "facts" has:
 quote: the whole sentence that says it, copied exactly
@@ -32,7 +32,7 @@ kind: one of the kinds
 worth: 3, 2 or 1. A later session can read the code and its history, so ask what it would miss without this fact.
  3: what code cannot tell: why one approach was chosen over another, what was tried and given up, a trap that can catch someone again, how to work here, what people want
  2: what to know before opening the code: a tool in use, what a main part does or where it is, a rule that other work must follow, a limit or default that users meet, a version or count of the whole project, a stand-in or known gap
- 1: a detail of one change, plain to whoever opens that code, even if a reason is given: the steps inside a function, a helper or parameter, a tuned number, looks and layout, how one test is set up, a slip that is fixed for good
+ 1: a detail of one change, plain to whoever opens that code, even if a reason is given: the steps inside a function, a helper or parameter, a tuned number, looks and layout, how one test is set up, the result of one run, a slip that is fixed for good
  A removal, a reversal, a new value or the closing of a known gap is worth as much as the thing that it ends.
 context: only if it holds in one environment, such as staging
 "summary" has one short sentence each for what was "done", what is still "open" and what comes "next"; "" if the text does not say.

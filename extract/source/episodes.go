@@ -105,6 +105,9 @@ type episodeJSON struct {
 	Created   scalar `json:"created"`
 	Timestamp scalar `json:"timestamp"`
 	Date      scalar `json:"date"`
+	DateTime  scalar `json:"datetime"`
+
+	Time json.RawMessage `json:"time"` // may as well be a duration, so it counts only if it is a whole date
 
 	Turns []struct {
 		graph.Turn
@@ -150,13 +153,17 @@ func decodeEpisode(data []byte) (graph.Episode, error) {
 
 // date reads the first of the keys that programs give a date under.
 func (j *episodeJSON) date() (time.Time, error) {
-	keys := []string{"at", "created_at", "createdAt", "created", "timestamp", "date"}
-	for i, value := range []scalar{j.At, j.CreatedAt, j.CamelCase, j.Created, j.Timestamp, j.Date} {
+	keys := []string{"at", "created_at", "createdAt", "created", "timestamp", "date", "datetime"}
+	for i, value := range []scalar{j.At, j.CreatedAt, j.CamelCase, j.Created, j.Timestamp, j.Date, j.DateTime} {
 		if at, err := parseAt(string(value)); err != nil {
 			return at, fmt.Errorf("%q: %w", keys[i], err)
 		} else if !at.IsZero() {
 			return at, nil
 		}
+	}
+	given := strings.Trim(string(j.Time), `"`)
+	if at, err := parseAt(given); err == nil && len(given) >= len(time.DateOnly) {
+		return at, nil
 	}
 	return time.Time{}, nil
 }

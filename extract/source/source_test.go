@@ -89,8 +89,13 @@ func TestDates(t *testing.T) {
 		{"a.jsonl", `{"text":"x","created_at":"2025-03-10T09:00:00Z"}`, stated},
 		{"a.jsonl", `{"text":"x","timestamp":1741600000}`, stated},
 		{"a.jsonl", `{"text":"x","date":"10 March 2025"}`, stated},
+		{"a.jsonl", `{"text":"x","time":"2025-03-10T09:00:00Z"}`, stated},
+		{"a.jsonl", `{"text":"x","datetime":"2025-03-10 09:00"}`, stated},
+		{"a.jsonl", `{"text":"x","date":"2025-03-10","time":"09:00"}`, stated},
 		{"a.jsonl", `{"text":"x","date":"2024-01-01","at":"2025-03-10"}`, stated},
 		{"a.jsonl", `{"text":"x","at":null}`, modified},
+		{"a.jsonl", `{"text":"x","time":1500}`, modified},
+		{"a.jsonl", `{"text":"x","time":{"spent":2}}`, modified},
 	} {
 		fsys := fstest.MapFS{c.name: {Data: []byte(c.content), ModTime: mtime}}
 		item := slices.Collect(ReadFS(t.Context(), fsys, "."))[0]

@@ -144,6 +144,8 @@ func (b *briefer) fileFact(f *graph.Fact) error {
 		list = &b.Decisions
 	case f.Kind == graph.Lesson || f.Kind == graph.Procedure && f.Statement != "":
 		list = &b.Lessons
+	case isConstant(f):
+		return nil
 	}
 	fresh := list == &b.Facts && f.MayHaveReplaced() && age(b.snapshot.View(), f.Valid.From) < recently
 	if len(*list) >= b.limit && (!fresh || len(b.Changes) >= b.limit) {
@@ -170,6 +172,12 @@ func (b *briefer) fileFact(f *graph.Fact) error {
 
 func isPreference(f *graph.Fact) bool {
 	return f.Kind == graph.Feedback || f.Kind == graph.Preference || slices.Contains(preferencePredicates, f.Predicate)
+}
+
+// isConstant reports whether f only gives the value of a name in the code, where it is better looked up.
+func isConstant(f *graph.Fact) bool {
+	return f.Predicate == "has_value" && f.Statement == "" && !f.Pinned && f.Importance < graph.StressedImportance &&
+		!strings.Contains(f.Subject, " ") && (strings.HasPrefix(f.Subject, "_") || code().MatchString(f.Subject))
 }
 
 // bySalience returns the items in order, the most salient first.

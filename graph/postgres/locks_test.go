@@ -277,3 +277,18 @@ func TestAPurgeFromAnotherStoreTakesItsOwnNumber(t *testing.T) {
 	wantNotes(t, s, kitchen, "alder")
 	succeed(t, errorOf(write.New(s).Check(ctx)))
 }
+
+func TestACheckTakesNoPurgeForDamage(t *testing.T) {
+	t.Parallel()
+	s, ctx := storeAt(t, testenv.Postgres(t)), patient(t)
+	succeed(t, addNote(ctx, s, shop, "alder"), addNote(ctx, s, shop, "secret"))
+	purge := sync.OnceFunc(func() { succeed(t, purgeNote(ctx, s, shop, "secret")) })
+	_, err := write.New(s).Check(graph.WithProgress(ctx, func(step graph.Step) {
+		if step.Task == graph.Comparing {
+			purge()
+		}
+	}))
+	if !errors.Is(err, read.ErrReplaced) {
+		t.Errorf("it gives %v", err)
+	}
+}

@@ -1,6 +1,7 @@
 package write
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -42,7 +43,12 @@ func (g *Graph) Check(ctx context.Context) (census Census, err error) {
 			return err
 		}
 		census = Census{int(r.read), got.episodes.count, got.passages.count, got.facts.count}
-		return got.compare(want)
+		return g.View(ctx, func(now graph.Reader) error {
+			if head, err := now.Head(); err != nil || head.Generation != r.head.Generation {
+				return cmp.Or(err, read.ErrReplaced) // what a purge or a move took is no damage
+			}
+			return got.compare(want)
+		})
 	})
 	return census, err
 }

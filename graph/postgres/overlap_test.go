@@ -38,8 +38,9 @@ func TestEachHolderHasTheirOwnUses(t *testing.T) {
 	t.Parallel()
 	s, ctx := storeAt(t, testenv.Postgres(t)), t.Context()
 	ana, ben := s.As(graph.Grant{Holder: "ana"}), s.As(graph.Grant{Holder: "ben"})
+	private := shop.Private()
 	opened := graph.Uses{
-		1: {Count: 1, Episode: graph.EpisodeKey(graph.Org, "plan")}, 2: {Count: 1, Episode: graph.EpisodeKey(graph.User, "plan")},
+		1: {Count: 1, Episode: graph.EpisodeKey(graph.Org, "plan")}, 2: {Count: 1, Episode: graph.EpisodeKey(private, "plan")},
 	}
 	want := func(holder *Store, shared, own int) {
 		t.Helper()
@@ -53,7 +54,7 @@ func TestEachHolderHasTheirOwnUses(t *testing.T) {
 	succeed(t, ana.AddUses(ctx, opened), ana.AddUses(ctx, opened), ben.AddUses(ctx, opened))
 	want(ana, 2, 2)
 	want(ben, 1, 1)
-	succeed(t, ana.ForgetUses(ctx, []graph.Purged{{Scope: graph.Org, ID: "plan"}, {Scope: graph.User, ID: "plan"}}))
+	succeed(t, ana.ForgetUses(ctx, []graph.Purged{{Scope: graph.Org, ID: "plan"}, {Scope: private, ID: "plan"}}))
 	want(ana, 0, 0)
 	want(ben, 0, 1)
 }

@@ -37,7 +37,7 @@ func (s *Store) AddUses(ctx context.Context, more graph.Uses) error {
 	})
 }
 
-// ForgetUses removes everyone's uses of all that came of some episodes. Those of the scope user are the holder's alone.
+// ForgetUses removes everyone's uses of all that came of some episodes. In personal scopes, it is the holder's alone.
 func (s *Store) ForgetUses(ctx context.Context, episodes []graph.Purged) error {
 	var own, shared []graph.Key
 	holder := ""
@@ -45,7 +45,7 @@ func (s *Store) ForgetUses(ctx context.Context, episodes []graph.Purged) error {
 		holder = s.grant.Holder
 	}
 	for _, e := range episodes {
-		if key := graph.EpisodeKey(e.Scope, e.ID); s.grant != nil && e.Scope == graph.User {
+		if key := graph.EpisodeKey(e.Scope, e.ID); s.grant != nil && e.Scope.IsPersonal() {
 			own = append(own, key)
 		} else {
 			shared = append(shared, key)

@@ -21,6 +21,7 @@ const (
 	tooManyClients    = "53300"
 	noSuchDatabase    = "3D000"
 	undefinedTable    = "42P01"
+	undefinedColumn   = "42703"
 	notPermitted      = "42501"
 )
 

@@ -112,7 +112,7 @@ func releasedDatabase(t *testing.T, format int) string {
 }
 
 func TestEveryEarlierFormatOpens(t *testing.T) {
-	for format := 1; format <= 3; format++ {
+	for format := 1; format < len(migrations()); format++ {
 		s, ctx := storeAt(t, releasedDatabase(t, format)), t.Context()
 		succeed(t, addNote(ctx, s, shop, "cedar"), errorOf(write.New(s).Check(ctx)))
 		wantNotes(t, s, graph.Org, "alder")
@@ -121,4 +121,13 @@ func TestEveryEarlierFormatOpens(t *testing.T) {
 			t.Errorf("from format %d, the log ends at %+v: %v", format, end, err)
 		}
 	}
+}
+
+func TestWhoeverLosesTheRaceToUpgradeGoesOn(t *testing.T) {
+	url := releasedDatabase(t, 3)
+	rival := sync.OnceFunc(func() { wantNotes(t, storeAt(t, url), graph.Org, "alder") })
+	ctx := graph.WithProgress(t.Context(), func(graph.Step) { rival() })
+	s := storeAt(t, url)
+	succeed(t, addNote(ctx, s, shop, "cedar"))
+	wantNotes(t, s, shop, "birch", "cedar")
 }

@@ -98,7 +98,7 @@ var errOldFormat = errors.New("the tables are of an older format")
 // makes no tables, and goes on without any.
 func (t *tx) begin(m mode, send func(*tx) error) error {
 	t.queueBegin(m)
-	if err := send(t); !errors.Is(err, errOldFormat) && !hasCode(err, undefinedTable) {
+	if err := send(t); !errors.Is(err, errOldFormat) && !hasCode(err, undefinedTable, undefinedColumn) {
 		return err
 	}
 	rollBack(t.ctx, t.conn)

@@ -38,7 +38,7 @@ func (g *Graph) rewrite(
 
 var errUpgraded = errors.New("the store is upgraded already")
 
-// upgrade rebuilds a store that older rules derived, unless another process did while this one waited for its turn.
+// upgrade rebuilds a store that older rules derived, unless another process was quicker.
 func (g *Graph) upgrade(ctx context.Context) error {
 	fill, finish := g.replacement(ctx, &replay{keep: keepAll, sparse: g.IsShared()}, nil, func(*Commit) error { return nil })
 	err := g.store.Replace(ctx, func(fresh graph.Store) error {
@@ -51,7 +51,7 @@ func (g *Graph) upgrade(ctx context.Context) error {
 		}
 		return fill(fresh)
 	}, finish)
-	if errors.Is(err, errUpgraded) {
+	if errors.Is(err, errUpgraded) || errors.Is(err, read.ErrReplaced) { // a database's drafts do not take turns
 		return nil
 	}
 	return err

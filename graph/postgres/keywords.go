@@ -9,8 +9,8 @@ import (
 )
 
 // This file writes the keyword index, keywords_lists.go reads it, and keywords_match.go searches it.
-// A write adds a segment, and merges it with
-// the latest ones when there are enough of its size, so that its cost does not grow with the scope.
+// A write adds a segment, and merges it with the latest ones when there are enough of its size, so that its cost does
+// not grow with the scope.
 
 const (
 	segmentSpan   = 1 << 15 // a segment's documents lie between two multiples of this

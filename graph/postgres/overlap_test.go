@@ -11,22 +11,25 @@ func TestOverlappingReadsShareTheirRoundTrips(t *testing.T) {
 	t.Parallel()
 	s := storeAt(t, testenv.Postgres(t))
 	succeed(t, addNote(t.Context(), s, graph.User, "first"))
-	succeed(t, s.view(t.Context(), func(x *tx) error {
-		var got [3][4]int
-		before := x.trips
-		err := x.Overlap(len(got), func(i int) error {
-			return x.Overlap(len(got[i]), func(j int) (err error) {
-				for n := &got[i][j]; err == nil && *n <= i+j; {
-					err = x.query([]any{n}, func() {}, "select $1::integer + 1", *n)
-				}
-				return err
+	var got [3][4]int
+	trips, n := countTrips(t, s), 0
+	for range 2 { // the first time, statements are prepared
+		got = [3][4]int{}
+		succeed(t, s.view(t.Context(), func(x *tx) error {
+			return x.Overlap(len(got), func(i int) error {
+				return x.Overlap(len(got[i]), func(j int) (err error) {
+					for n := &got[i][j]; err == nil && *n <= i+j; {
+						err = x.query([]any{n}, func() {}, "select $1::integer + 1", *n)
+					}
+					return err
+				})
 			})
-		})
-		if want := [3][4]int{{1, 2, 3, 4}, {2, 3, 4, 5}, {3, 4, 5, 6}}; got != want || x.trips-before != 6 {
-			t.Errorf("got %v in %d round trips, want %v in 6", got, x.trips-before, want)
-		}
-		return err
-	}))
+		}))
+		n = trips() - 2 // which begin and end the transaction
+	}
+	if want := [3][4]int{{1, 2, 3, 4}, {2, 3, 4, 5}, {3, 4, 5, 6}}; got != want || n != 6 {
+		t.Errorf("got %v in %d round trips, want %v in 6", got, n, want)
+	}
 	if err := s.view(t.Context(), func(x *tx) error {
 		return x.Overlap(3, func(i int) error { return x.query([]any{new(int)}, func() {}, "select 1 / $1::integer", i) })
 	}); err == nil {

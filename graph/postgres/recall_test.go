@@ -53,7 +53,7 @@ func countTrips(t *testing.T, s *Store) func() int {
 	succeed(t, err)
 	plain.Close()
 	config := plain.Config()
-	config.MaxConns, config.ShouldPing = 1, func(context.Context, pgxpool.ShouldPingParams) bool { return false }
+	config.MaxConns = 1
 	dial := config.ConnConfig.DialFunc
 	config.ConnConfig.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
 		conn, err := dial(ctx, network, address)
@@ -128,6 +128,20 @@ func TestARecallTakesFewRoundTripsAndAnswersAsAFileDoes(t *testing.T) {
 	counts = slices.Sorted(slices.Values(counts[len(questions):]))
 	if t.Log(counts); counts[len(counts)/2] > medianTrips || slices.Max(counts) > mostTrips {
 		t.Errorf("want at most %d round trips at the median, and never over %d", medianTrips, mostTrips)
+	}
+}
+
+func TestAnIdleConnectionCostsNoRoundTrip(t *testing.T) {
+	t.Parallel()
+	s, ctx := storeAt(t, testenv.Postgres(t)), t.Context()
+	_, secret, err := s.Issue(ctx, graph.Grant{Holder: "ann"}, "")
+	trips := countTrips(t, s)
+	succeed(t, err, errorOf(s.Authenticate(ctx, secret)))
+	trips()
+	time.Sleep(1100 * time.Millisecond) // after a second, the driver would ping
+	succeed(t, errorOf(s.Authenticate(ctx, secret)))
+	if n := trips(); n != 1 {
+		t.Errorf("a token takes %d round trips, want 1", n)
 	}
 }
 

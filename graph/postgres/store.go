@@ -84,6 +84,8 @@ func newPool(url string) (*pgxpool.Pool, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
+	// A transaction that cannot begin is tried again, so a ping after each quiet second would only cost a round trip.
+	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
 	settings, startUp := maps.Clone(sessionSettings), config.ConnConfig.RuntimeParams
 	for name := range settings {
 		settings[name] = cmp.Or(startUp[name], settings[name])

@@ -50,7 +50,6 @@ type tx struct {
 	failed error // the first failure, after which a commit would quietly roll back
 
 	pause func() bool // gives way to the other reads, inside Overlap
-	trips int         // to the database so far
 	memo
 	longLists *listCache
 
@@ -177,7 +176,6 @@ func (t *tx) ask(fields []any, each func(), sql string, args ...any) {
 func (t *tx) flush() error {
 	batch := t.queued
 	if t.queued = (pgx.Batch{}); t.failed == nil {
-		t.trips++
 		err := t.conn.SendBatch(t.ctx, &batch).Close()
 		t.failed = cmp.Or(t.failed, explain(err)) // a row may have been malformed
 	}

@@ -91,11 +91,11 @@ const draftPoints = `create temporary table points (
 ) with (toast_tuple_target = 8160);`
 
 // installPoints leaves alone the points that a draft has too, since an HNSW index is slow to take them again.
-// The query scopes selects the numbers of the scopes that are replaced.
-func (t *tx) installPoints(scopes string, args ...any) {
+// scopes lists the numbers of those that are replaced.
+func (t *tx) installPoints(scopes string) {
 	const same = " where (scope, space, point) = (p.scope, p.space, p.point) offset 0)"
-	t.queued.Queue(`delete from yore.points p where scope in (`+scopes+`)
-		and not exists (select from pg_temp.points`+same, args...)
+	t.queued.Queue(`delete from yore.points p where scope in (` + scopes + `)
+		and not exists (select from pg_temp.points` + same)
 	t.queued.Queue(`insert into yore.points select * from pg_temp.points p
 		where not exists (select from yore.points` + same)
 }

@@ -149,6 +149,9 @@ func TestALaterStanceOpposesAnEarlierOne(t *testing.T) {
 }
 
 func TestSummary(t *testing.T) {
+	entry := func(text string) graph.Episode {
+		return graph.Episode{Title: "2031-02-03, follow-ups", Text: "## 2031-02-03, follow-ups\n" + text}
+	}
 	exchange := func(prompt, reply string) graph.Episode {
 		return graph.Episode{Turns: []graph.Turn{
 			{Speaker: graph.SpeakerUser, Text: prompt}, {Speaker: graph.SpeakerAssistant, Text: "Let me look."},
@@ -169,6 +172,24 @@ func TestSummary(t *testing.T) {
 			graph.Summary{Done: "I fixed the importer.", Open: "Two tests still fail.", Next: "Next, the exporter."}},
 		{exchange("move it", "Moved the mail. Still to do: the DNS record."),
 			graph.Summary{Done: "Moved the mail.", Open: "the DNS record."}},
+		{entry("**Hours:** 3\n**Goal:** tiles\n\nCached the tiles.\n\n**Blockers / stuck on:** None. All is well.\n" +
+			"**Plan for tomorrow:** Panning."), graph.Summary{Done: "Cached the tiles.", Next: "Panning."}},
+		{entry("**Done (mostly):**\n- Tiles\n\n**Deferred / not done:**\n- Zoom\n\n**Gotchas for next session:**\n- It is slow"),
+			graph.Summary{Done: "Tiles", Open: "Zoom"}},
+		{entry("- Completed:\n  - Tiles\n- Checked:\n  - Lint\n- Next goals:\n  - Zoom\n  - Panning"),
+			graph.Summary{Done: "Tiles", Next: "Zoom. Panning"}},
+		{entry("### Accomplishments\n#### 1. Tiles\n- [X] Cached\n- [ ] Purge\n### Open questions\nN/A"),
+			graph.Summary{Done: "Tiles. Cached", Next: "Purge"}},
+		{entry("### What we built\n\n| # | Part | File |\n|---|---|---|\n| 1 | Tiles | `t.go` |\n### To do\n- [x] Zoom\n- [ ] Pan"),
+			graph.Summary{Done: "Tiles: `t.go`", Next: "Pan"}},
+		{entry("[09:10] Cached the map tiles.\n[09:20] Odile: looks good to me"), graph.Summary{Done: "Cached the map tiles."}},
+		{entry("### Done\n- Tiles:\n  - " + strings.Repeat("detail ", 70) + "\n- Zoom"), graph.Summary{Done: "Tiles. Zoom"}},
+		{entry("Ported the map.\n### Move to Next\n- It builds\n- Next button: now blue"),
+			graph.Summary{Done: "Ported the map."}},
+		{entry("Started on the tiles."), graph.Summary{Done: "Started on the tiles."}},
+		{graph.Episode{Title: "Tiles (Decisions)", Text: "Tiles live on disk. They expire."}, graph.Summary{}},
+		{graph.Episode{Dating: graph.DateOfFile, Text: "Write an entry each day. Say what is next.\n## Next time\nZoom."},
+			graph.Summary{Next: "Zoom."}},
 		{exchange("what is a mutex?", "A mutex is a lock."), graph.Summary{}},
 		{note("The ledger uses Solr. Odile owns it."), graph.Summary{}},
 	} {

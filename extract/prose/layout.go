@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -24,12 +25,30 @@ func Sentences(s string) []Sentence {
 // A reader goes through a text line by line.
 type reader struct {
 	found  []Sentence
-	next   Sentence // what the next sentence stands under
-	closer string   // what ends the code block or comment that we are in
+	next   Sentence  // what the next sentence stands under
+	open   []heading // the innermost first
+	closer string    // what ends the code block or comment that we are in
 	pasted reach
 	led    bool // the last line was a lead
 	parted bool // a blank line has just passed
 	quoted bool // a quotation is open
+}
+
+type heading struct {
+	level int
+	words string
+}
+
+// enter starts a section, which ends all that was open but the sections around it.
+func (r *reader) enter(line string) {
+	h := heading{len(line) - len(strings.TrimLeft(line, "#")), strings.TrimLeft(line, "# ")}
+	open := slices.DeleteFunc(r.open, func(o heading) bool { return o.level >= h.level })
+	next := Sentence{Heading: h.words, Block: r.next.Block + 1}
+	for _, o := range open {
+		next.Outer = append(next.Outer, o.words)
+	}
+	const deepest = 6
+	*r = reader{found: r.found, next: next, open: slices.Insert(open[:min(len(open), deepest)], 0, h)}
 }
 
 func (r *reader) read(line string, start int, indented bool) {
@@ -52,7 +71,7 @@ func (r *reader) read(line string, start int, indented bool) {
 	case strings.IndexByte(">|<{$", line[0]) >= 0, isLogged(line):
 		r.led = false
 	case isHeading(line):
-		*r = reader{found: r.found, next: Sentence{Heading: strings.TrimLeft(line, "# "), Block: r.next.Block + 1}}
+		r.enter(line)
 	default:
 		r.place(line, bulleted, indented)
 		leads := !r.next.Item && (isBold(line) || strings.HasSuffix(strings.TrimRight(line, "*"), ":"))
@@ -85,6 +104,7 @@ func (r *reader) place(line string, bulleted, indented bool) {
 		r.next.Lead = ""
 	}
 	r.next.Block++
+	r.next.Nested = indented && r.next.Item
 	r.next.Item, r.quoted = inList, false
 }
 

@@ -22,11 +22,13 @@ type Sentence struct {
 	Start int // in the turn's text
 	Words Words
 
-	Heading string // the nearest above it
-	Lead    string // the line that opens its list or its paragraph, such as "To do:"
-	Block   int    // counts paragraphs and list items
-	Item    bool   // it is in a list
-	Leads   bool   // it is the lead of what follows
+	Heading string   // the nearest above it
+	Outer   []string // the headings that Heading stands under, the innermost first
+	Lead    string   // the line that opens its list or its paragraph, such as "To do:"
+	Block   int      // counts paragraphs and list items
+	Item    bool     // it is in a list
+	Nested  bool     // its item is in another item
+	Leads   bool     // it is the lead of what follows
 }
 
 // IsQuestion reports whether s ends as a question does.

@@ -93,6 +93,9 @@ func (b *briefer) brief(files []string) error {
 	if err := b.fileHandoffs(latest); err != nil {
 		return err
 	}
+	if err := b.fileStatus(latest); err != nil {
+		return err
+	}
 	return b.fileLately(latest)
 }
 

@@ -3,6 +3,7 @@ package briefing
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/yore/yore/graph"
@@ -33,10 +34,13 @@ func latestNotes(s *read.Snapshot) ([]note, error) {
 	if err != nil {
 		return nil, err
 	}
-	days := 0
+	days, ofLastDays := 0, map[graph.Ref]bool{}
 	for said, err := range s.DaysBack(passagesBriefed) {
 		if err != nil {
 			return nil, err
+		}
+		for _, p := range said {
+			ofLastDays[p.Ref] = true
 		}
 		if passages, days = append(passages, said...), days+min(len(said), 1); days == daysWeighed {
 			break
@@ -46,11 +50,16 @@ func latestNotes(s *read.Snapshot) ([]note, error) {
 	slices.SortFunc(passages, func(a, b graph.Passage) int {
 		return cmp.Or(cmp.Compare(b.At, a.At), cmp.Compare(a.Ref.Scope, b.Ref.Scope), cmp.Compare(b.Ref.Num, a.Ref.Num))
 	})
-	opened := map[graph.Scope]int{}
+	type pile struct {
+		graph.Scope
+		ofLastDays bool // or a folder of undated files that were saved today would bury the sessions
+	}
+	opened := map[pile]int{}
 	passages = slices.CompactFunc(passages, func(a, b graph.Passage) bool { return a.Ref == b.Ref })
 	notes, err := notesOf(s, slices.DeleteFunc(passages, func(p graph.Passage) bool {
-		opened[p.Ref.Scope]++
-		return opened[p.Ref.Scope] > notesOpened
+		on := pile{p.Ref.Scope, ofLastDays[p.Ref]}
+		opened[on]++
+		return opened[on] > notesOpened
 	}))
 	slices.Reverse(notes)
 	return slices.DeleteFunc(notes, func(n note) bool { return n.episode.Derived() }), err
@@ -65,12 +74,13 @@ func (n note) tellsOfWork() bool {
 // fileHandoffs tells where the last session of the narrowest scope that has one left the work. If it says nothing
 // of what is to come, and the one just before it does, that is told too.
 func (b *briefer) fileHandoffs(latest []note) error {
-	newest := slices.DeleteFunc(slices.Clone(latest), func(n note) bool { return !n.tellsOfWork() || b.noteFaded(n) })
+	newest := slices.DeleteFunc(slices.Clone(latest), func(n note) bool { return !n.tellsOfWork() })
 	slices.Reverse(newest)
 	slices.SortStableFunc(newest, func(a, b note) int { return b.Ref.Scope.Narrowness() - a.Ref.Scope.Narrowness() })
 	seen, weighed := map[string]bool{}, 0
-	for _, n := range newest {
-		if seen[keyIn(n.Ref.Scope, n.Episode)] {
+	for i, n := range newest {
+		// The last one never fades: only files can be later, and a fresh checkout makes them all new.
+		if seen[keyIn(n.Ref.Scope, n.Episode)] || i > 0 && b.noteFaded(n) {
 			continue
 		}
 		told := len(b.Handoffs) > 0
@@ -85,7 +95,8 @@ func (b *briefer) fileHandoffs(latest []note) error {
 			seen[keyIn(n.Ref.Scope, id)] = true
 		}
 		looksAhead := entry.Open != "" || entry.Next != ""
-		recounts := entry.Done != "" && (len(n.episode.Text) > statementBytes || len(n.episode.Turns) > 0)
+		recounts := entry.Done != "" &&
+			(len(n.episode.Text) > statementBytes || len(n.episode.Turns) > 0 || n.Title != "")
 		if looksAhead || recounts && !told {
 			err = b.fileHandoff(entry, episodes)
 		}
@@ -94,6 +105,32 @@ func (b *briefer) fileHandoffs(latest []note) error {
 		}
 	}
 	return nil
+}
+
+// fileStatus tells the latest undated page that lists both what is done and what is left, where no session does.
+func (b *briefer) fileStatus(latest []note) error {
+	for _, n := range slices.Backward(latest) {
+		if len(b.Handoffs) > 0 {
+			break
+		} else if n.episode.Dating != graph.DateOfFile || b.noteFaded(n) {
+			continue
+		}
+		entry, episodes, err := browse.EntryTo(b.snapshot, derive.EpisodeName{Scope: n.Ref.Scope, ID: n.Episode})
+		if err == nil && entry.Done != "" && entry.Open+entry.Next != "" {
+			err = b.fileHandoff(entry, episodes)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// framesHandoff reports whether n is an undated part of the journal that was told, such as its preface or its template.
+func (b *briefer) framesHandoff(n note) bool {
+	file, _, _ := strings.Cut(n.Episode, "#")
+	return n.episode.Dating == graph.DateOfFile &&
+		slices.ContainsFunc(b.Handoffs, func(h handoff) bool { return strings.HasPrefix(h.ID, file+"#") })
 }
 
 // follows reports whether h came soon enough after n for n's plans still to stand.
@@ -160,6 +197,10 @@ func (b *briefer) fileRecent(opener note, last string) error {
 		return err
 	}
 	switch done, remark := summaries[last].Done, len(opener.Text) <= statementBytes; {
+	case b.framesHandoff(opener):
+		if opener.Text = summaries[last].Next; opener.Text == "" || b.Handoffs[0].Next != "" {
+			return nil
+		}
 	case done != "" && opener.Speaker != "":
 		opener.Title, opener.Speaker, opener.Text = headline(opener.Text), "", done
 	case done != "" && !remark:

@@ -149,3 +149,18 @@ func TestAFactAboutAMissingFileLeavesTheBriefing(t *testing.T) {
 		t.Errorf("the briefing is %q, %v", got.Text, err)
 	}
 }
+
+func TestUndatedFilesDoNotBuryTheLastSession(t *testing.T) {
+	dir := t.TempDir()
+	m := trial{t: t, Memory: Open(filepath.Join(t.TempDir(), "yore.db"), ops.Options{Extractor: ops.Rules, Embedder: ops.NoModel})}
+	m.ok(os.WriteFile(filepath.Join(dir, "log.md"), []byte("## 2020-03-04\nDrew the menu.\n\nNext: Refunds."), 0o600))
+	for i := range 200 {
+		m.ok(os.WriteFile(filepath.Join(dir, fmt.Sprint("page", i, ".md")), fmt.Append(nil, "About widget ", i), 0o600))
+	}
+	_, err := m.Ingest(t.Context(), ops.WriteOptions{}, ingest.FromPath(dir))
+	m.ok(err)
+	briefing, err := ops.Context.Call(t.Context(), m, ops.View{}, ops.ContextIn{})
+	if m.ok(err); !strings.Contains(briefing.Text, "Next: Refunds.") {
+		t.Errorf("the briefing is:\n%s", briefing.Text)
+	}
+}

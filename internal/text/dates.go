@@ -18,7 +18,8 @@ func WithoutDate(title, date string) string {
 	if !found {
 		return title
 	}
-	if strings.HasSuffix(before, "(") && strings.HasPrefix(after, ")") {
+	if strings.HasSuffix(before, "(") && strings.HasPrefix(after, ")") ||
+		strings.HasSuffix(before, "[") && strings.HasPrefix(after, "]") {
 		before, after = before[:len(before)-1], after[1:]
 	}
 	if before = strings.TrimRight(before, apart); before == "" || strings.HasSuffix(before, "(") {

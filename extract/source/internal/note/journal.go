@@ -75,9 +75,15 @@ func isJournal(dated []*section) bool {
 // gather joins each section to the entry that it stands under. What comes before the first entry is the introduction.
 func gather(sections []*section) (introduction []line, entries []*section) {
 	var open *section
-	for _, s := range sections {
+	closing := 0 // the level of a heading that ends it
+	for i, s := range sections {
 		switch {
-		case s.isDated(), open != nil && s.level <= open.level && open.level != dateLineLevel:
+		case s.isDated(), open != nil && s.level <= closing:
+			if s.level != dateLineLevel {
+				closing = s.level
+			} else if open == nil && i > 0 { // a dated line may have headings under it, down from the one that it is under
+				closing = sections[i-1].level
+			}
 			open = s
 			entries = append(entries, s)
 		case open != nil:

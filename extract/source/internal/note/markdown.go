@@ -31,9 +31,12 @@ type line struct {
 	code    bool   // part of a code block
 	level   int    // of the heading that it is, or 0
 	heading string // without its markup
+	runsOn  bool   // the heading is only its first words
 }
 
-func (l line) isProse() bool { return l.level == 0 && strings.Trim(l.text, "-=*_ \t\n") != "" }
+func (l line) isProse() bool {
+	return l.runsOn || l.level == 0 && strings.Trim(l.text, "-=*_ \t\n") != ""
+}
 
 // markdown knows blocks and code spans, which is all that decides what in a note is a heading and what is markup.
 var markdown = sync.OnceValue(func() parser.Parser {

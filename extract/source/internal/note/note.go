@@ -95,6 +95,7 @@ func normalize(s string) string {
 }
 
 func (n *note) split() []Part {
+	n.markDatedLines()
 	sections := n.sections()
 	whole := n.whole(n.lines, sections)
 	named := n.dateOfName()

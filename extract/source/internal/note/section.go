@@ -173,7 +173,7 @@ func newestFirst(dated []*section) bool {
 	return cmp.Or(trend, numbering) < 0
 }
 
-var entryNumber = lazy.Regexp(`(?i)^\W*(?:(?:session|entry|part|round|update|no)\W*(\d+)|(\d\d?):\d\d)`)
+var entryNumber = lazy.Regexp(`(?i)^\W*(?:(?:session|day|entry|part|round|update|no)\W*(\d+)|(\d\d?):\d\d)`)
 
 // number returns the number or the hour that a heading starts with, apart from its date, or 0.
 func (s *section) number() int {

@@ -1,6 +1,7 @@
 package marked
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,8 +13,9 @@ import (
 
 var (
 	decisionLabels = prose.NewCues(`decision $|decided $|^ decision outcome $|^ chosen $|^ agreed $|^ verdict $`)
-	decisionTitles = prose.NewCues(`decision $|decisions $|decisions made $|decided $|^ decision outcome $`)
-	reasonLabels   = prose.NewCues(`^ why $|^ rationale $|^ reason $|^ reasoning $`)
+	decisionTitles = prose.NewCues(`decision $|decisions $|decisions made|decisions taken|^ decisions and|decided $|
+		^ decision outcome $|^ decision log $|design choices $|implementation choices $|technical choices $`)
+	reasonLabels = prose.NewCues(`^ why $|^ rationale $|^ reason $|^ reasoning $`)
 
 	deciding = prose.NewCues(`^ decided|we decided|i decided|weve decided|ive decided|have decided|team decided|
 		user decided|and decided|was decided|^ chose|we chose|i chose|user chose|team chose|and chose|settled on|opted|
@@ -27,9 +29,11 @@ var (
 	contrast  = prose.NewCues(`instead|rather than|because|over`)
 
 	undecided = prose.NewCues(`not decided|not yet|havent|hasnt|no decision|not settled|undecided|pending|postponed|
-		deferred|decision is needed|decision is yours|might|opted in|opted out`)
-	refusing = prose.NewCues(`decided not|decided against|chose not|opted not|agreed not|was not to|is not to`)
-	reasons  = prose.NewCues(`^ this is because|^ the reason|^ because|^ otherwise|^ that way|^ this keeps|^ this avoids`)
+		deferred|decision is needed|decision is yours|might|opted in|opted out|what was decided|what we decided|
+		what we chose`)
+	openTitles = prose.NewCues(`open|pending|outstanding|unresolved|needed|upcoming|deferred|to be|to make`)
+	refusing   = prose.NewCues(`decided not|decided against|chose not|opted not|agreed not|was not to|is not to`)
+	reasons    = prose.NewCues(`^ this is because|^ the reason|^ because|^ otherwise|^ that way|^ this keeps|^ this avoids`)
 )
 
 // decision reads a sentence that says that something was decided, or gives the reason for what stands before it.
@@ -39,7 +43,7 @@ func (p *page) decision(i int) find {
 	switch {
 	case labelled(s, reasonLabels):
 		return p.explained(i)
-	case labelled(s, decisionLabels), p.listedUnder(i, decisionTitles):
+	case labelled(s, decisionLabels), p.listedUnder(i, decisionTitles) && !isOpen(s):
 		f = p.take(graph.Decision, i)
 	case !p.isAboutWork():
 	case s.Words.Has(deciding), p.Speaker != graph.SpeakerAssistant && (s.Words.Has(choosing) || isFirmProposal(s)):
@@ -55,6 +59,11 @@ func (p *page) decision(i int) find {
 		f.about = f.stance.Answer
 	}
 	return p.withReason(f)
+}
+
+// isOpen reports whether s stands under a title of what is still to be settled.
+func isOpen(s *prose.Sentence) bool {
+	return titled(cmp.Or(s.Sublead(), s.Lead, s.Heading), openTitles)
 }
 
 // isFirmProposal reports whether "let's use" turns something else down, or it or "going with" gives a name a purpose.
@@ -96,6 +105,9 @@ func (p *page) withReason(f find) find {
 		func(s *prose.Sentence) bool { return s.Block != block })
 }
 
+// calendar matches what only counts or dates an entry: "Day 4 — 22 July 2031".
+var calendar = pattern(`^(?:day|week|session|entry) \d+\b|\b\d[\d-]*(?:st|nd|rd|th)? (?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w*|\b\d{4}\b[\d-]*|[—–]`)
+
 // explained reads "Why: …" with what it explains: the heading of its entry, or else the paragraph before it.
 func (p *page) explained(i int) find {
 	f, s := p.take(graph.Decision, i), &p.Sentences[i]
@@ -111,7 +123,7 @@ func (p *page) explained(i int) find {
 	if date := strings.TrimSuffix(s.Heading, title); strings.Contains(date, " — ") { // "2026-05-19 — 20 pages"
 		_, title, _ = strings.Cut(s.Heading, " — ")
 	}
-	if opens && len(strings.Fields(title)) >= minWords {
+	if opens && len(strings.Fields(calendar().ReplaceAllString(title, ""))) >= minWords {
 		what := []string{title}
 		if body := p.Sentences[first]; len(strings.Fields(title)) <= minWords+1 && first < i && !body.Leads {
 			if body.Item || len(body.Text) > maxSentence {

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/yore/yore/extract/prose"
@@ -19,6 +20,7 @@ import (
 const (
 	maxSentence = 480 // a longer one is not worth its place in a briefing
 	enough      = 70  // a shorter one needs the next to be understood
+	wholeItem   = 320 // an item of a list is kept to its end, where its point often is, up to this size
 	maxObject   = 100
 	minWords    = 3
 )
@@ -31,6 +33,7 @@ type find struct {
 	stance  graph.Stance
 	parts   []string
 	quote   string
+	at      int // where its quote starts
 	last    int // the index of the last sentence that it takes
 }
 
@@ -62,6 +65,11 @@ func Read(e graph.Episode, turns []prose.Turn) (claims []graph.Claim, doubts []g
 			if ok {
 				claims = append(claims, p.claim(f))
 				i, p.from = f.last, f.last+1
+			}
+		}
+		for i := range p.Rows {
+			if f := p.row(&p.Rows[i]); f.saysEnough() {
+				claims = append(claims, p.claim(f))
 			}
 		}
 		if f := p.declared(); f.saysEnough() {
@@ -103,13 +111,18 @@ func (p *page) declared() find {
 
 // take starts a find with sentence i, and with those after it in its block until it says enough. A label that stands
 // alone takes the opening of what it leads.
-func (p *page) take(kind string, i int) find {
+func (p *page) take(kind string, i int) find { return p.takeUpTo(kind, i, wholeItem) }
+
+// takeUpTo is take, with the size up to which it goes on in an item.
+func (p *page) takeUpTo(kind string, i, size int) find {
 	last := i
 	for last+1 < len(p.Sentences) {
 		s, next := &p.Sentences[last], &p.Sentences[last+1]
 		label, _ := next.Label()
-		leads := strings.HasSuffix(strings.TrimRight(s.Text, "*"), ":") || s.Leads
-		goesOn := next.Block == s.Block && label == "" && !isFix(next) && len(p.span(i, last)) < enough
+		sibling := s.Item && next.Item && next.Block != s.Block && next.Parent == s.Parent
+		leads := strings.HasSuffix(strings.TrimRight(s.Text, "*"), ":") && !sibling || s.Leads
+		goesOn := next.Block == s.Block && label == "" && !isFix(next) &&
+			(len(p.span(i, last)) < enough || s.Item && len(p.span(i, last+1)) <= size)
 		if !leads && !goesOn || next.Heading != s.Heading || len(p.span(i, last+1)) > maxSentence {
 			break
 		}
@@ -123,7 +136,7 @@ func (p *page) exactly(kind string, first, last int) find {
 	if s := &p.Sentences[last]; s.Leads || strings.HasSuffix(strings.TrimRight(s.Text, "*"), ":") {
 		return find{last: last} // what it leads is code, or too long
 	}
-	f := find{kind: kind, quote: p.span(first, last), last: last}
+	f := find{kind: kind, quote: p.span(first, last), at: p.Sentences[first].Start, last: last}
 	for _, s := range p.Sentences[first : last+1] {
 		f.parts = append(f.parts, s.Text)
 	}
@@ -139,7 +152,7 @@ func (p *page) followedBy(f find, within int, fits, stops func(*prose.Sentence) 
 	for i := f.last + 1; f.quote != "" && i < min(len(p.Sentences), f.last+1+within); i++ {
 		s := &p.Sentences[i]
 		if fits(s) && len(s.Text) <= maxSentence {
-			if more := p.take(f.kind, i); more.quote != "" {
+			if more := p.takeUpTo(f.kind, i, enough); more.quote != "" {
 				f.parts, f.last = append(f.parts, more.parts...), more.last
 			}
 			break
@@ -175,8 +188,35 @@ func (p *page) listedUnder(i int, cues prose.Cues) bool {
 	if !first && (!s.Item || p.Sentences[i-1].Block == s.Block) || s.Leads {
 		return false
 	}
-	title := cmp.Or(s.Lead, s.Heading)
-	return titled(title, cues) && (s.Item || !strings.HasSuffix(strings.TrimRight(title, "*: "), "s"))
+	if s.Sublead() != "" && titled(plainTitle(s.Parent), cues) {
+		return true
+	}
+	if s.Sublead() == "" && len(strings.SplitN(s.Parent, " ", minWords)) == minWords {
+		return false // it is a detail of the item above it
+	}
+	return isUnder(s, cues) && (s.Item || !strings.HasSuffix(titleOf(s), "s"))
+}
+
+// leadsList reports whether sentence i is the lead of a list.
+func (p *page) leadsList(i int) bool {
+	if i+1 == len(p.Sentences) {
+		return false
+	}
+	s, next := &p.Sentences[i], &p.Sentences[i+1]
+	return next.Item && (s.Leads || next.Sublead() == s.Text)
+}
+
+func isUnder(s *prose.Sentence, cues prose.Cues) bool { return titled(titleOf(s), cues) }
+
+func titleOf(s *prose.Sentence) string { return plainTitle(cmp.Or(s.Lead, s.Heading)) }
+
+// plainTitle drops the number or the date before a title, and the remark after it: "2. Gotchas (hard-won)".
+func plainTitle(title string) string {
+	title = strings.TrimRight(strings.TrimLeftFunc(title, func(r rune) bool { return !unicode.IsLetter(r) }), "*: ")
+	if strings.HasSuffix(title, ")") {
+		title, _, _ = strings.Cut(title, " (")
+	}
+	return title
 }
 
 func (p *page) claim(f find) graph.Claim {
@@ -206,8 +246,7 @@ func (p *page) claim(f find) graph.Claim {
 // ordinary word.
 func (p *page) topic(f find) string {
 	const around = 2000
-	at := p.Sentences[f.last].Start
-	near := p.Text[max(at-around, 0):min(at+around, len(p.Text))]
+	near := p.Text[max(f.at-around, 0):min(f.at+around, len(p.Text))]
 	for _, part := range f.parts {
 		for _, name := range names.Marked(join([]string{part})) {
 			_, size := utf8.DecodeRuneInString(name)
@@ -231,7 +270,7 @@ func join(parts []string) string {
 		part = text.Squeeze(strings.ReplaceAll(part, "**", ""))
 		b.WriteString(part)
 		if i < len(parts)-1 {
-			if strings.LastIndexAny(part, ".!?:;") < len(part)-1 {
+			if part = strings.TrimSuffix(part, ")"); strings.LastIndexAny(part, ".!?:;") < len(part)-1 {
 				b.WriteByte('.')
 			}
 			b.WriteByte(' ')

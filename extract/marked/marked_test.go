@@ -48,7 +48,38 @@ func TestClaims(t *testing.T) {
 			"lesson: project learned The clock of the kiosk drifts.; lesson: project learned Tabs break the importer."},
 		{note("- fix: a typo in the footer\n- Root cause:\n```\ntrace\n```"), ""},
 		{said(assistant, "Maybe the problem was the cache."), ""},
+		{note("**Learned**\n- The clock drifts.\n- Tabs break imports.\n\n**Snags**\n- It hung. Fixed by adding a limit."),
+			"lesson: project learned The clock drifts.; lesson: project learned Tabs break imports.; " +
+				"lesson: project learned It hung. Fixed by adding a limit."},
+		{note("## 2. Gotchas (so far)\n- The clock of the kiosk drifts by about a minute on each day that it is cold. " +
+			"Nobody knows why. Set it at boot.\n  - seen in the north hall"),
+			"lesson: project learned The clock of the kiosk drifts by about a minute on each day that it is cold. " +
+				"Nobody knows why. Set it at boot."},
+		{note("## Lessons\n- Lesson: sort the input.\n- Trim the header."),
+			"lesson: project learned Lesson: sort the input.; lesson: project learned Trim the header."},
+		{note("**Problem**: the map is blank\n**Solution**: refresh the token\n\n**Problem**: the export is slow"),
+			"lesson: project learned Problem: the map is blank. Solution: refresh the token"},
+		{said(assistant, "**Issue**: the map may be blank\n**Fix**: refresh the token"), ""},
+		{note("- Cause:\n  - the token expired\n  - no retry\n- Fix:\n  - refresh it"),
+			"lesson: project learned Cause: the token expired. Fix: refresh it"},
+		{note("The commit hung, fixed by setting a name, which holds going forward."),
+			"lesson: project learned The commit hung, fixed by setting a name, which holds going forward."},
+		{note("The hang can be fixed by setting a name. The crash was fixed by Odile."), ""},
+		{note("| Issue | Fix |\n|---|---|\n| blank map | refresh the token |\n| slow export | TBD |"),
+			"lesson: project learned Issue: blank map. Fix: refresh the token"},
 
+		{note("| # | Decision | Choice | Why | Status |\n|-|-|-|-|-|\n| 1 | store | one file | easy backups | done |\n" +
+			"| 2 | queue | a table | small | Superseded |\n| 3 | host | a kiosk | cheap | Pending |"),
+			"decision: project decided store: one file. Why: easy backups"},
+		{note("| Option | Decision | Why |\n|-|-|-|\n| sharding | no | too dear |"), ""},
+		{note("## Next.js\n- Decision: keep one router."), "decision: project decided Decision: keep one router."},
+		{note("## Open decisions\n- Which host to use\n\nEach entry says what was decided."), ""},
+		{note("- **Decision:**\n- **Owner:** the night shift"), ""},
+		{note("- Decisions:\n  - Ship on Fridays too.\n- Lunch was good."), "decision: project decided Ship on Fridays too."},
+		{note("## Day 4 — 22 Jul 2031\n**Built:** a tile cache.\n**Why:** phones go offline."),
+			"decision: project decided Built: a tile cache. Why: phones go offline."},
+
+		{note("## Ground rules\n- Spend no money."), "feedback: user instructs Spend no money."},
 		{said(user, "Thanks. don't ever sign commits for me"), "feedback: user forbids don't ever sign commits for me"},
 		{said(user, "From now on, run the linter first."), "feedback: user instructs From now on, run the linter first."},
 		{said(user, "stop adding emoji to logs"), "feedback: user forbids stop adding emoji to logs"},

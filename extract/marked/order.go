@@ -38,6 +38,9 @@ const forNowCues = `for now|this time|for the moment|just this once|for this tas
 // order reads what a user tells an agent to do, or not to do, for good.
 func (p *page) order(i int) find {
 	s := &p.Sentences[i]
+	if p.Speaker == "" && s.Item && p.listedUnder(i, ruleTitles) {
+		return p.take(graph.Feedback, i)
+	}
 	if p.Speaker != graph.SpeakerUser && p.Speaker != "" || !isStanding(s, p.Speaker == "") || s.Words.Has(passing) {
 		return find{}
 	}
@@ -63,7 +66,7 @@ func isStanding(s *prose.Sentence, inNote bool) bool {
 	if verb, ok := s.Words.After(quitting); ok && strings.HasSuffix(verb, "ing") && !inNote {
 		return true
 	}
-	return s.Words.Has(lasting) && s.Words.Has(addressing) && (!inNote || !s.Words.Has(recurring)) ||
+	return s.Words.Has(lasting) && s.Words.Has(addressing) && (!inNote || !s.Words.Has(recurring) && s.Words.Has(directing)) ||
 		s.Words.Has(prohibiting) && s.Words.Has(forGood)
 }
 
@@ -71,6 +74,11 @@ var (
 	reminding = prose.NewCues(`^ remember :|^ remember that|^ please remember that|^ for future reference`)
 	openers   = prose.NewCues(`^ always|^ never|^ please|^ dont ever|^ do not ever|^ rule :|^ important :|^ remember|
 		^ from now on|^ going forward`)
+	ruleTitles = prose.NewCues(`ground rules|house rules|standing rules|standing orders|standing instructions|
+		working agreements|workflow conventions|working conventions`)
+	// directing is how a note gives an order. Elsewhere in its sentences, "commit" and "run" are mostly nouns.
+	directing = slices.Concat(openers, prose.NewCues(`you|please|always|never|dont|do not|i want|^ use|^ run|^ write|^ keep|
+		^ prefer|^ avoid|, use|, run|, write|, keep|, prefer|, avoid|: use|we use|well use|will use|^ as a rule|^ from here on`))
 	recurring = prose.NewCues(`before every|before each|after every|after each|in future`)
 )
 

@@ -128,7 +128,7 @@ func outline(sentences []prose.Sentence, entryTitle string) []point {
 		}
 		label, rest := s.Label()
 		if s.Block != block || label != "" && !s.Item && ofBlock == neither {
-			if block, ofBlock = s.Block, untitled; !s.Nested {
+			if block, ofBlock = s.Block, untitled; s.Parent == "" {
 				ofItem = untitled
 			}
 		}
@@ -141,12 +141,12 @@ func outline(sentences []prose.Sentence, entryTitle string) []point {
 			}
 		}
 		// In a list of what was done, a label tells of that work: "Blockers: drawn in red".
-		if own := read(label); own != untitled && (!s.Item || !s.Nested && read(s.Lead) != done) {
+		if own := read(label); own != untitled && (!s.Item || s.Parent == "" && read(s.Lead) != done) {
 			ofBlock, p.says, p.subhead = own, rest, ""
 			if s.Item {
 				ofItem = own
 			}
-		} else if s.Nested && ofItem == untitled {
+		} else if s.Parent != "" && ofItem == untitled {
 			p.depth = deepest
 		}
 		switch p.part = cmp.Or(ofBlock, over); {

@@ -11,22 +11,30 @@ import (
 
 // Sentences returns the writer's own sentences of a plain or Markdown text.
 func Sentences(s string) []Sentence {
+	sentences, _ := read(s)
+	return sentences
+}
+
+func read(s string) ([]Sentence, []Row) {
 	r := reader{}
 	for at := 0; at < len(s); {
 		end := at + lineEnd(s[at:], r.closer == "")
 		line := strings.TrimRightFunc(s[at:end], unicode.IsSpace)
 		trimmed := strings.TrimSpace(line)
-		r.read(trimmed, at+len(line)-len(trimmed), len(trimmed) < len(line))
+		r.read(trimmed, at+len(line)-len(trimmed), len(line)-len(trimmed))
 		at = end
 	}
-	return r.found
+	return inForce(r.found), r.rows
 }
 
 // A reader goes through a text line by line.
 type reader struct {
 	found  []Sentence
-	next   Sentence  // what the next sentence stands under
+	rows   []Row
+	table  table
+	items  []item    // that the list is in, from the outermost
 	open   []heading // the innermost first
+	next   Sentence  // what the next sentence stands under
 	closer string    // what ends the code block or comment that we are in
 	pasted reach
 	led    bool // the last line was a lead
@@ -43,16 +51,25 @@ type heading struct {
 func (r *reader) enter(line string) {
 	h := heading{len(line) - len(strings.TrimLeft(line, "#")), strings.TrimLeft(line, "# ")}
 	open := slices.DeleteFunc(r.open, func(o heading) bool { return o.level >= h.level })
-	next := Sentence{Heading: h.words, Block: r.next.Block + 1}
+	next := Sentence{Heading: h.words, Block: r.next.Block + 1, section: r.next.section + 1}
 	for _, o := range open {
 		next.Outer = append(next.Outer, o.words)
 	}
 	const deepest = 6
-	*r = reader{found: r.found, next: next, open: slices.Insert(open[:min(len(open), deepest)], 0, h)}
+	*r = reader{found: r.found, rows: r.rows, next: next, open: slices.Insert(open[:min(len(open), deepest)], 0, h)}
 }
 
-func (r *reader) read(line string, start int, indented bool) {
+// An item is the first line of an item of a list.
+type item struct {
+	text   string
+	indent int
+}
+
+func (r *reader) read(line string, start, indent int) {
 	item, bulleted := cutBullet(line)
+	if !strings.HasPrefix(line, "|") {
+		r.table = table{}
+	}
 	switch {
 	case r.closer != "":
 		if strings.Contains(line, r.closer) {
@@ -68,13 +85,16 @@ func (r *reader) read(line string, start int, indented bool) {
 		if !strings.Contains(line, "-->") {
 			r.closer = "-->"
 		}
-	case strings.IndexByte(">|<{$", line[0]) >= 0, isLogged(line):
+	case line[0] == '|':
+		r.readRow(line, start)
+	case strings.IndexByte("><{$", line[0]) >= 0, isLogged(line):
 		r.led = false
 	case isHeading(line):
 		r.enter(line)
 	default:
-		r.place(line, bulleted, indented)
-		leads := !r.next.Item && (isBold(line) || strings.HasSuffix(strings.TrimRight(line, "*"), ":"))
+		r.place(line, bulleted, indent > 0)
+		r.nest(item, bulleted, indent)
+		leads := !r.next.Item && isLead(line)
 		if r.pasted == nowhere {
 			r.cut(item, start+len(line)-len(item), leads)
 		}
@@ -104,8 +124,24 @@ func (r *reader) place(line string, bulleted, indented bool) {
 		r.next.Lead = ""
 	}
 	r.next.Block++
-	r.next.Nested = indented && r.next.Item
 	r.next.Item, r.quoted = inList, false
+}
+
+// nest works out which item a line's own item is nested in.
+func (r *reader) nest(line string, bulleted bool, indent int) {
+	if !r.next.Item {
+		r.items, r.next.Parent = nil, ""
+	}
+	if !bulleted {
+		return
+	}
+	for len(r.items) > 0 && r.items[len(r.items)-1].indent >= indent {
+		r.items = r.items[:len(r.items)-1]
+	}
+	if r.next.Parent = ""; len(r.items) > 0 {
+		r.next.Parent = r.items[len(r.items)-1].text
+	}
+	r.items = append(r.items, item{line, indent})
 }
 
 // cut keeps the sentences of a line.
@@ -138,7 +174,7 @@ func (r *reader) cut(line string, start int, leads bool) {
 // endsInCode reports whether a sentence was cut at a full stop in a code span.
 func endsInCode(s string) bool {
 	const longest = 400 // past this, the backtick was a stray one
-	return len(s) < longest && strings.Count(s, "`")%2 == 1
+	return len(s) < longest && (strings.Count(s, "`")%2 == 1 || strings.HasSuffix(s, "`"))
 }
 
 // lineEnd returns the end of the first line of s, with the lines that it wraps on to if unwrap is set.
@@ -182,6 +218,10 @@ func cutBullet(line string) (item string, bulleted bool) {
 
 func isHeading(line string) bool {
 	return strings.HasPrefix(line, "#") && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
+}
+
+func isLead(line string) bool {
+	return isBold(line) || strings.HasSuffix(strings.TrimRight(line, "*"), ":")
 }
 
 // isBold reports whether a whole line is in bold, as a lesser heading is.

@@ -2,7 +2,7 @@ package prose
 
 var (
 	supposing = NewCues(`if|unless|whether|maybe|perhaps|possibly|probably|hypothetically|ideally|someday|one day|
-		eventually|supposedly|apparently|allegedly|in case|as soon as|for example|for instance|e g|rumour|rumor|myth|
+		eventually|supposedly|apparently|allegedly|in case|as soon as|for example|for instance|eg|rumour|rumor|myth|
 		not true|not sure|in theory|on paper|dreamt|dreamed|imagine|suppose|assuming|lets say|according to|reportedly`)
 	// planning marks a heading, a lead or a label over things that are not so yet.
 	planning = NewCues(`todo|todos|to do|next|plan|plans|planned|proposal|proposals|proposed|idea|ideas|option|options|
@@ -29,7 +29,7 @@ func (s *Sentence) IsElsewhere() bool { return s.Words.Has(elsewhere) || s.isUnd
 func (s *Sentence) isUnder(cues Cues) bool {
 	const longest = 200
 	label, _ := s.Label()
-	for _, over := range []string{s.Heading, s.Lead, label} {
+	for _, over := range []string{s.Heading, s.Lead, label, s.Sublead()} {
 		if over != "" && WordsOf(over[:min(len(over), longest)]).Has(cues) {
 			return true
 		}

@@ -1,7 +1,7 @@
 // Package prose finds the sentences that an episode's writers say in their own voice, and what each stands under.
 //
-// It leaves out code, tables, quotations, struck-out text, what somebody pasted, and what an assistant was asked to
-// make up. Its cues are English; its reading of layout is not.
+// It leaves out code, quotations, struck-out text, records that are not in force, what somebody pasted, and what an
+// assistant was asked to make up. The rows of tables are kept apart. Its cues are English; its reading of layout is not.
 package prose
 
 import (
@@ -14,6 +14,7 @@ import (
 type Turn struct {
 	graph.Turn
 	Sentences []Sentence
+	Rows      []Row
 }
 
 // A Sentence is a part of its turn's text, without any bullet.
@@ -25,10 +26,20 @@ type Sentence struct {
 	Heading string   // the nearest above it
 	Outer   []string // the headings that Heading stands under, the innermost first
 	Lead    string   // the line that opens its list or its paragraph, such as "To do:"
+	Parent  string   // the item that its own item is nested in
 	Block   int      // counts paragraphs and list items
 	Item    bool     // it is in a list
-	Nested  bool     // its item is in another item
 	Leads   bool     // it is the lead of what follows
+
+	section int // counts headings
+}
+
+// Sublead returns the item that s is nested in, if that is a lead: "- Options:".
+func (s *Sentence) Sublead() string {
+	if !isLead(s.Parent) {
+		return ""
+	}
+	return s.Parent
 }
 
 // IsQuestion reports whether s ends as a question does.
@@ -39,9 +50,10 @@ func (s *Sentence) IsQuestion() bool {
 // IsTask reports whether s is a task that is not ticked off.
 func (s *Sentence) IsTask() bool { return strings.HasPrefix(s.Text, "[ ]") }
 
+const maxLabel = 80 // bytes
+
 // Label cuts "**Root cause**: a race" into "Root cause" and "a race". A sentence with no label is all rest.
 func (s *Sentence) Label() (label, rest string) {
-	const maxLabel = 80
 	inCode := false
 	for i, c := range []byte(s.Text[:min(len(s.Text), maxLabel)]) {
 		if inCode = inCode != (c == '`'); c != ':' || inCode {
@@ -68,7 +80,7 @@ func Turns(e graph.Episode) []Turn {
 			continue
 		case t.Speaker == graph.SpeakerTool, t.Speaker == graph.SpeakerAssistant && inventing:
 		default:
-			turn.Sentences = Sentences(t.Text)
+			turn.Sentences, turn.Rows = read(t.Text)
 			inventing = t.Speaker == graph.SpeakerUser && asksForText(t.Text)
 		}
 		turns = append(turns, turn)

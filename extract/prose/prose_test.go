@@ -32,6 +32,10 @@ func TestSentencesAreTheWritersOwn(t *testing.T) {
 		{"examples", "Examples:\n- A.\n- B.\n\nMine.", "Examples: | Mine."},
 		{"own account", "Here is what I did today:\n\nA.", "Here is what I did today: | A."},
 		{"list from a document", "Fixes from the ticket:\n- A.", "Fixes from the ticket: | A."},
+		{"stop at the end of code", "`f(...)` runs twice.", "`f(...)` runs twice."},
+		{"lapsed section", "# A\n- Decision: a.\n- Status: **superseded** by B\n# B\nDecision: b.", "Decision: b."},
+		{"lapsed record", "# A\n## Status\nDeprecated\n## Decision\nA.", ""},
+		{"status of another thing", "# API\nStatus: deprecated\n# B\nDecision: b.", "Status: deprecated | Decision: b."},
 		{"lead of code", "The message was:\n```\nx\n```\nMine.", "The message was: | Mine."},
 	} {
 		if got := texts(prose.Sentences(test.text)); got != test.want {
@@ -56,6 +60,7 @@ func TestAnInventedReplyHasNoSentences(t *testing.T) {
 func TestPlansAreKnownByWhatTheyStandUnder(t *testing.T) {
 	for text, want := range map[string]bool{
 		"## Roadmap\nA.": true, "To do:\n\n- A.\n- B.": true, "Idea: a.": true, "- [ ] A": true,
+		"- Options:\n  - A.": true, "- Options:\n  - A.\n- B.": false, "## Next.js and PLAN.md\nA.": false,
 		"To do:\n- A.\n\nB.": false, "## Roadmap\n## Done\nA.": false,
 	} {
 		sentences := prose.Sentences(text)

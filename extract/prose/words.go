@@ -8,6 +8,7 @@ import (
 
 // Words is text in the form that cues are looked for in: lower case, with no apostrophes, and with a space around
 // each word, comma and colon. "^" opens it and "$" closes it. A code span or a quotation is the one word "_".
+// A name with a dot is one word too, so that "Next.js" and "PLAN.md" tell of no plan.
 type Words struct {
 	text string
 	set  wordSet
@@ -47,6 +48,7 @@ func WordsOf(s string) Words {
 		case unicode.IsLetter(r) || unicode.IsDigit(r):
 			out = utf8.AppendRune(out, unicode.ToLower(r))
 		case r == '\'' || r == '’':
+		case r == '.' && i > 1 && s[i-2] != '.' && i < len(s) && 'a' <= s[i] && s[i] <= 'z':
 		case r == ',' || r == ':':
 			space()
 			out = append(out, byte(r), ' ')

@@ -200,7 +200,8 @@ func (s *statement) fill(post, holder *noun) bool {
 	case post.is(job) && post.definite && holder.isPerson() && len(post.words) > 1 && !post.is(named) &&
 		post.words[0].lower != "package":
 		inner.say(holds, triple{post, "held_by", holder})
-	case post.is(toolRole) && !post.is(named) && holder.isThing() && (holder.is(tech) || !post.owner.is(capital)) &&
+	case post.is(toolRole) && !post.is(named) && holder.isThing() && holder.is(named) && // not "the cache is warm"
+		(holder.is(tech) || !post.owner.is(capital)) &&
 		(!holder.isPerson() || len(holder.words) == 1 && post.name != "manager"):
 		inner.role = strings.ToLower(post.name)
 		inner.say(holds, triple{post.owner, "uses", holder})

@@ -83,6 +83,9 @@ func titleEnd(tokens []token) int {
 	return 0
 }
 
+// stages are counted parts of the work, which look like a product with its version: "Phase 2".
+var stages = strings.Fields("phase step sprint milestone session day week task iteration round")
+
 func (n *noun) setWords(tokens []token) {
 	n.words = tokens
 	if len(tokens) == 0 || len(tokens) > maxNameWords {
@@ -111,7 +114,8 @@ func (n *noun) setWords(tokens []token) {
 	if len(tokens) == 1 {
 		n.class |= last.class & (vague | ourselves)
 	}
-	if n.name == "" || strings.Count(n.name, " ") >= maxNameWords {
+	isStage := len(tokens) == 2 && last.is(number) && slices.Contains(stages, tokens[0].lower)
+	if n.name == "" || strings.Count(n.name, " ") >= maxNameWords || isStage {
 		n.class |= vague
 	}
 	if tokens[0].is(number) && (len(tokens) == 1 || tokens[1].is(unit) || strings.Contains(n.name, " per ") ||

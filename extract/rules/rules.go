@@ -67,7 +67,7 @@ func (extractor) Propose(ctx context.Context, in extract.Input) (extract.Proposa
 }
 
 // withMarked adds the claims that are kept word for word. Where the grammar read the same sentence, its claim takes
-// the words, so that they retire together.
+// the words, so that they retire together. Advice inside kept words is no preference: it holds only with them.
 func withMarked(claims, kept []graph.Claim) []graph.Claim {
 	type place struct{ turn, quote string }
 	read := map[place]int{}
@@ -76,14 +76,22 @@ func withMarked(claims, kept []graph.Claim) []graph.Claim {
 			read[place{c.Turn, c.Quote}] = i
 		}
 	}
+	advice := map[place]bool{}
 	for _, k := range kept {
-		if i, ok := read[place{k.Turn, k.Quote}]; ok && k.Kind != graph.Lesson && isAbout(claims[i], k.Subject) {
-			claims[i].Statement, claims[i].Kind, claims[i].Stance = k.Statement, k.Kind, k.Stance
-		} else {
+		merged := false
+		for n, s := range prose.Sentences(k.Quote) {
+			advice[place{k.Turn, s.Text}] = k.Kind == graph.Lesson || n > 0
+			if i, ok := read[place{k.Turn, s.Text}]; ok && n == 0 && k.Kind != graph.Lesson && isAbout(claims[i], k.Subject) {
+				claims[i].Statement, claims[i].Kind, claims[i].Stance, merged = k.Statement, k.Kind, k.Stance, true
+			}
+		}
+		if !merged {
 			claims = append(claims, k)
 		}
 	}
-	return claims
+	return slices.DeleteFunc(claims, func(c graph.Claim) bool {
+		return advice[place{c.Turn, c.Quote}] && c.Statement == "" && !c.Ended && (c.Predicate == "prefers" || c.Predicate == "avoids")
+	})
 }
 
 // isAbout reports whether c has the name that some kept words are about, and is not merely from their reason.

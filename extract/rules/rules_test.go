@@ -109,6 +109,12 @@ func TestPropose(t *testing.T) {
 		{"The quota is 2 GB a day.", "quota has_value 2 GB a day"},
 		{"Added shields (coverage, licence, Ruby).", ""},
 		{"Odile enjoys diving into archives.", ""},
+		{"- Cache: warm\n- Database: TBD\n\nThe linter is noisy.", ""},
+		{"Phase 2 uses Kafka.", ""},
+		{"**Date:** 2024-05-01 (updated 2024-05-03: switched from Solr to Typesense)", "uses Typesense; -project uses Solr; -uses Solr"},
+		{"Patience is part of the craft.", ""},
+		{"The relay is part of Kestrel.", "relay part_of Kestrel"},
+		{"- Decision: we use Kafka. It is small.", "project uses Kafka"},
 		{"~~~\nThe ledger uses Solr.\n~~~", ""},
 	} {
 		if got := describe(propose(t, "Ines", test.text)); got != test.want {
@@ -135,6 +141,13 @@ func TestASuggestionCountsOnceAccepted(t *testing.T) {
 		if got := describe(reading.Claims); err != nil || got != test.want {
 			t.Errorf("after %q: got %q, %v; want %q", test.reply, got, err, test.want)
 		}
+	}
+}
+
+func TestAdviceInALessonIsNoPreference(t *testing.T) {
+	const want = "project learned The importer hangs. Use Deno"
+	if got := describe(propose(t, "", "## Gotchas\n- The importer hangs. Use Deno.")); got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -51,7 +51,7 @@ func TestDates(t *testing.T) {
 		{"a section", "# Plan\n## Session log\n**2025-03-04** x\n### Next\na\n## Risks\n- 2025-03-09: b",
 			[]string{"2025-03-04 a", "2025-03-04 00:00:01 b"}},
 		{"work log", "2025-03-04: a\n\n2025-03-05 tiles:\n- b", []string{"2025-03-04 a", "2025-03-05 b"}},
-		{"server log", "2025-03-04 10:00:01 up: x\n\n2025-03-05 10:00:02 down: a", []string{"0001-01-01 a"}},
+		{"server log", "2025-03-04 10:00:01 up: x\n\n2025-03-05 10:00:02 down: a", []string{"2025-03-04 a"}},
 		{"Marit", "- 2019-03-04: joined\n- 2021-03-04: a", []string{"0001-01-01 a"}},
 		{"devlog", "## 2025-03-04\n**2025-03-01:** a\n## 2025-03-05\nb", []string{"2025-03-04 a", "2025-03-05 b"}},
 		{"undated among dated", "## 2025-03-04\na\n## Ideas\nb\n## 2025-03-09\nc",

@@ -22,6 +22,9 @@ const (
 	notesOpened     = 128
 )
 
+// citedAtOnce is how many facts are cited together. Facts that share a name share the reading of its doubts.
+const citedAtOnce = 64
+
 const recently = 30 * 24 * time.Hour
 
 var preferencePredicates = []string{"prefers", "avoids", "likes", "dislikes"}
@@ -124,53 +127,74 @@ func (b *briefer) faded(scope graph.Scope, weigh func(query.Salience) float64) b
 
 // fileFacts puts facts in their lists by salience, until each is full. A dispute does not fade: it awaits an answer.
 func (b *briefer) fileFacts(facts []graph.Fact) error {
+	var batch []graph.Fact
 	for _, f := range bySalience(facts, b.salience.Fact) {
 		faded := f.Status != graph.Disputed && b.faded(f.Scope, func(s query.Salience) float64 { return s.Fact(f) })
-		if faded || b.told[f.ID] {
+		if faded || b.told[f.ID] || !b.mayHaveRoom(f) {
 			continue
 		}
-		if err := b.fileFact(f); err != nil {
-			return err
+		if batch = append(batch, *f); len(batch) == citedAtOnce {
+			if err := b.fileBatch(batch); err != nil {
+				return err
+			}
+			batch = nil
+		}
+	}
+	return b.fileBatch(batch)
+}
+
+func (b *briefer) mayHaveRoom(f *graph.Fact) bool {
+	list := b.listOf(f)
+	return list != nil && (len(*list) < b.limit || b.mayBeChange(f) && len(b.Changes) < b.limit)
+}
+
+// listOf returns the list that f belongs in, or nil if it is not worth telling.
+func (b *briefer) listOf(f *graph.Fact) *[]query.Result {
+	switch {
+	case f.Status == graph.Disputed:
+		return &b.Disputes
+	case isPreference(f):
+		return &b.Preferences
+	case f.Kind == graph.Decision:
+		return &b.Decisions
+	case f.Kind == graph.Lesson || f.Kind == graph.Procedure && f.Statement != "":
+		return &b.Lessons
+	case isConstant(f):
+		return nil
+	}
+	return &b.Facts
+}
+
+func (b *briefer) mayBeChange(f *graph.Fact) bool {
+	return b.listOf(f) == &b.Facts && f.MayHaveReplaced() && age(b.snapshot.View(), f.Valid.From) < recently
+}
+
+func (b *briefer) fileBatch(facts []graph.Fact) error {
+	if len(facts) == 0 {
+		return nil
+	}
+	if err := b.snapshot.Cite(facts); err != nil {
+		return err
+	}
+	for i := range facts {
+		if f := &facts[i]; f.Doubt == nil && b.mayHaveRoom(f) { // a doubted one waits until it is settled
+			b.fileFact(f)
 		}
 	}
 	return nil
 }
 
-func (b *briefer) fileFact(f *graph.Fact) error {
-	list := &b.Facts
-	switch {
-	case f.Status == graph.Disputed:
-		list = &b.Disputes
-	case isPreference(f):
-		list = &b.Preferences
-	case f.Kind == graph.Decision:
-		list = &b.Decisions
-	case f.Kind == graph.Lesson || f.Kind == graph.Procedure && f.Statement != "":
-		list = &b.Lessons
-	case isConstant(f):
-		return nil
-	}
-	fresh := list == &b.Facts && f.MayHaveReplaced() && age(b.snapshot.View(), f.Valid.From) < recently
-	if len(*list) >= b.limit && (!fresh || len(b.Changes) >= b.limit) {
-		return nil
-	}
-	cited := []graph.Fact{*f}
-	if err := b.snapshot.Cite(cited); err != nil {
-		return err
-	}
-	if f = &cited[0]; f.Doubt != nil {
-		return nil // until it is settled
-	}
-	if fresh && f.Replaced != "" {
+func (b *briefer) fileFact(f *graph.Fact) {
+	list := b.listOf(f)
+	if b.mayBeChange(f) && f.Replaced != "" {
 		list = &b.Changes
 	}
 	if f.Statement != "" && b.retells(f.Statement) {
-		return nil
+		return
 	}
 	if wording := query.WordingOf(f.Text()); len(*list) < b.limit && !b.told[wording] {
 		*list, b.told[wording] = append(*list, query.FactResult(f)), true
 	}
-	return nil
 }
 
 func isPreference(f *graph.Fact) bool {

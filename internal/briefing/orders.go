@@ -53,11 +53,12 @@ func applying(ctx context.Context, g *read.Graph, view graph.View, prompt string
 			return err
 		}
 		facts, err := s.NotedFacts(graph.NoteKind(graph.Feedback), notesOpened)
-		for _, f := range facts {
-			if err == nil && f.Kind == graph.Feedback && !b.told[f.ID] && anyAmong(actionsIn(f.Text()), asked) {
-				err = b.fileFact(&f)
-			}
+		if err != nil {
+			return err
 		}
+		err = b.fileBatch(slices.DeleteFunc(facts, func(f graph.Fact) bool {
+			return f.Kind != graph.Feedback || b.told[f.ID] || !anyAmong(actionsIn(f.Text()), asked)
+		}))
 		orders = b.Preferences
 		return err
 	})

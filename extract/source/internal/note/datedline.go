@@ -49,6 +49,7 @@ func (n *note) markDatedLines() {
 		leads := day.Leads || entryNumber().MatchString(heading)
 		if sameDay := day.Text == last && listItem().MatchString(l.text); day.Year != 0 && leads && !sameDay {
 			l.level, l.heading, last = dateLineLevel, heading, day.Text
+			n.datedLines = true
 			l.runsOn = strings.Trim(l.text[len(m[0]):], ": \t\n") != ""
 		}
 	}

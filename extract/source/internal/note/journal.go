@@ -153,7 +153,8 @@ func (n *note) journalEntries(sections []*section) []Part {
 		}
 		return append([]Part{whole}, parts...)
 	}
-	if len(parts) > 0 && join(rest) == "" && undated == 0 {
+	// A log of dated lines may be stored whole, with the date of its file, which its oldest entry must not inherit.
+	if len(parts) > 0 && join(rest) == "" && undated == 0 && !n.datedLines {
 		oldest := slices.MinFunc(parts, func(a, b Part) int { return a.At.Compare(b.At) })
 		i := slices.IndexFunc(parts, func(p Part) bool { return p.ID == oldest.ID })
 		parts[i].ID = n.ID // as it was while the journal had one entry

@@ -42,6 +42,8 @@ type note struct {
 	stem  string // its name without folder and extension
 	title string
 	kind  string
+
+	datedLines bool // its entries are lines that open with a date
 }
 
 // instructionFiles tell an agent how to work in a project.

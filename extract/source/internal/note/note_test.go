@@ -94,6 +94,17 @@ func TestAnEntryKeepsItsIDAsAJournalGrowsAtTheTop(t *testing.T) {
 	}
 }
 
+func TestOnlyAnEntryUnderAHeadingTakesTheIDOfItsNote(t *testing.T) {
+	for content, want := range map[string]string{
+		"## 2025-03-05\nb\n## 2025-03-04\na": "log.md",
+		"- 2025-03-05: b\n- 2025-03-04: a":   "log.md#2025-03-04",
+	} {
+		if got := parseFile("log.md", content)[0].ID; got != want {
+			t.Errorf("the oldest entry of %q is %q, want %q", content, got, want)
+		}
+	}
+}
+
 func TestTitles(t *testing.T) {
 	for _, c := range [][3]string{
 		{"Marit Oksa.md", "Allergic to walnuts.", "Marit Oksa"},

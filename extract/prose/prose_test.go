@@ -36,6 +36,7 @@ func TestSentencesAreTheWritersOwn(t *testing.T) {
 		{"lapsed section", "# A\n- Decision: a.\n- Status: **superseded** by B\n# B\nDecision: b.", "Decision: b."},
 		{"lapsed record", "# A\n## Status\nDeprecated\n## Decision\nA.", ""},
 		{"status of another thing", "# API\nStatus: deprecated\n# B\nDecision: b.", "Status: deprecated | Decision: b."},
+		{"status of the work", "Status: Reverted the cache.\nDecision: b.", "Status: Reverted the cache. | Decision: b."},
 		{"lead of code", "The message was:\n```\nx\n```\nMine.", "The message was: | Mine."},
 	} {
 		if got := texts(prose.Sentences(test.text)); got != test.want {

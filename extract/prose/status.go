@@ -8,6 +8,8 @@ var (
 	// lapsed is how the status starts of a record that no longer holds, or does not yet.
 	lapsed = NewCues(`^ superseded|^ replaced by|^ deprecated|^ obsolete|^ reversed|^ reverted|^ withdrawn|^ rejected|
 		^ proposed`)
+	undoing = NewCues(`^ reverted the|^ reverted a|^ reverted my|^ reverted to|^ reversed the|^ deprecated the|
+		^ rejected the|^ proposed a|^ proposed the`)
 	// waiting is said of a row alone. In an entry, it may be the status of the work.
 	waiting = NewCues(`^ pending|^ open|^ draft`)
 )
@@ -36,7 +38,13 @@ func inForce(sentences []Sentence) []Sentence {
 // isLapsed reports whether the sentences are one record, which is not in force.
 func isLapsed(sentences []Sentence) bool {
 	statuses := fields(sentences, statusTitles)
-	return len(statuses) == 1 && WordsOf(statuses[0]).Has(lapsed) && len(fields(sentences, recordTitles)) == 1
+	return len(statuses) == 1 && hasLapsed(statuses[0]) && len(fields(sentences, recordTitles)) == 1
+}
+
+// hasLapsed tells the status of a record from that of the work: "Reverted the cache change".
+func hasLapsed(status string) bool {
+	words := WordsOf(status)
+	return words.Has(lapsed) && !words.Has(undoing)
 }
 
 // fields returns the first sentence of each field that has one of the titles as its label or its heading.

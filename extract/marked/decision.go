@@ -31,9 +31,11 @@ var (
 	undecided = prose.NewCues(`not decided|not yet|havent|hasnt|no decision|not settled|undecided|pending|postponed|
 		deferred|decision is needed|decision is yours|might|opted in|opted out|what was decided|what we decided|
 		what we chose`)
-	openTitles = prose.NewCues(`open|pending|outstanding|unresolved|needed|upcoming|deferred|to be|to make`)
-	refusing   = prose.NewCues(`decided not|decided against|chose not|opted not|agreed not|was not to|is not to`)
-	reasons    = prose.NewCues(`^ this is because|^ the reason|^ because|^ otherwise|^ that way|^ this keeps|^ this avoids`)
+	openTitles = prose.NewCues(`open|pending|outstanding|unresolved|needed|upcoming|deferred|to be|to make|
+		superseded|reversed`)
+	openNames = prose.NewCues(`open source|open api`)
+	refusing  = prose.NewCues(`decided not|decided against|chose not|opted not|agreed not|was not to|is not to`)
+	reasons   = prose.NewCues(`^ this is because|^ the reason|^ because|^ otherwise|^ that way|^ this keeps|^ this avoids`)
 )
 
 // decision reads a sentence that says that something was decided, or gives the reason for what stands before it.
@@ -61,9 +63,10 @@ func (p *page) decision(i int) find {
 	return p.withReason(f)
 }
 
-// isOpen reports whether s stands under a title of what is still to be settled.
+// isOpen reports whether s stands under a title of what is still to be settled, or no longer is.
 func isOpen(s *prose.Sentence) bool {
-	return titled(cmp.Or(s.Sublead(), s.Lead, s.Heading), openTitles)
+	title := cmp.Or(s.Sublead(), s.Lead, s.Heading)
+	return titled(title, openTitles) && !titled(title, openNames)
 }
 
 // isFirmProposal reports whether "let's use" turns something else down, or it or "going with" gives a name a purpose.

@@ -56,7 +56,7 @@ func (p *page) lesson(i int) find {
 		return f
 	case p.Speaker == "" && (labelled(s, problemLabels) || p.listedUnder(i, problemLabels)): // a reply may only advise
 		problem := p.take(graph.Lesson, i)
-		if f := p.withFix(problem, s); f.last > problem.last && !isOpen(s) {
+		if f := p.withFix(problem, s); f.last > problem.last && !isOpen(s) && !isUnsettled(&p.Sentences[f.last]) {
 			return f
 		}
 	case tellsHowFixed(s) && !isFix(s) && !s.Words.Has(leaning):
@@ -93,6 +93,12 @@ func (p *page) withFix(f find, s *prose.Sentence) find {
 			return isCause(next) || labelled(next, problemLabels) || next.Heading != s.Heading ||
 				s.Item && next.Block > s.Block && (sibling || !next.Item)
 		})
+}
+
+// isUnsettled reports whether s only holds the place of a fix: "Fix: TBD".
+func isUnsettled(s *prose.Sentence) bool {
+	_, rest := s.Label()
+	return prose.WordsOf(rest).Has(unsettled)
 }
 
 // tellsHowFixed reports whether s says by doing what a fault was fixed.

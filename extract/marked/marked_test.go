@@ -71,6 +71,12 @@ func TestClaims(t *testing.T) {
 		{note("| # | Decision | Choice | Why | Status |\n|-|-|-|-|-|\n| 1 | store | one file | easy backups | done |\n" +
 			"| 2 | queue | a table | small | Superseded |\n| 3 | host | a kiosk | cheap | Pending |"),
 			"decision: project decided store: one file. Why: easy backups"},
+		{note("| Decision | Why |\n|-|-|\n| ids are `int \\| null` | some are missing |"),
+			"decision: project decided ids are `int | null`. Why: some are missing"},
+		{note("| Issue | Fix |\n|-|-|\n| the export hangs | Not fixed yet |"), ""},
+		{note("**Problem**: the export hangs\n**Fix**: TBD\n\n**Problem**: the map is blank\n**Fix**: none yet"), ""},
+		{note("## Open source decisions\n- Publish the tiles too."), "decision: project decided Publish the tiles too."},
+		{note("## Superseded decisions\n- Ship on Fridays too."), ""},
 		{note("| Option | Decision | Why |\n|-|-|-|\n| sharding | no | too dear |"), ""},
 		{note("## Next.js\n- Decision: keep one router."), "decision: project decided Decision: keep one router."},
 		{note("## Open decisions\n- Which host to use\n\nEach entry says what was decided."), ""},

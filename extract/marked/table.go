@@ -12,7 +12,8 @@ var (
 	decisionColumns = prose.NewCues(`^ decision $|^ choice $|^ chosen $|^ decided $`)
 	topicColumns    = prose.NewCues(`^ topic $|^ area $|^ question $|^ concern $|^ layer $|^ component $|^ title $`)
 	optionColumns   = prose.NewCues(`^ option $|^ alternative $|^ candidate $|^ pros $`)
-	unsettled       = prose.NewCues(`^ tbd|^ todo|^ none $|^ n a $|^ open $|^ unknown|^ $`)
+	unsettled       = prose.NewCues(`^ tbd|^ todo|^ none $|^ n a $|^ open $|^ unknown|^ $|^ none yet|
+		^ not fixed|^ no fix`)
 )
 
 // row reads a row of a note's table of decisions, or of problems with their fixes. In a reply, such a table is mostly

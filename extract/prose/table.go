@@ -21,9 +21,10 @@ type table struct {
 }
 
 func (r *reader) readRow(line string, start int) {
-	cells := strings.Split(strings.TrimSuffix(line[1:], "|"), "|")
+	const escaped, standIn = `\|`, "\x00"
+	cells := strings.Split(strings.TrimSuffix(strings.ReplaceAll(line[1:], escaped, standIn), "|"), "|")
 	for i, cell := range cells {
-		cells[i] = strings.TrimSpace(cell)
+		cells[i] = strings.TrimSpace(strings.ReplaceAll(cell, standIn, "|"))
 	}
 	switch t := &r.table; {
 	case t.header == nil:

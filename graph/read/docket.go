@@ -11,6 +11,7 @@ import (
 
 	"github.com/yore/yore/graph"
 	"github.com/yore/yore/graph/derive"
+	"github.com/yore/yore/graph/vocab"
 	"github.com/yore/yore/internal/text"
 	"github.com/yore/yore/temporal"
 )
@@ -18,6 +19,7 @@ import (
 const (
 	nearEarlier = 5 // claims shown beside a new one
 	nearLater   = 2
+	nearRemoved = 12 // earlier claims shown beside a removal, which may end all that was said of a thing
 	nearPool    = 40 // facts that each way of searching brings
 	nearestText = 4  // passages whose facts are near in meaning
 )
@@ -108,13 +110,25 @@ func (c *clerk) near(x *graph.Exhibit, alike []graph.Ref) ([]graph.Exhibit, erro
 	}
 	// Words lead, since they alone tell one claim of a passage or an entity from the next.
 	score := map[graph.Ref]float64{}
-	for rank, ref := range byWords {
-		score[ref] = 1 / float64(rank+4)
+	addRanks := func(refs []graph.Ref) {
+		for rank, ref := range refs {
+			score[ref] += 1 / float64(rank+4)
+		}
 	}
+	addRanks(byWords)
 	for _, refs := range [][]graph.Ref{byEntity, alike} {
 		for _, ref := range refs {
 			score[ref] += 0.1 / math.Sqrt(float64(len(refs)))
 		}
+	}
+	room := map[bool]int{false: nearEarlier, true: nearLater}
+	if vocab.Removes(x.Predicate) { // what it removes counts for more than why
+		byObject, err := c.factsWorded(text.Terms(x.Object))
+		if err != nil {
+			return nil, err
+		}
+		addRanks(byObject)
+		room[false] = nearRemoved
 	}
 	facts, err := c.Facts(slices.Collect(maps.Keys(score)))
 	if err != nil {
@@ -124,7 +138,6 @@ func (c *clerk) near(x *graph.Exhibit, alike []graph.Ref) ([]graph.Exhibit, erro
 		return cmp.Or(cmp.Compare(score[b.Ref], score[a.Ref]), cmp.Compare(b.Said, a.Said), cmp.Compare(a.Text(), b.Text()))
 	})
 	var near []graph.Exhibit
-	room := map[bool]int{false: nearEarlier, true: nearLater}
 	for _, f := range facts {
 		source := nearestSource(f.Sources, x.Said)
 		if later := source.Said > x.Said; room[later] > 0 {

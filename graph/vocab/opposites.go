@@ -11,6 +11,11 @@ func Negative(predicate string) bool {
 	return negated || opposites(predicate) != nil
 }
 
+// Removes reports whether a canonical predicate says that its object was given up.
+func Removes(predicate string) bool {
+	return strings.HasPrefix(predicate, "no_longer_") || Negative(predicate)
+}
+
 // Denies reports whether two canonical predicates, of which the first is the negative one, cannot both hold of one
 // subject and object.
 func Denies(negative, positive string) bool {

@@ -182,6 +182,20 @@ func TestADocketHoldsEarlierAndLaterClaimsWhateverTheirStanding(t *testing.T) {
 	}
 }
 
+func TestARemovalIsShownAllThatWasSaidOfItsObject(t *testing.T) {
+	c := newCourt(t)
+	aspects := strings.Fields("port size owner region version password timeout backup")
+	for _, aspect := range aspects {
+		c.say("cache has "+aspect, "The cache has its own "+aspect+".")
+	}
+	const removal = "till no_longer_uses cache"
+	c.say(removal, "The cache is gone, because it served old prices.")
+	docket, err := c.Docket(t.Context(), graph.User, []string{removal})
+	if c.must(docket, err); len(docket.Cases[0].Near) != len(aspects) {
+		t.Errorf("got %+v", docket.Cases[0].Near)
+	}
+}
+
 func TestADoubtLastsUntilItIsSettled(t *testing.T) {
 	const removal = "worker lacks queue"
 	for name, settle := range map[string]func(*court, string){

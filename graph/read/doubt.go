@@ -218,17 +218,16 @@ func wasHeard(d graph.Doubt, claims []graph.Claim) bool {
 
 // doubt gives f the latest of the doubts that touch it.
 func (s *Snapshot) doubt(f *graph.Fact, h handle, doubts []openDoubt) {
-	var latest *graph.Source
+	latest := f.SaidBy(s.view.AsOf)
 	for i := range doubts {
 		d := &doubts[i]
-		touches := slices.ContainsFunc(d.spellings, func(key graph.Key) bool { return slices.Contains(h.spellings, key) })
-		touches = touches && d.bearsOn(f) || d.stance.Opposes(h.stance)
-		if touches && d.Said > f.SaidBy(s.view.AsOf) && (latest == nil || d.Said > latest.Said) {
-			latest = &d.Source
+		if d.Said <= latest {
+			continue
 		}
-	}
-	if latest != nil {
-		f.Doubt = latest
+		named := slices.ContainsFunc(d.spellings, func(key graph.Key) bool { return slices.Contains(h.spellings, key) })
+		if named && d.bearsOn(f) || d.stance.Opposes(h.stance) {
+			f.Doubt, latest = &d.Source, d.Said
+		}
 	}
 }
 

@@ -75,7 +75,7 @@ def fill(name: str, yore: Yore, facts: int) -> None:
         corpus.write(facts, file)
     usage = yore.watch("ingest", str(path), "--scope", SCOPE)
     path.unlink()
-    print(f"{name} loaded them in {duration(usage.seconds)}, with {usage.peak_bytes / 1e6:.0f} MB.\n", flush=True)
+    print(f"{name} loaded them in {duration(usage.seconds)} and {usage.peak_bytes / 1e6:.0f} MB of RAM.\n", flush=True)
 
 
 def percentiles(latencies: Sequence[float]) -> str:

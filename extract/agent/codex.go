@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/yore/yore/extract/command"
 	"github.com/yore/yore/extract/llm"
+	"github.com/yore/yore/internal/lazy"
 )
 
 var codex = Host{
@@ -129,9 +129,9 @@ func codexCatalog(ctx context.Context, l launch) ([]byte, error) {
 
 // Codex gives its errors no code, only these wordings.
 var (
-	codexLimit   = regexp.MustCompile(`(?i)usage limit|rate limit|quota|429 Too Many`)
-	codexRefusal = regexp.MustCompile(`(?i)flagged|content.filter|invalid.prompt`)
-	codexResets  = regexp.MustCompile(`(?i)try again at (?:(\w{3} \d+)\w\w, (\d{4}) )?(\d+:\d\d [AP]M)`)
+	codexLimit   = lazy.Regexp(`(?i)usage limit|rate limit|quota|429 Too Many`)
+	codexRefusal = lazy.Regexp(`(?i)flagged|content.filter|invalid.prompt`)
+	codexResets  = lazy.Regexp(`(?i)try again at (?:(\w{3} \d+)\w\w, (\d{4}) )?(\d+:\d\d [AP]M)`)
 )
 
 func readCodex(output []byte) (o outcome) {
@@ -156,9 +156,9 @@ func readCodex(output []byte) (o outcome) {
 		}
 	}
 	switch {
-	case codexLimit.MatchString(o.failure):
+	case codexLimit().MatchString(o.failure):
 		o.cause, o.resets = errLimit, codexResetTime(o.failure)
-	case codexRefusal.MatchString(o.failure):
+	case codexRefusal().MatchString(o.failure):
 		o.cause = llm.ErrRefused
 	case llm.SaysTooLong(o.failure):
 		o.cause = llm.ErrTooLong
@@ -168,7 +168,7 @@ func readCodex(output []byte) (o outcome) {
 
 // codexResetTime reads "try again at 6:53 AM", which has a date unless that is today. It returns zero if it cannot.
 func codexResetTime(message string) time.Time {
-	m := codexResets.FindStringSubmatch(message)
+	m := codexResets().FindStringSubmatch(message)
 	if m == nil {
 		return time.Time{}
 	}

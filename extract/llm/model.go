@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/yore/yore/extract"
 	"github.com/yore/yore/internal/config"
+	"github.com/yore/yore/internal/lazy"
 )
 
 // DefaultTimeout is the limit for one request, unless the user sets another.
@@ -85,9 +85,9 @@ func TimedOut(limit time.Duration) error {
 }
 
 // SaysTooLong reports whether a server's error is about its window. Servers have no code for that, only wordings.
-func SaysTooLong(message string) bool { return tooLong.MatchString(message) }
+func SaysTooLong(message string) bool { return tooLong().MatchString(message) }
 
-var tooLong = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long`)
+var tooLong = lazy.Regexp(`(?i)context[ _](length|size|window)|prompt is too long`)
 
 // Unavailable returns an error that wraps [extract.ErrUnavailable].
 func Unavailable(format string, args ...any) error {

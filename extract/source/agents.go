@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/yore/yore/graph"
+	"github.com/yore/yore/internal/lazy"
 )
 
 // The transcripts of Gemini CLI, GitHub Copilot CLI and Cursor.
@@ -42,8 +42,8 @@ type geminiCall struct {
 }
 
 var (
-	geminiWorkspace = regexp.MustCompile(`^<session_context>(?s:.*?)Workspace Directories:\*\*\n +- (.+)`)
-	geminiExitCode  = regexp.MustCompile(`(?s)Output: (.*)\nExit Code: [1-9]`)
+	geminiWorkspace = lazy.Regexp(`^<session_context>(?s:.*?)Workspace Directories:\*\*\n +- (.+)`)
+	geminiExitCode  = lazy.Regexp(`(?s)Output: (.*)\nExit Code: [1-9]`)
 )
 
 // What Gemini CLI itself writes into a conversation.
@@ -75,7 +75,7 @@ func (c *conversation) geminiMessage(m geminiLine) {
 	s, text := stamp{id: m.ID, at: m.Timestamp.Time}, m.Content.text()
 	switch m.Type {
 	case "user":
-		if found := geminiWorkspace.FindStringSubmatch(text); found != nil {
+		if found := geminiWorkspace().FindStringSubmatch(text); found != nil {
 			c.Dir = cmp.Or(c.Dir, found[1])
 		}
 		typed, _, _ := strings.Cut(cmp.Or(m.Typed.humanText(), m.Content.humanText()), geminiFiles)
@@ -98,7 +98,7 @@ func (c *conversation) geminiCall(s stamp, call geminiCall) {
 	c.call(s, call.ID, call.Name, call.Args)
 	for _, part := range call.Result {
 		response := part.FunctionResponse.Response
-		if exit := geminiExitCode.FindStringSubmatch(response.Output); exit != nil {
+		if exit := geminiExitCode().FindStringSubmatch(response.Output); exit != nil {
 			c.callFailed(call.ID, exit[1])
 		} else if response.Error != "" {
 			c.callFailed(call.ID, response.Error)
@@ -171,8 +171,8 @@ func isCursorRecord(f fields) bool {
 }
 
 var (
-	cursorQuery = regexp.MustCompile(`(?s)<user_query>(.*)</user_query>`)
-	cursorTime  = regexp.MustCompile(`<timestamp>\w+, (.+?) \(UTC(?:([+-]\d+)(?::(\d\d))?)?\)</timestamp>`)
+	cursorQuery = lazy.Regexp(`(?s)<user_query>(.*)</user_query>`)
+	cursorTime  = lazy.Regexp(`<timestamp>\w+, (.+?) \(UTC(?:([+-]\d+)(?::(\d\d))?)?\)</timestamp>`)
 )
 
 // cursorRecord reads a line that names neither its session nor itself. The file is named for the session, and a prompt
@@ -192,7 +192,7 @@ func (c *conversation) cursorRecord(data []byte) error {
 	case r.Role == "user" && text != "":
 		c.finish()
 		s := stamp{id: "after " + c.After, at: cursorTimeOf(text)}
-		if query := cursorQuery.FindStringSubmatch(text); query != nil {
+		if query := cursorQuery().FindStringSubmatch(text); query != nil {
 			text = query[1]
 		}
 		c.prompt(s, graph.SpeakerUser, text)
@@ -203,7 +203,7 @@ func (c *conversation) cursorRecord(data []byte) error {
 // cursorTimeOf reads "Monday, Aug 24, 2026, 9:05 AM (UTC+5:30)". It returns zero for a prompt without that.
 func cursorTimeOf(prompt string) time.Time {
 	before, _, _ := strings.Cut(prompt, "<user_query>")
-	m := cursorTime.FindStringSubmatch(before)
+	m := cursorTime().FindStringSubmatch(before)
 	if m == nil {
 		return time.Time{}
 	}

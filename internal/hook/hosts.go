@@ -7,8 +7,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"time"
+
+	"github.com/yore/yore/internal/lazy"
 )
 
 // A dialect is how a host's hooks differ from Claude Code's. The zero value is Claude Code's own.
@@ -29,7 +30,7 @@ var dialects = map[string]dialect{
 	},
 	"gemini": {
 		names:    map[string]string{"BeforeAgent": "UserPromptSubmit", "AfterAgent": "Stop"},
-		complete: func(e *event) { e.Prompt = geminiContext.ReplaceAllString(e.Prompt, "") },
+		complete: func(e *event) { e.Prompt = geminiContext().ReplaceAllString(e.Prompt, "") },
 	},
 	"copilot": {
 		complete: completeCopilot,
@@ -38,7 +39,7 @@ var dialects = map[string]dialect{
 }
 
 // geminiContext is the briefing, which Gemini CLI puts before the first prompt.
-var geminiContext = regexp.MustCompile(`(?s)<hook_context>.*?</hook_context>\s*`)
+var geminiContext = lazy.Regexp(`(?s)<hook_context>.*?</hook_context>\s*`)
 
 // translate puts an event in Claude Code's form.
 func (d dialect) translate(e *event) {
@@ -73,12 +74,12 @@ func completeCopilot(e *event) {
 		e.Transcript = filepath.Join(folder, "session-state", e.Session, "events.jsonl")
 	}
 	// Copilot writes its log a moment late, and the last thing that it has logged is the start of this hook.
-	for tries := 0; e.Name == "Stop" && tries < 20 && !copilotStopLogged.Match(tail(e.Transcript)); tries++ {
+	for tries := 0; e.Name == "Stop" && tries < 20 && !copilotStopLogged().Match(tail(e.Transcript)); tries++ {
 		time.Sleep(25 * time.Millisecond)
 	}
 }
 
-var copilotStopLogged = regexp.MustCompile(`"hook\.start".*"agentStop".*\n$`)
+var copilotStopLogged = lazy.Regexp(`"hook\.start".*"agentStop".*\n$`)
 
 // tail returns the last few lines of a file, or nothing if it cannot be read.
 func tail(name string) []byte {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yore/yore/internal/lazy"
 )
@@ -21,11 +20,10 @@ type node struct {
 	children   []*node
 }
 
+const numberForm = `[+-]?(Infinity|NaN|0[xX][\da-fA-F]+|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)`
+
 var (
-	literal = sync.OnceValue(func() *regexp.Regexp {
-		const number = `[+-]?(Infinity|NaN|0[xX][\da-fA-F]+|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)`
-		return regexp.MustCompile(`^(true|false|null|` + number + `)$`)
-	})
+	literal    = lazy.Regexp(`^(true|false|null|` + numberForm + `)$`)
 	identifier = lazy.Regexp(`^[\pL_$][\pL\pN_$]*$`)
 )
 

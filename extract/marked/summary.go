@@ -34,18 +34,21 @@ func Summary(e graph.Episode, turns []prose.Turn) graph.Summary {
 	if isEntry && (e.Kind != "" || e.Pinned || e.Remind != nil || e.Batch != "") {
 		return graph.Summary{}
 	}
-	var prompt, report []point // the last prompt, and the entry or the last reply
+	var prompt, last prose.Turn // the last prompt, and the entry or the last reply
 	for _, turn := range turns {
 		switch turn.Speaker {
-		case "":
-			report = outline(withLists(turn), e.Title)
 		case graph.SpeakerUser:
-			prompt, report = outline(turn.Sentences, ""), nil
-		case graph.SpeakerAssistant:
-			report = outline(turn.Sentences, "")
+			prompt, last = turn, prose.Turn{}
+		case "", graph.SpeakerAssistant:
+			last = turn
 		}
 	}
-	closing := slices.Concat(prompt, report)
+	sentences, title := last.Sentences, ""
+	if last.Speaker == "" {
+		sentences, title = withLists(last), e.Title
+	}
+	report := outline(sentences, title)
+	closing := slices.Concat(outline(prompt.Sentences, ""), report)
 	s := graph.Summary{Done: titledAs(done, report), Open: titledAs(open, closing), Next: titledAs(next, closing)}
 	if isEntry && e.Dating == graph.DateOfFile {
 		return s // the rest of a page that is kept up to date is no account of a session

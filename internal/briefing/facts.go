@@ -22,9 +22,6 @@ const (
 	notesOpened     = 128
 )
 
-// citedAtOnce is how many facts are cited together. Facts that share a name share the reading of its doubts.
-const citedAtOnce = 64
-
 const recently = 30 * 24 * time.Hour
 
 var preferencePredicates = []string{"prefers", "avoids", "likes", "dislikes"}
@@ -127,13 +124,19 @@ func (b *briefer) faded(scope graph.Scope, weigh func(query.Salience) float64) b
 
 // fileFacts puts facts in their lists by salience, until each is full. A dispute does not fade: it awaits an answer.
 func (b *briefer) fileFacts(facts []graph.Fact) error {
+	return b.fileInOrder(slices.DeleteFunc(bySalience(facts, b.salience.Fact), func(f *graph.Fact) bool {
+		return f.Status != graph.Disputed && b.faded(f.Scope, func(s query.Salience) float64 { return s.Fact(f) })
+	}))
+}
+
+// fileInOrder cites as many facts at once as a list holds, since those that share a name share the reading of its doubts.
+func (b *briefer) fileInOrder(facts []*graph.Fact) error {
 	var batch []graph.Fact
-	for _, f := range bySalience(facts, b.salience.Fact) {
-		faded := f.Status != graph.Disputed && b.faded(f.Scope, func(s query.Salience) float64 { return s.Fact(f) })
-		if faded || b.told[f.ID] || !b.mayHaveRoom(f) {
+	for _, f := range facts {
+		if b.told[f.ID] || !b.mayHaveRoom(f) {
 			continue
 		}
-		if batch = append(batch, *f); len(batch) == citedAtOnce {
+		if batch = append(batch, *f); len(batch) == b.limit {
 			if err := b.fileBatch(batch); err != nil {
 				return err
 			}

@@ -56,9 +56,13 @@ func applying(ctx context.Context, g *read.Graph, view graph.View, prompt string
 		if err != nil {
 			return err
 		}
-		err = b.fileBatch(slices.DeleteFunc(facts, func(f graph.Fact) bool {
-			return f.Kind != graph.Feedback || b.told[f.ID] || !anyAmong(actionsIn(f.Text()), asked)
-		}))
+		var bearing []*graph.Fact
+		for i := range facts {
+			if f := &facts[i]; f.Kind == graph.Feedback && anyAmong(actionsIn(f.Text()), asked) {
+				bearing = append(bearing, f)
+			}
+		}
+		err = b.fileInOrder(bearing)
 		orders = b.Preferences
 		return err
 	})

@@ -120,7 +120,7 @@ func (p *page) takeUpTo(kind string, i, size int) find {
 		s, next := &p.Sentences[last], &p.Sentences[last+1]
 		label, _ := next.Label()
 		sibling := s.Item && next.Item && next.Block != s.Block && next.Parent == s.Parent
-		leads := strings.HasSuffix(strings.TrimRight(s.Text, "*"), ":") && !sibling || s.Leads
+		leads := prose.EndsInColon(s.Text) && !sibling || s.Leads
 		goesOn := next.Block == s.Block && label == "" && !isFix(next) &&
 			(len(p.span(i, last)) < enough || s.Item && len(p.span(i, last+1)) <= size)
 		if !leads && !goesOn || next.Heading != s.Heading || len(p.span(i, last+1)) > maxSentence {
@@ -133,7 +133,7 @@ func (p *page) takeUpTo(kind string, i, size int) find {
 
 // exactly makes a find of the sentences from first to last.
 func (p *page) exactly(kind string, first, last int) find {
-	if s := &p.Sentences[last]; s.Leads || strings.HasSuffix(strings.TrimRight(s.Text, "*"), ":") {
+	if s := &p.Sentences[last]; s.Leads || prose.EndsInColon(s.Text) {
 		return find{last: last} // what it leads is code, or too long
 	}
 	f := find{kind: kind, quote: p.span(first, last), at: p.Sentences[first].Start, last: last}

@@ -220,9 +220,10 @@ func isHeading(line string) bool {
 	return strings.HasPrefix(line, "#") && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
 }
 
-func isLead(line string) bool {
-	return isBold(line) || strings.HasSuffix(strings.TrimRight(line, "*"), ":")
-}
+func isLead(line string) bool { return isBold(line) || EndsInColon(line) }
+
+// EndsInColon reports whether s does, inside or outside bold.
+func EndsInColon(s string) bool { return strings.HasSuffix(strings.TrimRight(s, "*"), ":") }
 
 // isBold reports whether a whole line is in bold, as a lesser heading is.
 func isBold(line string) bool {

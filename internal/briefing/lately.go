@@ -128,7 +128,7 @@ func (b *briefer) fileStatus(latest []note) error {
 
 // framesHandoff reports whether n is an undated part of the journal that was told, such as its preface or its template.
 func (b *briefer) framesHandoff(n note) bool {
-	file, _, _ := strings.Cut(n.Episode, "#")
+	file := derive.FileOf(n.Episode)
 	return n.episode.Dating == graph.DateOfFile &&
 		slices.ContainsFunc(b.Handoffs, func(h handoff) bool { return strings.HasPrefix(h.ID, file+"#") })
 }
